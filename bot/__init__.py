@@ -1,0 +1,6 @@
+"""Tic-tac-toe for Discord. Importing this loads neither discord.py nor the database."""
+
+from bot.core.classic import TicTacToe
+from bot.core.modes import new_board
+
+__all__ = ["TicTacToe", "new_board"]

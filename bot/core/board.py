@@ -1,0 +1,157 @@
+"""What every mode's board has in common."""
+
+import copy
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+Line = tuple[int, ...]
+
+MARKS = ".XO"  # indexed by a square's content: free, player 1, player 2
+
+
+def other(player: int) -> int:
+    """Return the opponent of `player`."""
+    return 3 - player
+
+
+def lines_of(side: int, length: int) -> tuple[Line, ...]:
+    """Return every straight run of `length` squares on a grid `side` squares wide."""
+    reach = length - 1
+    return tuple(
+        tuple((row + down * step) * side + column + across * step for step in range(length))
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for row in range(side - down * reach)
+        for column in range(side)
+        if 0 <= column + across * reach < side
+    )
+
+
+def grid_name(index: int, side: int = 3) -> str:
+    """Name a place on a grid by column letter and row number: 0 is A1."""
+    row, column = divmod(index, side)
+    return f"{chr(ord('A') + column)}{row + 1}"
+
+
+def find_line(cells: Sequence[int], lines: Sequence[Line], player: int) -> Line:
+    """Return the first of `lines` that `player` fills, or an empty tuple."""
+    held = {index for index, content in enumerate(cells) if content == player}
+    return next(filter(held.issuperset, lines), ())
+
+
+class Board:
+    """A square grid on which two players try to fill a line.
+
+    Squares count from 0, row by row, and hold 0 (free), 1 (X, who moves first) or 2 (O).
+    """
+
+    title: ClassVar[str]
+    rule: ClassVar[str]  # one line, shown on the board
+    side: ClassVar[int]
+    lines: ClassVar[tuple[Line, ...]]
+    reuses_buttons: ClassVar[bool] = False  # can one button mean a new move a moment later?
+
+    def __init__(self) -> None:
+        """Start with every square free."""
+        self._board = [0] * self.side**2
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        """The content of every square."""
+        return tuple(self._board)
+
+    @property
+    def turn(self) -> int:
+        """The player to move, if the two have taken turns."""
+        return 1 if self._board.count(1) <= self._board.count(2) else 2
+
+    @property
+    def fading(self) -> int | None:
+        """The square whose mark the next move removes, in a mode that removes marks."""
+        return None
+
+    def is_legal(self, square: int) -> bool:
+        """Tell whether `square` is on the board and free."""
+        return (
+            isinstance(square, int) and 0 <= square < len(self._board) and not self._board[square]
+        )
+
+    def legal_moves(self) -> list[int]:
+        """List the squares that the player to move may take: none once the game is over."""
+        if self.is_over():
+            return []
+        return [square for square in range(len(self._board)) if self.is_legal(square)]
+
+    def move(self, player: int, square: int) -> None:
+        """Mark `square` for `player`, or do nothing if it is not legal. Turns are not checked.
+
+        Raises ValueError if `player` is not 1 or 2.
+        """
+        if player not in (1, 2):
+            raise ValueError(f"player must be 1 or 2, not {player!r}")
+        if self.is_legal(square):
+            self._place(player, square)
+
+    def _place(self, player: int, square: int) -> None:
+        self._board[square] = player
+
+    def board_full(self) -> bool:
+        """Tell whether no square is left to take."""
+        return 0 not in self._board
+
+    def winning_line(self, player: int) -> Line:
+        """Return the squares of a line that `player` has filled, or an empty tuple."""
+        return find_line(self._board, self.lines, player)
+
+    def is_win(self, player: int) -> bool:
+        """Tell whether `player` has filled a line."""
+        return player in (1, 2) and bool(self.winning_line(player))
+
+    def is_tie(self) -> bool:
+        """Tell whether the board is full and nobody has won."""
+        return self.board_full() and not self.is_win(1) and not self.is_win(2)
+
+    def is_over(self) -> bool:
+        """Tell whether the game is won or tied."""
+        return self.is_win(1) or self.is_win(2) or self.is_tie()
+
+    def copy(self) -> Self:
+        """Return an independent board in the same position."""
+        return copy.deepcopy(self)
+
+    def square_name(self, square: int) -> str:
+        """Return the name that players see, such as B2."""
+        return grid_name(square, self.side)
+
+    def text(self, numbered: bool = False) -> str:
+        """Draw the board as text. With `numbered`, legal squares show their numbers."""
+        labels = self._labels(numbered, free=" ")
+        rows = [labels[start : start + self.side] for start in range(0, len(labels), self.side)]
+        divider = "+".join(["-" * (len(labels[0]) + 2)] * self.side)
+        return f"\n{divider}\n".join(f" {' | '.join(row)} " for row in rows)
+
+    def _labels(self, numbered: bool, free: str) -> list[str]:
+        labels = [MARKS[content] if content else free for content in self._board]
+        if self.fading is not None:
+            labels[self.fading] = labels[self.fading].lower()
+        if not numbered:
+            return labels
+        for square in self.legal_moves():
+            labels[square] = str(square)
+        return [label.rjust(len(str(len(labels) - 1))) for label in labels]
+
+    def print_board(self) -> None:
+        """Print the board."""
+        print(self.text())
+
+    def __eq__(self, board: object) -> bool:
+        """Two boards are equal when they hold the same position of the same mode."""
+        if not isinstance(board, Board):
+            return NotImplemented
+        return self.rule == board.rule and self._position() == board._position()
+
+    def _position(self) -> object:
+        return self._board
+
+    def __repr__(self) -> str:
+        """Show the mode and the squares."""
+        return f"<{type(self).__name__} {''.join(MARKS[content] for content in self._board)}>"

@@ -1,0 +1,13 @@
+"""Three in a row on three by three."""
+
+from bot.core.board import Board, lines_of
+from bot.core.wording import N_
+
+
+class TicTacToe(Board):
+    """The classic board: squares 0-8, row by row. Two are equal when all nine squares agree."""
+
+    title = N_("Classic")
+    rule = N_("Get three in a row.")
+    side = 3
+    lines = lines_of(3, 3)

@@ -1,0 +1,31 @@
+"""The table of modes."""
+
+from collections.abc import Iterable
+
+from bot.core.board import Board
+from bot.core.classic import TicTacToe
+from bot.core.five import Five
+from bot.core.ultimate import Ultimate
+from bot.core.vanishing import Vanishing
+
+MODES: dict[str, type[Board]] = {
+    "classic": TicTacToe,
+    "vanishing": Vanishing,
+    "five": Five,
+    "ultimate": Ultimate,
+}
+
+
+def new_board(mode: str = "classic") -> Board:
+    """Return an empty board of `mode`. Raises ValueError for an unknown one."""
+    if mode not in MODES:
+        raise ValueError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
+    return MODES[mode]()
+
+
+def replay(mode: str, moves: Iterable[int]) -> Board:
+    """Return the board after `moves`, which the players made in turn."""
+    board = new_board(mode)
+    for number, square in enumerate(moves):
+        board.move(1 + number % 2, square)
+    return board

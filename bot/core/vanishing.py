@@ -1,0 +1,49 @@
+"""Three in a row, with only three marks each."""
+
+from bot.core.board import Board, lines_of
+from bot.core.wording import N_
+
+KEPT = 3
+MOVE_LIMIT = 60
+
+
+class Vanishing(Board):
+    """A fourth mark removes its player's oldest, and only then do lines count."""
+
+    title = N_("Vanishing")
+    rule = N_("Get three in a row, but your fourth mark removes your oldest. A tie at 60 moves.")
+    side = 3
+    lines = lines_of(3, 3)
+    reuses_buttons = True
+
+    def __init__(self) -> None:
+        """Start with every square free."""
+        super().__init__()
+        self._marks: dict[int, tuple[int, ...]] = {1: (), 2: ()}  # oldest first
+        self._played = 0
+
+    @property
+    def turn(self) -> int:
+        """The player to move, if the two have taken turns."""
+        return 1 + self._played % 2
+
+    @property
+    def fading(self) -> int | None:
+        """The oldest mark of the player to move, once they have three."""
+        marks = self._marks[self.turn]
+        return marks[0] if len(marks) == KEPT and not self.is_over() else None
+
+    def _place(self, player: int, square: int) -> None:
+        super()._place(player, square)
+        marks = (*self._marks[player], square)
+        if len(marks) > KEPT:
+            self._board[marks[0]] = 0
+        self._marks[player] = marks[-KEPT:]
+        self._played += 1
+
+    def is_tie(self) -> bool:
+        """Tell whether the move limit has come and nobody has won."""
+        return self._played >= MOVE_LIMIT and not self.is_win(1) and not self.is_win(2)
+
+    def _position(self) -> object:
+        return self._marks, self.turn
