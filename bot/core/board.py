@@ -2,7 +2,10 @@
 
 import copy
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
+
+if TYPE_CHECKING:
+    from bot.core.search.node import Node
 
 Line = tuple[int, ...]
 
@@ -117,6 +120,12 @@ class Board:
     def copy(self) -> Self:
         """Return an independent board in the same position."""
         return copy.deepcopy(self)
+
+    def node(self) -> "Node":
+        """Return the position as the search sees it. A mode with its own rules overrides this."""
+        from bot.core.search.lines import LinesNode
+
+        return LinesNode.of(self)
 
     def square_name(self, square: int) -> str:
         """Return the name that players see, such as B2."""

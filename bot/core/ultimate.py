@@ -1,7 +1,12 @@
 """Nine small boards that make one large one."""
 
+from typing import TYPE_CHECKING
+
 from bot.core.board import Board, Line, find_line, grid_name, lines_of
 from bot.core.wording import N_
+
+if TYPE_CHECKING:
+    from bot.core.search.node import Node
 
 DRAWN = 3  # the owner of a small board that filled up without a line
 
@@ -53,6 +58,12 @@ class Ultimate(Board):
     def winning_line(self, player: int) -> Line:
         """Return three small boards in line that `player` has won, or an empty tuple."""
         return find_line(self._owners, self.lines, player)
+
+    def node(self) -> "Node":
+        """Return the position as the search sees it."""
+        from bot.core.search.ultimate import UltimateNode
+
+        return UltimateNode.of(self)
 
     def square_name(self, square: int) -> str:
         """Return the small board's name and then the cell's, such as B2/A1."""

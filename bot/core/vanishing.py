@@ -1,7 +1,12 @@
 """Three in a row, with only three marks each."""
 
-from bot.core.board import Board, lines_of
+from typing import TYPE_CHECKING
+
+from bot.core.board import Board, lines_of, other
 from bot.core.wording import N_
+
+if TYPE_CHECKING:
+    from bot.core.search.node import Node
 
 KEPT = 3
 MOVE_LIMIT = 60
@@ -44,6 +49,13 @@ class Vanishing(Board):
     def is_tie(self) -> bool:
         """Tell whether the move limit has come and nobody has won."""
         return self._played >= MOVE_LIMIT and not self.is_win(1) and not self.is_win(2)
+
+    def node(self) -> "Node":
+        """Return the position as the search sees it."""
+        from bot.core.search.vanishing import VanishingNode
+
+        mine, theirs = self._marks[self.turn], self._marks[other(self.turn)]
+        return VanishingNode.of(mine, theirs, MOVE_LIMIT - self._played)
 
     def _position(self) -> object:
         return self._marks, self.turn
