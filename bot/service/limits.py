@@ -1,0 +1,72 @@
+"""The limits that keep challenges from becoming spam."""
+
+from bot.core.board import other
+from bot.core.clock import HOUR, MINUTE
+from bot.core.game import Ending, Game
+from bot.core.preferences import Preferences
+from bot.core.refusals import Refused, Why
+from bot.store import choices, counters, games
+from bot.store.transaction import Transaction
+
+MAX_WAITING = 3
+MAX_OPEN = 10
+COOLDOWN = MINUTE
+WITHDRAWAL_MEMORY = HOUR  # after this long without one, a withdrawal is a first again
+
+
+def check_challenge(tx: Transaction, game: Game, now: int) -> None:
+    """Refuse a new game that its challenger may not start."""
+    member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
+    waiting = [mine for mine in check_room(tx, member) if not mine.accepted]
+    waiting.sort(key=lambda mine: mine.deadline or 0)
+    if opponent > 0:
+        if choices.opted_out(tx, opponent):
+            raise Refused(Why.OPTED_OUT, member=opponent)
+        for mine in waiting:
+            if opponent in (mine.x_id, mine.o_id):
+                raise _in_the_way(Why.ALREADY_WAITING, [mine], opponent)
+        if (cooldown := counters.get(tx, f"cooldown {member} {opponent}", now)).total:
+            raise Refused(Why.TOO_SOON, member=opponent, when=cooldown.expires)
+    if not game.accepted and len(waiting) >= MAX_WAITING:
+        raise _in_the_way(Why.TOO_MANY_WAITING, waiting, member)
+
+
+def check_room(tx: Transaction, member: int, private: bool = False) -> list[Game]:
+    """Refuse if `member` has no room for another game; else return those they have.
+
+    A challenge that they have not answered is not theirs. With `private`, the
+    refusal goes to someone else, and so links no boards.
+    """
+    theirs = [
+        game
+        for game in games.open_of(tx, member)
+        if game.accepted or game.seat(game.challenger) == member
+    ]
+    if len(theirs) < MAX_OPEN:
+        return theirs
+    if private:
+        raise Refused(Why.OPPONENT_FULL, member=member)
+    raise Refused(Why.TOO_MANY_GAMES, boards=theirs)
+
+
+def check_channel(tx: Transaction, channel_id: int, preferences: Preferences) -> None:
+    """Refuse if the channel holds as many games as its server allows."""
+    cap = preferences.games_per_channel
+    if cap and len(present := games.open_in(tx, channel_id, cap)) == cap:
+        raise Refused(Why.CHANNEL_FULL, boards=present[:MAX_OPEN])
+
+
+def note_unplayed(tx: Transaction, game: Game, now: int) -> None:
+    """Make the challenger wait before pinging the same person again."""
+    member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
+    if opponent <= 0 or game.is_rematch:
+        return
+    if game.ending is Ending.WITHDRAWN:
+        name = f"withdrawals {member} {opponent}"
+        if counters.add(tx, name, now, expires=now + WITHDRAWAL_MEMORY) == 1:
+            return
+    counters.add(tx, f"cooldown {member} {opponent}", now, expires=now + COOLDOWN)
+
+
+def _in_the_way(why: Why, boards: list[Game], member: int) -> Refused:
+    return Refused(why, member=member, when=boards[0].deadline or 0, boards=boards)

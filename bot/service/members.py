@@ -1,0 +1,87 @@
+"""What a member can look up, and decide about their own data."""
+
+from dataclasses import dataclass
+
+from bot.core.game import Game
+from bot.core.ratings import RANKED_AFTER, Record
+from bot.service.results import store_change
+from bot.store import choices, games, standings
+from bot.store.transaction import Transaction
+
+PAGE_SIZE = 10
+RECENT_GAMES = 5
+
+
+@dataclass(frozen=True)
+class Stats:
+    """A member's records in one server, and the caller's wins, losses and ties against them."""
+
+    member: int
+    records: list[Record]
+    head_to_head: tuple[int, int, int] | None
+    language: str | None  # the server's setting
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    """One page of a leaderboard, counted from 0, and where the caller stands."""
+
+    mode: str
+    page: int
+    leaders: list[Record]
+    more: bool
+    own: Record
+    own_place: int | None
+    language: str | None  # the server's setting
+
+
+def stats(tx: Transaction, guild_id: int, member: int, caller: int) -> Stats:
+    """Look up `member` for `caller`."""
+    versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
+    language = choices.preferences(tx, guild_id).language
+    return Stats(member, standings.records_of(tx, member, guild_id), versus, language)
+
+
+def leaderboard(
+    tx: Transaction, guild_id: int, mode: str | None, page: int, caller: int
+) -> Leaderboard:
+    """Return a page of the leaderboard, or the first if that one has emptied."""
+    preferences = choices.preferences(tx, guild_id)
+    mode = mode or preferences.default_mode
+    leaders = standings.leaders(tx, guild_id, mode, page * PAGE_SIZE, PAGE_SIZE + 1)
+    if page and not leaders:
+        return leaderboard(tx, guild_id, mode, 0, caller)
+    own = standings.record(tx, caller, guild_id, mode)
+    place = standings.place(tx, own) if own.rated >= RANKED_AFTER else None
+    more = len(leaders) > PAGE_SIZE
+    return Leaderboard(mode, page, leaders[:PAGE_SIZE], more, own, place, preferences.language)
+
+
+def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
+    """Return a member's open games, those that wait for them first, and their recent ones."""
+    playing = games.open_of(tx, member)
+    playing.sort(key=lambda game: (not game.accepted, game.seat(game.turn) != member, game.id))
+    return playing, games.recent_of(tx, member, RECENT_GAMES)
+
+
+def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
+    """Turn challenges on or off, or with None the other way, and return the new state."""
+    if allow is None:
+        allow = choices.opted_out(tx, member)
+    choices.set_opted_out(tx, member, not allow)
+    return allow
+
+
+def forget(tx: Transaction, member: int, now: int) -> list[Game]:
+    """End a member's open games and erase their data. Return the games that this ended."""
+    ended = games.open_of(tx, member)
+    for game in ended:
+        if game.both_moved:
+            game.resign(member, now)
+        else:
+            game.decline(member, now)
+        game.post.fall_behind(now)
+        store_change(tx, game, True, now)
+    games.anonymise(tx, member)
+    standings.erase_member(tx, member)
+    return ended

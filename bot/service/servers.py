@@ -1,0 +1,22 @@
+"""What a server's managers can do."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bot.core.preferences import Preferences
+from bot.store import choices, standings
+from bot.store.transaction import Transaction
+
+
+def change(tx: Transaction, guild_id: int, changes: Mapping[str, Any]) -> Preferences:
+    """Apply all of `changes` or none, and return the settings. None resets a setting."""
+    preferences = replace(choices.preferences(tx, guild_id), **changes)
+    preferences.check()
+    choices.save_preferences(tx, guild_id, preferences)
+    return preferences
+
+
+def reset_standings(tx: Transaction, guild_id: int) -> None:
+    """Erase a server's ratings and records. Its games stay, for their reviews."""
+    standings.erase_server(tx, guild_id)

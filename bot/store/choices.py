@@ -1,0 +1,36 @@
+"""What servers and members have chosen."""
+
+from bot.core.preferences import Preferences
+from bot.store.tables import opt_outs, servers
+from bot.store.transaction import Transaction
+
+_DEFAULTS = Preferences()
+
+
+def preferences(tx: Transaction, guild_id: int) -> Preferences:
+    """Return a server's settings."""
+    row = tx.get(servers, guild_id=guild_id)
+    if row is None:
+        return _DEFAULTS
+    del row["guild_id"]
+    return Preferences(**row)
+
+
+def save_preferences(tx: Transaction, guild_id: int, chosen: Preferences) -> None:
+    """Store a server's settings. One with only defaults has no row."""
+    if chosen == _DEFAULTS:
+        tx.delete(servers, guild_id=guild_id)
+    else:
+        tx.put(servers, {"guild_id": guild_id, **vars(chosen)})
+
+
+def opted_out(tx: Transaction, member: int) -> bool:
+    """Tell whether `member` has turned challenges off."""
+    return tx.get(opt_outs, user_id=member) is not None
+
+
+def set_opted_out(tx: Transaction, member: int, out: bool) -> None:
+    """Turn challenges to `member` off or on."""
+    tx.delete(opt_outs, user_id=member)
+    if out:
+        tx.insert(opt_outs, {"user_id": member})

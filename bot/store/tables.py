@@ -1,0 +1,113 @@
+"""The schema as it is today. A change here needs a migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+# On SQLite only a key declared INTEGER is the row id, which saves an index.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+RANKED = text("rated >= 5")  # a literal: a bound value would not match the partial index
+
+metadata = MetaData()
+
+
+def _keys(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, primary_key=True, autoincrement=False) for name in names]
+
+
+def _required(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _optional(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind) for name in names]
+
+
+def _index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+# The fields of core.game.Game and core.post.Post, and Game.due_at for the sweep's index.
+games = Table(
+    "games",
+    metadata,
+    *_keys(Id, "id"),
+    *_required(Text, "mode", "level", "moves", "locale"),
+    *_required(BigInteger, "x_id", "o_id", "first_game_id", "guild_id", "channel_id", "moved_at"),
+    *_required(Integer, "challenger", "invite_clock", "move_clock", "version", "winner", "offer"),
+    *_required(Integer, "x_score", "o_score", "tie_score", "repaint_tries"),
+    *_required(Boolean, "joined", "pictures"),
+    *_optional(Text, "ending", "token"),
+    *_optional(BigInteger, "message_id", "rematch_id"),
+    *_optional(BigInteger, "deadline", "ended_at", "token_expires", "repaint_at", "due_at"),
+    *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
+    Index("games_by_x", "x_id", "ended_at"),
+    Index("games_by_o", "o_id", "ended_at"),
+    _index("games_open", "channel_id", where="ended_at IS NULL"),
+    _index("games_due", "due_at", where="due_at IS NOT NULL"),
+    _index("games_behind", "repaint_at", where="repaint_at IS NOT NULL"),
+)
+
+# core.ratings.Record
+records = Table(
+    "records",
+    metadata,
+    *_keys(BigInteger, "user_id", "guild_id"),
+    *_keys(Text, "mode", "level"),
+    *_required(Integer, "wins", "losses", "ties", "streak", "rated"),
+    *_required(Double, "mu", "sigma"),
+    _index("records_ranked", "guild_id", "mode", "mu", "user_id", where=RANKED.text),
+    sqlite_with_rowid=False,
+)
+
+# Head-to-head totals, the lower id first.
+rivals = Table(
+    "rivals",
+    metadata,
+    *_keys(BigInteger, "low_id", "high_id", "guild_id"),
+    *_required(Integer, "low_wins", "high_wins", "ties"),
+    Index("rivals_by_high", "high_id"),
+    sqlite_with_rowid=False,
+)
+
+# Short-lived counts for the limits. They outlast /ttt forget, so their keys are hashes.
+counters = Table(
+    "counters",
+    metadata,
+    *_keys(Id, "id"),
+    *_required(Integer, "total"),
+    *_required(BigInteger, "expires"),
+    Index("counters_by_expiry", "expires"),
+)
+
+opt_outs = Table("opt_outs", metadata, *_keys(Id, "user_id"))
+
+# core.preferences.Preferences
+servers = Table(
+    "servers",
+    metadata,
+    *_keys(Id, "guild_id"),
+    *_optional(Integer, "move_seconds", "invite_seconds", "games_per_channel", "colour"),
+    *_optional(Text, "mode", "level", "language", "x_mark", "o_mark"),
+)
+
+# core.clock.Uptime
+shards = Table(
+    "shards",
+    metadata,
+    *_keys(Integer, "id"),
+    *_required(BigInteger, "seen_at", "up_since"),
+    *_optional(BigInteger, "resumed_at"),
+)

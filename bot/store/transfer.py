@@ -1,0 +1,60 @@
+"""Copies of a whole SQLite database: a backup, and the move to PostgreSQL."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import insert, select
+
+from bot.errors import SetupError
+from bot.store.engine import SQLITE, describe, make_engine, sqlite_path
+from bot.store.schema import explained, prepare
+from bot.store.tables import metadata, shards
+
+
+def backup(url: str, target: Path) -> None:
+    """Write the database, as it stands at one instant, to a new file. The bot may be running."""
+    if not url.startswith(SQLITE):
+        raise SetupError("This command reads a SQLite database. Back PostgreSQL up with pg_dump.")
+    source = sqlite_path(url)
+    if not source.is_file():
+        raise SetupError(f"There is no database at {source}.")
+    try:
+        target.touch(0o600, exist_ok=False)
+    except OSError as error:
+        raise SetupError(f"Can't create {target}: {error.strerror}.") from None
+    try:
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+            if new.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("it is damaged")
+    except BaseException as error:
+        target.unlink()  # half a backup is worse than none
+        if isinstance(error, sqlite3.Error):
+            raise SetupError(f"Can't copy the database {source}: {error}.") from None
+        raise
+
+
+def copy(url: str, target_url: str) -> int:
+    """Copy everything into an unused database, in one transaction. Return the number of games."""
+    with TemporaryDirectory() as folder:
+        # Work from a snapshot: it is consistent, and migrating it leaves the original alone.
+        snapshot = Path(folder, "snapshot.db")
+        backup(url, snapshot)
+        source, target = make_engine(f"{SQLITE}{snapshot}"), make_engine(target_url)
+        prepare(source)
+        prepare(target)
+        copied = dict.fromkeys(metadata.tables, 0)
+        with explained(target), source.begin() as old, target.begin() as new:
+            new.execute(shards.delete())  # left by a bot that started there and played nothing
+            for name, table in metadata.tables.items():
+                if new.execute(select(table).limit(1)).first():
+                    raise SetupError(
+                        f"The database {describe(target)} already holds {name.replace('_', '-')}. "
+                        "Nothing was copied; give an empty one."
+                    )
+                for rows in old.execute(select(table)).mappings().partitions(2000):
+                    new.execute(insert(table), [dict(row) for row in rows])
+                    copied[name] += len(rows)
+    return copied["games"]
