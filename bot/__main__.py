@@ -1,0 +1,8 @@
+"""`python -m bot` is the same as `tictactoe`."""
+
+import sys
+
+from bot.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

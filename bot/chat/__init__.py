@@ -1,0 +1,1 @@
+"""Commands, presses, messages and the clock's sweep: the only importer of discord."""

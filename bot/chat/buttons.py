@@ -1,0 +1,45 @@
+"""Button ids: `ttt:<action>:<subject>`, then up to two small numbers.
+
+Posted boards keep their ids for ever, so every later release has to read these.
+
+    move:GAME:SQUARE[:STAMP]    pick:GAME:SMALL_BOARD:STAMP    back:GAME:STAMP
+    decline:GAME    resign:GAME    computer:GAME    rematch:GAME    review:GAME
+    page-MODE:MEMBER:PAGE    forget:MEMBER    reset:SERVER
+
+STAMP is the number of moves made, in modes where a button changes its meaning.
+"""
+
+import re
+from typing import NamedTuple
+
+from bot.core.refusals import Refused, Why
+
+PREFIX = "ttt:"
+
+_ID = re.compile(
+    r"ttt:([a-z]+)(?:-(\w+))?:(\d{1,19})(?::(\d{1,6}))?(?::(\d{1,6}))?", flags=re.ASCII
+)
+
+
+class ButtonId(NamedTuple):
+    """The parts of a button's id."""
+
+    action: str
+    mode: str | None
+    subject: int
+    first: int | None
+    second: int | None
+
+
+def make(action: str, subject: int, *numbers: int) -> str:
+    """Return the id for a button."""
+    return ":".join([PREFIX + action, str(subject), *map(str, numbers)])
+
+
+def parse(custom_id: str) -> ButtonId:
+    """Take an id apart, and refuse one that is not ours."""
+    match = _ID.fullmatch(custom_id)
+    if not match or int(match[3]) >= 2**63:
+        raise Refused(Why.UNKNOWN_BUTTON)
+    first, second = (int(number) if number else None for number in match.group(4, 5))
+    return ButtonId(match[1], match[2], int(match[3]), first, second)

@@ -1,0 +1,86 @@
+"""Components V2 messages, written as the plain data that Discord receives.
+
+A tree of discord.ui items would be built only to be turned into the same data, and
+none of its callbacks would be used: presses.py routes every press.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from io import BytesIO
+from typing import Any
+
+import discord
+
+Component = dict[str, Any]
+
+BLUE, GREY, GREEN, RED = 1, 2, 3, 4  # Discord's button styles
+BLURPLE = 0x5865F2
+
+_PICTURE_NAME = "board.png"
+
+
+class Layout(discord.ui.LayoutView):
+    """A message: one container of components. `draw` makes the PNG that `picture` shows."""
+
+    def __init__(
+        self, *parts: Component, colour: int | None = None, draw: Callable[[], bytes] | None = None
+    ) -> None:
+        super().__init__(timeout=None)
+        accent = BLURPLE if colour is None else colour
+        self._data = [{"type": 17, "accent_color": accent, "components": list(parts)}]
+        self.draw = draw
+        self.stop()  # discord.py keeps every view that is sent while it still runs
+
+    def to_components(self) -> list[Component]:
+        """Return the data to send."""
+        return self._data
+
+    def has_components_v2(self) -> bool:
+        """Have discord.py set the message's V2 flag."""
+        return True
+
+    async def files(self) -> list[discord.File]:
+        """Draw the picture, if there is one, off the event loop."""
+        if self.draw is None:
+            return []
+        return [discord.File(BytesIO(await asyncio.to_thread(self.draw)), _PICTURE_NAME)]
+
+    def is_shown_by(self, message: discord.Message) -> bool:
+        """Tell whether `message` already has this text and these buttons."""
+        shown = [dict(component.to_dict()) for component in message.components]
+        return list(_outline(shown)) == list(_outline(self._data))
+
+
+def text(*lines: str) -> Component:
+    """Return a block of Markdown."""
+    return {"type": 10, "content": "\n".join(lines)}
+
+
+def row(*buttons: Component) -> Component:
+    """Return a row of up to five buttons."""
+    return {"type": 1, "components": list(buttons)}
+
+
+def beside(words: Component, accessory: Component) -> Component:
+    """Return text with a button at its side."""
+    return {"type": 9, "components": [words], "accessory": accessory}
+
+
+def picture(alt_text: str) -> Component:
+    """Return the place where a layout's picture appears."""
+    item = {"media": {"url": f"attachment://{_PICTURE_NAME}"}, "description": alt_text}
+    return {"type": 12, "items": [item]}
+
+
+def button(
+    custom_id: str, label: str, style: int = GREY, disabled: bool = False, emoji: str | None = None
+) -> Component:
+    """Return a button. An `emoji` takes the place of the label."""
+    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
+    return {"type": 2, "style": style, "custom_id": custom_id, "disabled": disabled, **face}
+
+
+def _outline(components: Iterable[Component]) -> Iterator[object]:
+    for component in components:
+        yield component.get("content"), component.get("custom_id"), bool(component.get("disabled"))
+        yield from _outline(component.get("components", ()))

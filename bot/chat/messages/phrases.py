@@ -1,0 +1,38 @@
+"""Pieces that many messages share."""
+
+from bot.chat.languages import Language
+from bot.core.clock import SECOND
+from bot.core.game import COMPUTER, OPEN, Game
+from bot.core.levels import LEVELS
+from bot.core.refusals import Refused
+
+
+def name(seat: int, language: Language, level: str = "") -> str:
+    """Return a seat's member as a mention, or words for whoever else sits there."""
+    if seat > 0:
+        return f"<@{seat}>"
+    _ = language.gettext
+    if seat == COMPUTER:
+        return f"{_('Computer')} · {_(LEVELS[level])}" if level else _("Computer")
+    return _("Anyone") if seat == OPEN else _("A former player")
+
+
+def when(time: int) -> str:
+    """Return a time that Discord's client counts down to by itself."""
+    return f"<t:{time // SECOND}:R>"
+
+
+def link(game: Game) -> str:
+    """Return a link to a game's message, or to its channel while that is not known."""
+    post = game.post
+    channel = f"https://discord.com/channels/{post.guild_id or '@me'}/{post.channel_id}"
+    return f"{channel}/{post.message_id}" if post.message_id else channel
+
+
+def refusal(refused: Refused, language: Language) -> str:
+    """Return the private reason for a refusal."""
+    return language.gettext(refused.why.value).format(
+        member=name(refused.member, language),
+        when=when(refused.when),
+        boards=" ".join(map(link, refused.boards)),
+    )

@@ -1,0 +1,49 @@
+"""/healthz and /metrics."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.errors import SetupError
+from bot.service import timeouts
+from bot.store.database import Unavailable
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bot
+
+_DATABASE_SECONDS = 3
+
+
+async def serve(bot: "Bot", host: str, port: int) -> web.AppRunner:
+    """Start answering on `host` and `port`."""
+
+    async def healthz(_request: web.Request) -> web.Response:
+        checks = {"gateway": bot.gateway.all_up(), "database": await _database_works(bot)}
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(_request: web.Request) -> web.Response:
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except (OSError, UnicodeError) as error:
+        await runner.cleanup()
+        raise SetupError(
+            f"Can't listen on METRICS_HOST {host}, METRICS_PORT {port}: {error}"
+        ) from None
+    return runner
+
+
+async def _database_works(bot: "Bot") -> bool:
+    try:
+        async with asyncio.timeout(_DATABASE_SECONDS):
+            await bot.db.run(timeouts.note_up, bot.gateway.up(), bot.now())  # a real write
+    except (Unavailable, TimeoutError):
+        return False
+    return True

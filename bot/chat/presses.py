@@ -1,0 +1,105 @@
+"""Routes every button press, and handles those on a board."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import discord
+
+from bot.chat import buttons
+from bot.chat.boundary import answered
+from bot.chat.buttons import ButtonId
+from bot.chat.calls import Undelivered
+from bot.chat.commands import server_settings, ttt
+from bot.chat.messages.board import board_message, nudge
+from bot.chat.messages.review import review_message
+from bot.chat.painter import Canvas
+from bot.chat.reply import Reply
+from bot.core.refusals import Refused, Why
+from bot.service import play, posts
+from bot.service.update import Update
+
+
+@answered
+async def on_press(reply: Reply, custom_id: str) -> None:
+    """Answer the press of the button `custom_id`."""
+    button = buttons.parse(custom_id)
+    await _ELSEWHERE.get(button.action, _on_board)(reply, button)
+
+
+async def _on_board(reply: Reply, button: ButtonId) -> None:
+    bot, interaction = reply.bot, reply.interaction
+    message = interaction.message
+    if message is None:
+        raise Refused(Why.UNKNOWN_BUTTON)
+    square, stamp = (None, button.first) if button.action == "back" else button[-2:]
+    press = play.Press(
+        id=interaction.id,
+        token=interaction.token,
+        member=reply.member,
+        message_id=message.id,
+        channel_id=interaction.channel_id or 0,
+        pictures=interaction.app_permissions.attach_files,
+        marks_shown=_disabled_buttons(message.components),
+        action=button.action,
+        game_id=button.subject,
+        square=square,
+        stamp=stamp,
+    )
+    update = await bot.db.run(play.press, press, bot.clocks, bot.shard_count or 1, reply.now)
+    canvas = bot.accept(update)
+    if update.refusal:
+        await _repair(reply, canvas, message)
+        raise update.refusal
+    await _show(reply, update, canvas)
+
+
+async def _show(reply: Reply, update: Update, canvas: Canvas) -> None:
+    """Show an accepted press."""
+    bot, game = reply.bot, update.game
+    try:
+        await bot.computer.answer_quickly(reply, canvas)
+        await bot.painter.paint(canvas, reply.update)
+    except Exception:
+        token = reply.interaction.token
+        await bot.note(posts.not_shown, game.id, token, update.previous_token, bot.now())
+        raise
+    finally:
+        bot.computer.answer_later(canvas.newest.game)
+    if update.slow:
+        with suppress(Undelivered):
+            words = nudge(game, update.preferences)
+            await reply.send(words, private=False, ping=game.seat(game.turn))
+
+
+async def _repair(reply: Reply, canvas: Canvas, message: discord.Message) -> None:
+    """Repaint the message under a refused press, if it is behind its game."""
+    bot, game = reply.bot, canvas.newest.game
+    if not board_message(game, canvas.newest.preferences).is_shown_by(message):
+        with suppress(Undelivered):
+            await bot.painter.paint(canvas, reply.update)
+            await bot.note(posts.shown, game, reply.interaction.token, reply.now)
+
+
+async def _review(reply: Reply, button: ButtonId) -> None:
+    game = await reply.bot.db.run(play.finished, button.subject)
+    review = await reply.bot.thinker.review(game)
+    pictures = reply.interaction.app_permissions.attach_files
+    await reply.send(review_message(game, review, reply.language, pictures))
+
+
+def _disabled_buttons(components: Iterable[Any]) -> int:
+    return sum(
+        part.disabled
+        if isinstance(part, discord.Button)
+        else _disabled_buttons(getattr(part, "children", ()))
+        for part in components
+    )
+
+
+_ELSEWHERE = {
+    "review": _review,
+    "page": ttt.turn_page,
+    "forget": ttt.confirm_forget,
+    "reset": server_settings.confirm_reset,
+}

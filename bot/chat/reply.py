@@ -1,0 +1,111 @@
+"""The answer to one interaction."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import discord
+
+from bot.chat import languages, metrics
+from bot.chat.calls import Undelivered, call
+from bot.chat.layout import Layout
+from bot.chat.messages import phrases
+from bot.core.refusals import Refused
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bot
+
+T = TypeVar("T")
+
+DEFER_SECONDS = 2.0  # Discord waits for 3
+
+
+class Reply:
+    """Answers in one call where it can, and defers by itself when time runs short.
+
+    A deferred command's answer is private: it may yet turn out to be a refusal.
+    """
+
+    def __init__(self, interaction: "discord.Interaction[Bot]") -> None:
+        self.interaction = interaction
+        self.bot = interaction.client
+        self.member = interaction.user.id
+        self.guild_id = interaction.guild_id or 0
+        self.language = languages.language(interaction.locale.value)
+        self.is_press = interaction.type is discord.InteractionType.component
+        self.now = self.bot.now()
+        self.outcome = "ok"
+        self._loop = asyncio.get_running_loop()
+        self._arrived = self._loop.time()
+        self._timer = self._loop.call_later(DEFER_SECONDS, self._defer)
+        self._deferral: asyncio.Task[object] | None = None
+
+    @property
+    def age(self) -> float:
+        """Seconds since the interaction arrived."""
+        return self._loop.time() - self._arrived
+
+    @property
+    def locale_here(self) -> str:
+        """The locale for what everyone sees, unless the server has set another."""
+        return (self.interaction.guild_locale or self.interaction.locale).value
+
+    @property
+    def joined(self) -> bool:
+        """Whether the bot is in this server or DM, not merely on a member's account."""
+        if not self.guild_id:
+            return self.interaction.context.dm_channel
+        return self.interaction.is_guild_integration()
+
+    async def started(self) -> bool:
+        """Stop the countdown to deferring, and tell whether a first response has gone out."""
+        self._timer.cancel()
+        if self._deferral:
+            with suppress(Undelivered):
+                await self._deferral
+        return self.interaction.response.is_done()
+
+    async def send(
+        self, message: str | Layout, private: bool = True, ping: int | None = None
+    ) -> discord.InteractionCallbackResponse["Bot"] | None:
+        """Send a new message. Return Discord's receipt if it was the first response."""
+        parts: dict[str, Any] = {"ephemeral": private}
+        if isinstance(message, str):
+            parts["content"] = message
+        else:
+            parts |= {"view": message, "files": await message.files()}
+        if ping:
+            parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(ping)])
+        if not await self.started():
+            return await self._first(self.interaction.response.send_message(**parts))
+        if self._deferral and not self.is_press:  # fill in the "thinking" placeholder
+            del parts["ephemeral"]
+            parts["attachments"] = parts.pop("files", [])
+            await call(self.interaction.edit_original_response(**parts))
+        else:
+            await call(self.interaction.followup.send(**parts))
+        return None
+
+    async def update(self, layout: Layout) -> None:
+        """Replace the message that was pressed, or that `send` made for a command."""
+        parts: dict[str, Any] = {"view": layout, "attachments": await layout.files()}
+        if await self.started():
+            await call(self.interaction.edit_original_response(**parts))
+        else:
+            await self._first(self.interaction.response.edit_message(**parts))
+
+    async def refuse(self, refused: Refused) -> None:
+        """Give the private reason for a refusal. If that fails, nothing more can be done."""
+        self.outcome = refused.why.name.lower()
+        with suppress(Undelivered):
+            await self.send(phrases.refusal(refused, self.language))
+
+    def _defer(self) -> None:
+        deferring = self.interaction.response.defer(ephemeral=True)
+        self._deferral = asyncio.create_task(self._first(deferring))
+
+    async def _first(self, response: Awaitable[T]) -> T:
+        receipt = await call(response)
+        metrics.ANSWER_SECONDS.observe(self.age)
+        return receipt

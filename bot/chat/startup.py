@@ -1,0 +1,153 @@
+"""The life of the bot's process: log in, serve, and stop cleanly."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, closing, contextmanager, suppress
+
+import aiohttp
+import discord
+
+from bot.chat import extensions, sweep
+from bot.chat.client import Bot
+from bot.errors import SetupError, TokenError
+from bot.settings import Settings
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+LOGIN_SECONDS = 40
+FREE_LOGINS = 10  # for each shard, in Discord's day
+
+# None is needed to play. They let a late timeout edit its board, and pictures be shown.
+_PERMISSIONS = discord.Permissions(view_channel=True, attach_files=True)
+_REJECTED = (
+    "Discord rejected the token. Get a new one at https://discord.com/developers/applications "
+    "(your app, Bot, Reset Token) and put it in DISCORD_TOKEN."
+)
+_CLOSE_CODES = {
+    4010: "Discord refused this shard. Check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for this SHARD_COUNT. Raise it, or leave it unset.",
+}
+
+
+def run(settings: Settings, token: str) -> None:
+    """Run the bot until SIGTERM or Ctrl-C. Raises SetupError if it cannot."""
+    _skip_warnings()
+    with closing(Database(settings.database_url)) as db:
+        log.info("Games are stored in %s", db.place)
+        asyncio.run(_run(Bot(settings, db), settings, token))
+
+
+def check_token(token: str) -> None:
+    """Raise TokenError if Discord rejects `token`."""
+
+    async def log_in() -> None:
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            with _explained():
+                await asyncio.wait_for(client.login(token), LOGIN_SECONDS)
+
+    _skip_warnings()
+    asyncio.run(log_in())
+
+
+def login_delay(total: int, remaining: int, reset_seconds: float, shards: int) -> float:
+    """Return how long to wait before connecting, given Discord's daily allowance of logins.
+
+    Using it up resets the token. The more that is gone, the nearer the wait comes to an
+    even share of the time left, so a crash loop slows down and never reaches the end.
+    """
+    used = total - remaining
+    if used < FREE_LOGINS * shards and remaining > shards:
+        return 0
+    starts_left = remaining // shards - 1
+    return reset_seconds * used / total / starts_left if starts_left > 1 else reset_seconds
+
+
+def _skip_warnings() -> None:
+    """Skip discord.py's warnings about what the bot does not use, or explains by itself."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("discord.state").addFilter(lambda record: "Guilds intent" not in record.msg)
+    logging.getLogger("discord.client").addFilter(lambda record: "endpoint URL" not in record.msg)
+
+
+async def _run(bot: Bot, settings: Settings, token: str) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as stack:  # unwinds from the bottom up
+        stack.callback(bot.thinker.close)
+        await stack.enter_async_context(bot)
+        if settings.metrics_port:
+            from bot.chat import monitor  # loads aiohttp's server
+
+            server = await monitor.serve(bot, settings.metrics_host, settings.metrics_port)
+            stack.push_async_callback(server.cleanup)
+        serving = asyncio.create_task(_serve(bot, settings, token))
+        stack.callback(serving.cancel)
+        stack.push_async_callback(bot.workload.drain)
+        stack.callback(asyncio.create_task(sweep.run(bot)).cancel)
+        serving.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        if serving.done():
+            serving.result()
+        log.info("Stopping.")
+
+
+async def _serve(bot: Bot, settings: Settings, token: str) -> None:
+    with _explained():
+        await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
+        if bot.application and bot.application.interactions_endpoint_url:
+            raise SetupError(
+                "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
+                "Clear it on the developer portal's General Information page."
+            )
+        await _back_off(bot)
+        await extensions.load(bot, settings.extensions)
+        if 0 in (settings.shard_ids or [0]):  # of several processes, one registers
+            await _register(bot)
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=_PERMISSIONS)
+        log.info("Add the bot to a server: %s", invite)
+        await bot.connect()
+
+
+async def _back_off(bot: Bot) -> None:
+    recommended, _, limit = await bot.http.get_bot_gateway()
+    shards = len(bot.shard_ids or range(bot.shard_count or recommended))
+    total, remaining = limit["total"], limit["remaining"]
+    if delay := login_delay(total, remaining, limit["reset_after"] / 1000, shards):
+        log.warning(
+            "%d of Discord's %d logins a day are used, and running out resets the token. "
+            "Waiting %.0f s before connecting.",
+            *(total - remaining, total, delay),
+        )
+        await asyncio.sleep(delay)
+
+
+async def _register(bot: Bot) -> None:
+    try:
+        await bot.tree.register()
+    except discord.HTTPException as error:  # no reason to leave open games unanswered
+        log.error("The commands were not registered; any earlier ones stay. %s", error)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn a failure to reach Discord into one plain message."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise TokenError(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        if error.code == 4004:
+            raise TokenError(_REJECTED) from None
+        unknown = f"Discord closed the connection with code {error.code}."
+        raise SetupError(_CLOSE_CODES.get(error.code, unknown)) from None
+    except (discord.HTTPException, discord.GatewayNotFound) as error:
+        status = getattr(error.__cause__ or error, "status", "error")
+        raise SetupError(f"Discord is not answering as usual (HTTP {status}). Try later.") from None
+    except (aiohttp.ClientError, OSError) as error:
+        reason = str(error) or "no answer"
+        raise SetupError(f"Can't reach Discord ({reason}). Check the network.") from None

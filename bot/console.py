@@ -1,0 +1,55 @@
+"""The game in a terminal."""
+
+import io
+import re
+import sys
+from random import Random
+
+from bot.core.board import MARKS, Board
+from bot.core.computer import choose_move
+from bot.core.modes import new_board, replay
+
+
+def play(mode: str, level: str | None, equals: bool) -> None:
+    """Play one game. With a `level`, the computer is Player 2."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # bytes that are not text are just a bad answer
+    board, moves, rng = new_board(mode), [], Random()
+    if mode != "classic":
+        print(f"{board.title}: {board.rule}")
+    while not board.is_over():
+        player = board.turn
+        if level and player == 2:
+            square = choose_move(board, level, rng)
+            print(f"Player 2 (the computer) takes {square}.")
+        else:
+            print(f"\n{board.text(numbered=True)}\n")
+            if board.fading is not None:
+                print(f"Your mark on {board.fading} vanishes with this move.")
+            square = _ask(board, player)
+        board.move(player, square)
+        moves.append(square)
+    print()
+    board.print_board()
+    print("\nIt's a tie" if board.is_tie() else f"\nPlayer {1 if board.is_win(1) else 2} wins")
+    if equals:
+        print(f"Final board == a replay of its moves: {board == replay(mode, moves)}")
+        print(f"Final board == an empty board: {board == new_board(mode)}")
+
+
+def _ask(board: Board, player: int) -> int:
+    last = len(board.cells) - 1
+    while True:
+        answer = input(f"Player {player} ({MARKS[player]}), pick a square 0-{last}: ").strip()
+        if not answer:
+            print(f"That was empty. Type a number from 0 to {last}.")
+        elif not re.fullmatch(r"[+-]?\d+", answer):
+            print(f"That is not a number. Type one from 0 to {last}.")
+        elif len(answer) > 9 or not 0 <= (square := int(answer)) <= last:
+            print(f"That is out of range. The squares are 0 to {last}.")
+        elif board.cells[square]:
+            print(f"Square {square} is taken.")
+        elif not board.is_legal(square):
+            print(f"Square {square} is not in play this turn. Pick one that shows its number.")
+        else:
+            return square

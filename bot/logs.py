@@ -1,0 +1,36 @@
+"""Logging, with no secret in it."""
+
+import logging
+import re
+
+_TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+
+
+class _Formatter(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record).replace(self._token, "<token>")
+        return _TOKEN_IN_URL.sub(r"\1<token>", text)
+
+
+def configure(level: str, token: str) -> None:
+    """Log to standard error. Only the bot's own logger goes below INFO."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter(token))
+    number = logging.getLevelNamesMapping()[level]
+    # At DEBUG, discord.py logs whole interactions, tokens included.
+    logging.basicConfig(level=max(number, logging.INFO), handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(number)
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+    logging.getLogger("discord.shard").addFilter(_without_traceback)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A dropped connection is routine, and its cause says all there is to say."""
+    if record.exc_info:
+        record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!s})", ()
+        record.exc_info = None
+    return True

@@ -1,0 +1,110 @@
+"""The owner's settings: from the environment, else from `.env` in the working folder."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+
+from bot import envfile
+from bot.errors import SetupError
+
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+MAX_SHARDS = 10_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every setting, checked. Each is the variable of the same name in capitals."""
+
+    discord_token: str = field(default="", repr=False)  # as it was given: see credentials.py
+    database_url: str = field(default="sqlite:///tictactoe.db", repr=False)
+    move_seconds: int = 120
+    invite_seconds: int = 300
+    log_level: str = "INFO"
+    shard_count: int | None = None
+    shard_ids: tuple[int, ...] | None = None
+    metrics_port: int | None = None
+    metrics_host: str = "127.0.0.1"
+    extensions: tuple[str, ...] = ()
+
+
+NAMES = [setting.name.upper() for setting in fields(Settings)]
+
+
+def env_file() -> Path:
+    """Return the path of `.env`."""
+    return Path.cwd() / ".env"
+
+
+def load() -> Settings:
+    """Read the settings. An empty value counts as unset. Raises SetupError for a bad one."""
+    given: dict[str, str] = {}
+    for source in (envfile.read(env_file()), os.environ):
+        values = {name: _unquote(source.get(name, "")) for name in NAMES}
+        given |= {name: value for name, value in values.items() if value}
+    return _parse(given)
+
+
+def misspelt() -> dict[str, str]:
+    """Return the names in `.env` that are nearly a setting's, each with the right one."""
+    return {
+        name: close[0]
+        for name in envfile.read(env_file())
+        if name not in NAMES and (close := get_close_matches(name.upper(), NAMES, 1, 0.85))
+    }
+
+
+def _unquote(value: str) -> str:
+    """Docker's --env-file and cmd.exe's `set` keep quotes, and word processors curl them."""
+    return value.strip().strip("\"'\u201c\u201d\u2018\u2019").strip()
+
+
+def _parse(given: Mapping[str, str]) -> Settings:
+    def number(name: str, highest: int) -> int | None:
+        if name not in given:
+            return None
+        if not re.fullmatch(r"[0-9]{1,9}", given[name]) or not 1 <= int(given[name]) <= highest:
+            raise SetupError(f"{name} has to be a whole number from 1 to {highest}.")
+        return int(given[name])
+
+    default = Settings()
+    log_level = given.get("LOG_LEVEL", default.log_level).upper()
+    if log_level not in LOG_LEVELS:
+        raise SetupError(f"LOG_LEVEL has to be one of {', '.join(LOG_LEVELS)}.")
+    database_url = given.get("DATABASE_URL", default.database_url)
+    if not database_url.isprintable():
+        raise SetupError("DATABASE_URL holds a control character. In a path, write \\ as /.")
+    extensions = tuple(given.get("EXTENSIONS", "").replace(",", " ").split())
+    if not all(part.isidentifier() for name in extensions for part in name.split(".")):
+        raise SetupError("EXTENSIONS has to list module names, such as bets,extras.roles.")
+    shard_count = number("SHARD_COUNT", MAX_SHARDS)
+    return Settings(
+        discord_token=given.get("DISCORD_TOKEN", ""),
+        database_url=database_url,
+        move_seconds=number("MOVE_SECONDS", 86400) or default.move_seconds,
+        invite_seconds=number("INVITE_SECONDS", 86400) or default.invite_seconds,
+        log_level=log_level,
+        shard_count=shard_count,
+        shard_ids=_shard_ids(given["SHARD_IDS"], shard_count) if "SHARD_IDS" in given else None,
+        metrics_port=number("METRICS_PORT", 65535),
+        metrics_host=given.get("METRICS_HOST", default.metrics_host),
+        extensions=extensions,
+    )
+
+
+def _shard_ids(text: str, shard_count: int | None) -> tuple[int, ...]:
+    if shard_count is None:
+        raise SetupError("SHARD_IDS needs SHARD_COUNT, the number of shards over all processes.")
+    ids: set[int] = set()
+    for part in text.replace(",", " ").split() or [text]:
+        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
+        run = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not run or run[-1] >= shard_count:
+            raise SetupError(
+                f"SHARD_IDS has to list numbers from 0 to {shard_count - 1} "
+                "(one less than SHARD_COUNT), such as 0,1 or 0-3."
+            )
+        ids.update(run)
+    return tuple(sorted(ids))
