@@ -1,0 +1,109 @@
+import logging
+import os
+import shutil
+import uuid
+
+import psycopg
+import pytest
+from sqlalchemy import make_url
+
+from bot.store.database import Database
+from bot.thinker import Thinker
+from tests.mocked import Chat
+from tests.standin.launch import point_discord_at
+from tests.standin.server import Discord
+from tests.world import Clock, World, make_bot
+
+
+@pytest.fixture(autouse=True)
+def no_real_discord(monkeypatch):
+    point_discord_at(9, monkeypatch.setattr)  # on loopback; the stand-in moves it to its own port
+
+
+@pytest.fixture(autouse=True)
+def no_hidden_fault(request, caplog):
+    """The error boundary answers politely, so a test could miss a fault. Its log entry can't."""
+    yield
+    if not request.node.get_closest_marker("logs_errors"):
+        errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+        assert not errors, caplog.text
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "empty.db"
+    Database(f"sqlite:///{path}").close()
+    return path
+
+
+@pytest.fixture
+def sqlite_url(empty_database, tmp_path):
+    return f"sqlite:///{shutil.copy(empty_database, tmp_path / 'tictactoe.db')}"
+
+
+@pytest.fixture
+def postgres_server():
+    url = os.environ.get("TEST_POSTGRES_URL")
+    if not url:
+        stop = pytest.fail if os.environ.get("REQUIRE_POSTGRES") else pytest.skip
+        stop("no PostgreSQL server: set TEST_POSTGRES_URL to run these")
+    with psycopg.connect(url, autocommit=True) as connection:
+        yield connection
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    name = f"ttt_test_{uuid.uuid4().hex}"
+    postgres_server.execute(f"CREATE DATABASE {name}")
+    yield make_url(os.environ["TEST_POSTGRES_URL"]).set(database=name).render_as_string(False)
+    postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def url(request):
+    """SQLite, unless the test asks for both with `tests.databases.on_both`."""
+    return request.getfixturevalue(f"{getattr(request, 'param', 'sqlite')}_url")
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def thinker():
+    thinker = Thinker()
+    yield thinker
+    thinker.close()
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """A slow machine must not turn a one-call answer into a deferred or a later one."""
+    monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 60)
+    monkeypatch.setattr("bot.chat.computer.QUICK_SECONDS", 60)
+
+
+@pytest.fixture
+async def chat(url, clock, thinker, patient):
+    bot = make_bot(url, clock, thinker)
+    async with bot:
+        yield Chat(bot)
+        await bot.workload.drain()
+    bot.db.close()
+
+
+@pytest.fixture
+async def discord(request, clock, monkeypatch):
+    async with Discord(clock) as discord:
+        point_discord_at(discord.port, monkeypatch.setattr)
+        yield discord
+    if not request.node.get_closest_marker("provokes_discord"):
+        assert discord.violations == []
+
+
+@pytest.fixture
+async def world(discord, url, clock, thinker, patient):
+    discord.answer_seconds = 60
+    async with World(discord, url, clock, thinker) as world:
+        yield world

@@ -1,0 +1,1 @@
+"""A small, strict stand-in for Discord on loopback. The tests and the benchmarks share it."""

@@ -1,0 +1,99 @@
+"""The stand-in's gateway: sessions, heartbeats, and resumes that replay what was missed."""
+
+import asyncio
+import json
+from collections import deque
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from tests.standin import payloads
+
+
+class Session:
+    def __init__(self, session_id, socket):
+        self.id, self.socket = session_id, socket
+        self.sequence = 0
+        self.sent = deque(maxlen=500)
+
+
+class Gateway:
+    def __init__(self):
+        self.url = None
+        self.shard_count = 1
+        self.sessions = {}  # by shard
+        self.logins = 0
+        self.intents = None
+        self.close_code = None  # refuse every login with this
+        self.silent = False  # keep the sockets open, but say nothing
+        self.open = asyncio.Event()  # cleared, it keeps new connections waiting
+        self.open.set()
+
+    def is_up(self, shard=0):
+        return shard in self.sessions and self.sessions[shard].socket is not None
+
+    async def dispatch(self, shard, name, data):
+        if session := self.sessions.get(shard):
+            session.sequence += 1
+            frame = json.dumps({"op": 0, "t": name, "s": session.sequence, "d": data})
+            session.sent.append((session.sequence, frame))
+            if session.socket is not None and not self.silent:
+                with suppress(ConnectionError):
+                    await session.socket.send_str(frame)
+
+    async def drop(self, shard=0, code=4000):
+        if self.is_up(shard):
+            socket, self.sessions[shard].socket = self.sessions[shard].socket, None
+            await socket.close(code=code)
+
+    async def handle(self, request):
+        await self.open.wait()
+        socket = web.WebSocketResponse(compress=False, timeout=0.1)
+        with suppress(ConnectionError):
+            await socket.prepare(request)
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            async for frame in socket:
+                if frame.type is WSMsgType.TEXT and not self.silent:
+                    await self._receive(socket, frame.json())
+        for session in self.sessions.values():
+            if session.socket is socket:
+                session.socket = None
+        return socket
+
+    async def _receive(self, socket, frame):
+        if frame["op"] == 1:
+            await socket.send_json({"op": 11})
+        elif frame["op"] == 2:
+            await self._identify(socket, frame["d"])
+        elif frame["op"] == 6:
+            await self._resume(socket, frame["d"])
+
+    async def _identify(self, socket, data):
+        self.logins += 1
+        if code := self.close_code or (data["token"] != payloads.TOKEN and 4004):
+            await socket.close(code=code)
+            return
+        shard, self.shard_count = data.get("shard", (0, 1))
+        self.intents = data["intents"]
+        self.sessions[shard] = Session(f"session-{self.logins}", socket)
+        ready = {
+            "v": 10,
+            "user": payloads.user(payloads.BOT),
+            "guilds": [],
+            "session_id": self.sessions[shard].id,
+            "resume_gateway_url": self.url,
+            "shard": [shard, self.shard_count],
+            "application": {"id": str(payloads.BOT), "flags": 0},
+        }
+        await self.dispatch(shard, "READY", ready)
+
+    async def _resume(self, socket, data):
+        for shard, session in self.sessions.items():
+            if session.id == data["session_id"]:
+                for sequence, frame in list(session.sent):
+                    if sequence > data["seq"]:
+                        await socket.send_str(frame)
+                session.socket = socket
+                await self.dispatch(shard, "RESUMED", {})
+                return
+        await socket.send_json({"op": 9, "d": False})

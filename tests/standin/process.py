@@ -1,0 +1,80 @@
+"""The real bot, as its own process, connected to the stand-in."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+
+from bot.settings import NAMES
+from tests.standin.payloads import TOKEN
+
+LAUNCH = Path(__file__).with_name("launch.py")
+
+
+async def until(condition, seconds=30):
+    """Wait for something that another process does. The limit only stops a hang."""
+    async with asyncio.timeout(seconds):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def environment(port, **settings):
+    """The caller's environment without its own bot settings, plus `settings`."""
+    kept = {k: v for k, v in os.environ.items() if k not in NAMES and "TOKEN" not in k}
+    given = {"DISCORD_TOKEN": TOKEN, "STANDIN_PORT": port} | settings
+    return kept | {name: str(value) for name, value in given.items() if value is not None}
+
+
+class BotProcess:
+    """Use with `async with`, which starts it, waits until it is connected, and kills it after."""
+
+    def __init__(self, discord, folder, program=(sys.executable, LAUNCH), **settings):
+        self.discord, self.folder, self.program, self.settings = discord, folder, program, settings
+        self.shard = int(settings.get("SHARD_IDS", 0))
+        self.log_path = Path(folder, f"shard-{self.shard}.log")
+        self.process = None
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    async def launch(self):
+        with self.log_path.open("a") as log:
+            self.process = await asyncio.create_subprocess_exec(
+                *self.program,
+                cwd=self.folder,
+                env=environment(self.discord.port, **self.settings),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    async def start(self):
+        self.discord.gateway.sessions.pop(self.shard, None)
+        await self.launch()
+        await until(lambda: self.discord.gateway.is_up(self.shard) or self.exited, 60)
+        assert not self.exited, self.log
+
+    @property
+    def exited(self):
+        return self.process.returncode is not None
+
+    async def wait(self):
+        return await asyncio.wait_for(self.process.wait(), 60)
+
+    async def stop(self, how=signal.SIGKILL):
+        if not self.exited:
+            self.process.send_signal(how)
+        return await self.wait()
+
+    async def __aenter__(self):
+        try:
+            await self.start()
+        except BaseException:
+            await self.stop()
+            raise
+        return self
+
+    async def __aexit__(self, *_):
+        await self.stop()

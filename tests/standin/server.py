@@ -1,0 +1,275 @@
+"""The stand-in's REST side, and the members' side: commands and presses."""
+
+import asyncio
+import itertools
+import json
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.standin import payloads
+from tests.standin.gateway import Gateway
+from tests.standin.message import Invalid, Message, check_commands, require, walk
+from tests.standin.payloads import EPHEMERAL, HERE, Place
+
+
+class Refusal(Exception):
+    def __init__(self, status, code):
+        self.status, self.code = status, code
+
+
+@dataclass
+class Fault:
+    """What to do to one request: stall it, act on it or not, then answer wrongly."""
+
+    status: int | None = None  # None answers as usual
+    code: int = 0
+    applied: bool = False
+    reset: bool = False
+    garbled: bool = False
+    stall: float = 0
+
+
+@dataclass
+class Exchange:
+    """One interaction, and all that the bot did about it."""
+
+    id: int
+    place: Place
+    event: dict
+    pressed: Message | None
+    created: float
+    sent_at: float = field(default_factory=time.monotonic)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    response_type: int | None = None
+    seconds: float | None = None
+    original: Message | None = None
+    messages: list = field(default_factory=list)
+
+    @property
+    def private(self):
+        return "\n".join(message.text for message in self.messages if message.private)
+
+
+class Discord:
+    """Use with `async with`. `violations` lists what the real Discord would have refused."""
+
+    def __init__(self, clock=time.time):
+        self.clock = clock  # for the life of tokens
+        self.gateway = Gateway()
+        self.messages, self.exchanges = {}, {}  # by id; by token
+        self.commands, self.calls, self.violations = [], [], []
+        self.bodies = None  # a list, to keep (kind, JSON) of every request
+        self.faults = defaultdict(deque)  # by kind of call
+        self.on_edit = lambda message: None
+        self.answer_seconds = 3
+        self.endpoint_url = None
+        self.user_install = True
+        self.force_private = False
+        self.refused_emoji = set()
+        self.logins_left = 1000
+        self.login_reset_ms = 86_400_000
+        self._ids = itertools.count((int(time.time() * 1000) - 1_420_070_400_000) << 22)
+
+    async def __aenter__(self):
+        hook = "/webhooks/{app}/{token}"
+        routes = {
+            "me": ("GET", "/users/@me"),
+            "application": ("GET", "/oauth2/applications/@me"),
+            "gateway_bot": ("GET", "/gateway/bot"),
+            "register": ("PUT", "/applications/{app}/commands"),
+            "callback": ("POST", "/interactions/{id}/{token}/callback"),
+            "follow_up": ("POST", hook),
+            "original": ("GET", hook + "/messages/@original"),
+            "token_edit": ("PATCH", hook + "/messages/@original"),
+            "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
+        }
+        app = web.Application(client_max_size=10 << 20)
+        app.router.add_get("/gateway", self.gateway.handle)
+        app.router.add_get("/", self.gateway.handle)
+        for kind, (method, path) in routes.items():
+            app.router.add_route(method, "/api/v10" + path, self._handler(kind))
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
+        self.port = self._runner.addresses[0][1]
+        self.gateway.url = f"ws://127.0.0.1:{self.port}/gateway"
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+    # The members' side. Each returns once the event is sent.
+
+    async def command(self, member_id, name, place=HERE, /, **options):
+        return await self._begin(2, member_id, place, payloads.command(name, place, options))
+
+    async def press(self, member_id, message, which, place=None):
+        data = {"component_type": 2, "custom_id": message.button_id(which)}
+        return await self._begin(3, member_id, place or message.place, data, message)
+
+    async def deliver(self, exchange):
+        shard = ((exchange.place.guild or 0) >> 22) % self.gateway.shard_count
+        await self.gateway.dispatch(shard, "INTERACTION_CREATE", exchange.event)
+
+    async def _begin(self, kind, member_id, place, data, pressed=None):
+        number = next(self._ids)
+        token = f"interaction-secret-{number}"
+        event = payloads.interaction(number, token, kind, member_id, place, data)
+        if pressed:
+            event["message"] = pressed.payload()
+        exchange = self.exchanges[token] = Exchange(number, place, event, pressed, self.clock())
+        await self.deliver(exchange)
+        return exchange
+
+    # The bot's side.
+
+    def _handler(self, kind):
+        serve = getattr(self, f"_{kind}")
+
+        async def handle(request):
+            self.calls.append(kind)
+            try:
+                body, files = await _read(request)
+            except ConnectionError:
+                return web.Response(status=400)
+            if self.bodies is not None and body is not None:
+                self.bodies.append((kind, json.loads(json.dumps(body))))
+            fault = self.faults[kind].popleft() if self.faults[kind] else Fault()
+            if fault.stall:
+                await asyncio.sleep(fault.stall)
+            try:
+                if "token" not in request.match_info:
+                    if request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
+                        raise Refusal(401, 0)
+                spoiled = fault.status or fault.reset or fault.garbled
+                answer = (
+                    serve(request.match_info, body, files) if fault.applied or not spoiled else 0
+                )
+                if fault.status:
+                    raise Refusal(fault.status, fault.code)
+            except Invalid as error:
+                self.violations.append(f"{kind}: {error}")
+                return _json({"code": 50035, "message": str(error)}, 400)
+            except Refusal as refusal:
+                error = {"code": refusal.code, "message": "refused", "retry_after": 0.05}
+                return _json(error, refusal.status)
+            if fault.reset and request.transport:
+                request.transport.abort()
+            return web.Response(text="<html>") if fault.garbled else _json(answer)
+
+        return handle
+
+    def _me(self, *_):
+        return payloads.user(payloads.BOT)
+
+    def _application(self, *_):
+        return payloads.application(self.endpoint_url)
+
+    def _gateway_bot(self, *_):
+        limit = {"total": 1000, "remaining": self.logins_left, "reset_after": self.login_reset_ms}
+        limit["max_concurrency"] = 1
+        return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
+
+    def _register(self, _path, body, _files):
+        check_commands(body)
+        if not self.user_install and any(1 in (c["integration_types"] or []) for c in body):
+            raise Refusal(400, 50035)
+        self.commands = body
+        known = {"application_id": str(payloads.BOT), "version": "1", "description": ""}
+        return [known | command | {"id": str(next(self._ids))} for command in body]
+
+    def _callback(self, path, body, files):
+        exchange = self.exchanges[path["token"]]
+        if exchange.response_type:
+            self.violations.append("a second answer")
+            raise Refusal(400, 40060)
+        if time.monotonic() - exchange.sent_at > self.answer_seconds:
+            self.violations.append("a late answer")
+            raise Refusal(404, 10062)
+        kind, data = body["type"], body.get("data") or {}
+        if kind in (4, 5):
+            exchange.original = self._create(exchange, data, files)
+        else:
+            require(kind in (6, 7) and exchange.pressed, f"response type {kind} is not allowed")
+            if kind == 7:
+                self._edit(exchange.pressed, data, files)
+            exchange.original = exchange.pressed
+        exchange.response_type, exchange.seconds = kind, time.monotonic() - exchange.sent_at
+        exchange.answered.set()
+        message = exchange.original
+        receipt = {"id": str(exchange.id), "type": exchange.event["type"]}
+        receipt["response_message_id"] = str(message.id)
+        receipt["response_message_ephemeral"] = message.private
+        resource = {"type": kind} | ({"message": message.payload()} if kind in (4, 7) else {})
+        return {"interaction": receipt, "resource": resource}
+
+    def _follow_up(self, path, body, files):
+        return self._create(self._live(path), body, files).payload()
+
+    def _original(self, path, *_):
+        return self._live(path).original.payload()
+
+    def _token_edit(self, path, body, files):
+        return self._edit(self._live(path).original, body, files)
+
+    def _channel_edit(self, path, body, files):
+        message = self.messages[int(path["message"])]
+        if not message.place.joined:
+            self.violations.append("a channel edit where the bot is not")
+            raise Refusal(403, 50001)
+        if message.private or message.place.channel != int(path["channel"]):
+            raise Refusal(404, 10008)
+        return self._edit(message, body, files)
+
+    def _live(self, path):
+        exchange = self.exchanges[path["token"]]
+        if self.clock() - exchange.created > 15 * 60:
+            self.violations.append("an expired token")
+            raise Refusal(401, 50027)
+        if not exchange.response_type:
+            raise Refusal(404, 10015)
+        return exchange
+
+    def _create(self, exchange, body, files):
+        self._screen(exchange.place, body, files)
+        if self.force_private:
+            body["flags"] = body.get("flags", 0) | EPHEMERAL
+        message = Message(next(self._ids), exchange.place, body, files)
+        self.messages[message.id] = message
+        exchange.messages.append(message)
+        self.on_edit(message)
+        return message
+
+    def _edit(self, message, body, files):
+        if message.deleted:
+            raise Refusal(404, 10008)
+        self._screen(message.place, body, files)
+        message.edit(body, files)
+        self.on_edit(message)
+        return message.payload()
+
+    def _screen(self, place, body, files):
+        if files and not place.attach_files:
+            raise Refusal(403, 50013)
+        if self.refused_emoji:
+            for part in walk(body.get("components", [])):
+                if part.get("emoji", {}).get("name") in self.refused_emoji:
+                    raise Refusal(400, 50035)
+
+
+async def _read(request):
+    if request.content_type == "multipart/form-data":
+        form = await request.post()
+        files = {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
+        return json.loads(form["payload_json"]), files
+    return (await request.json() if request.can_read_body else None), {}
+
+
+def _json(data, status=200):
+    # discord.py takes a body for JSON only if the type has no charset, and a 429 for Discord's
+    # own only if it came through its proxy.
+    headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
+    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
