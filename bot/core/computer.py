@@ -11,38 +11,39 @@ if TYPE_CHECKING:
 class Skill(NamedTuple):
     """How a level falls short of the best play."""
 
+    careful: bool  # does it always check for a win in one, its own and then the opponent's?
     depths: tuple[int, ...]  # moves it looks ahead, drawn afresh each turn; 0 is not looking at all
-    slack: int  # how much worse than the best a move may seem and still be played
+    slack: int  # on average, how much worse than the best a move may seem and still be played
 
 
 SKILLS: dict[str, Skill | None] = {
-    "easy": Skill(depths=(0, 0, 1), slack=60),
-    "medium": Skill(depths=(2,), slack=30),
-    "hard": Skill(depths=(2, 4, 4, 4, 4), slack=8),
+    "easy": Skill(careful=False, depths=(0, 0, 1), slack=100),
+    "medium": Skill(careful=True, depths=(0, 1, 1, 1, 2), slack=60),
+    "hard": Skill(careful=True, depths=(1, 1, 3, 4, 4, 4), slack=25),
     "master": None,
 }
 
 
 def choose_move(board: Board, level: str, rng: "random.Random", seconds: float = 1.0) -> int:
-    """Return the square that the computer takes at `level`, after thinking for at most `seconds`.
+    """Return the square that the computer takes at `level`, thinking for up to about `seconds`.
 
     Raises ValueError for an unknown level or a finished game.
     """
-    from bot.core.search.alphabeta import best_moves, look_ahead
+    from bot.core.search.alphabeta import best_moves, look_ahead, sound_moves
 
     if level not in SKILLS:
         raise ValueError(f"level must be one of {', '.join(SKILLS)}, not {level!r}")
     if board.is_over():
         raise ValueError("the game is over, so there is no move to choose")
 
-    node = board.node()
-    squares = node.moves()
-    skill = SKILLS[level]
+    node, skill = board.node(), SKILLS[level]
     if skill is None:
+        squares = node.moves()
         if len(squares) > 1:
             squares = best_moves(node, squares, seconds).squares
-    elif depth := rng.choice(skill.depths):
-        squares = look_ahead(node, squares, seconds, depth, skill.slack).squares
     else:
-        squares = board.legal_moves()
+        squares = sound_moves(node) if skill.careful else board.legal_moves()
+        if depth := rng.choice(skill.depths):
+            slack = round(rng.expovariate(1 / skill.slack))  # mostly small, now and then large
+            squares = look_ahead(node, squares, seconds, depth, slack).squares
     return rng.choice(squares)

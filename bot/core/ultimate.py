@@ -41,6 +41,12 @@ class Ultimate(Board):
         """Tell whether `square` is free and in a live small board."""
         return super().is_legal(square) and square // 9 in self.live_boards()
 
+    def legal_moves(self) -> list[int]:
+        """List the free squares of the live small boards: none once the game is over."""
+        live = [] if self.is_over() else self.live_boards()
+        squares = (square for small in live for square in range(9 * small, 9 * small + 9))
+        return [square for square in squares if not self._board[square]]
+
     def _place(self, player: int, square: int) -> None:
         super()._place(player, square)
         small, cell = divmod(square, 9)
@@ -63,7 +69,7 @@ class Ultimate(Board):
         """Return the position as the search sees it."""
         from bot.core.search.ultimate import UltimateNode
 
-        return UltimateNode.of(self)
+        return UltimateNode.of(self, self._sent_to)
 
     def square_name(self, square: int) -> str:
         """Return the small board's name and then the cell's, such as B2/A1."""

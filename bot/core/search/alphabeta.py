@@ -6,10 +6,11 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
-from bot.core.search.node import WIN, Node, result
+from bot.core.search.node import PROVEN, WIN, Node, result
 
 SURE_DEPTH = 2  # searched whatever the clock says: it finds a win in one and a plain block
 FULL_DEPTH = 200  # longer than any game
+NOISE = 3  # estimates this close count as equal, or mirror-image moves would seldom tie
 
 
 class Choice(NamedTuple):
@@ -30,8 +31,13 @@ def best_moves(node: Node, squares: Sequence[int], seconds: float) -> Choice:
     return _choice(scores, slack=0)
 
 
+def sound_moves(node: Node) -> list[int]:
+    """List the squares that win at once, else those that do not lose at once, else any."""
+    return look_ahead(node, node.moves(), inf, SURE_DEPTH, slack=PROVEN // 2).squares
+
+
 def look_ahead(
-    node: Node, squares: Sequence[int], seconds: float, depth: int = FULL_DEPTH, slack: int = 0
+    node: Node, squares: Sequence[int], seconds: float, depth: int = FULL_DEPTH, slack: int = NOISE
 ) -> Choice:
     """Search deeper and deeper, up to `depth` moves or `seconds`, for the best of `squares`.
 

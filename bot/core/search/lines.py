@@ -7,7 +7,11 @@ from bot.core.board import Board, Line, other
 from bot.core.search.node import WIN, result
 
 SOLVABLE = 9  # squares; a grid this small is solved in a few hundredths of a second
-WORTH = 5  # a line with n marks, all of one player, is worth this times n squared
+
+# The estimate's weights, chosen for the fewest losing moves on five by five.
+WORTH = {1: 30, 2: 20, 3: 3}  # of a line still open to a player, by the marks it lacks
+TEMPO = 40  # of being the one to move
+WIN_IN_ONE = 2000
 
 
 class Grid:
@@ -20,64 +24,82 @@ class Grid:
             for square in range(size)
         ]
         self.squares = sorted(range(size), key=lambda square: -len(self.through[square]))
+        self.worth = sum(WORTH.get(len(line), 0) for line in lines)
 
 
 _grid = cache(Grid)
 
 
+class Side(NamedTuple):
+    """One player's half of a position. Sets of squares are bit masks."""
+
+    marks: int
+    wins: int  # free squares that would fill a line
+    worth: int  # of the lines still open
+    weight: int  # how much the estimate makes of that worth
+
+
 class LinesNode(NamedTuple):
-    """Sets of squares are bit masks, and "my" means of the player to move."""
+    """The player to move, and the other."""
 
     grid: Grid
-    my_marks: int = 0
-    their_marks: int = 0
-    my_wins: int = 0  # free squares that would fill a line
-    their_wins: int = 0
-    lead: int = 0  # the worth of the lines still open to me, less that of theirs
+    me: Side
+    them: Side
     lost: bool = False
 
     @classmethod
     def of(cls, board: Board) -> "LinesNode":
         """Return the position on `board`."""
-        node = cls(_grid(len(board.cells), board.lines))
+        grid = _grid(len(board.cells), board.lines)
+        # A slip can take a dozen moves to punish, more than the search sees. So whoever is
+        # choosing fears the opponent's lines twice as much as it values its own.
+        node = cls(grid, Side(0, 0, grid.worth, weight=1), Side(0, 0, grid.worth, weight=2))
         for player in (board.turn, other(board.turn)):
             for square, content in enumerate(board.cells):
                 if content == player:
-                    node = node.after(square)._passed()
-            node = node._passed()
+                    node = node.after(square)._swapped()
+            node = node._swapped()
         return node._replace(lost=board.is_win(other(board.turn)))
 
-    def _passed(self) -> "LinesNode":
-        grid, my_marks, their_marks, my_wins, their_wins, lead, _ = self
-        return LinesNode(grid, their_marks, my_marks, their_wins, my_wins, -lead)
+    def _swapped(self) -> "LinesNode":
+        return LinesNode(self.grid, self.them, self.me)
 
     def moves(self) -> list[int]:
         """List the squares that win, else those that block, else all that are free."""
-        if self.lost:
-            return []
-        wanted = self.my_wins or self.their_wins or ~(self.my_marks | self.their_marks)
-        return [square for square in self.grid.squares if wanted >> square & 1]
+        grid, me, them, lost = self
+        wanted = me.wins or them.wins or ~(me.marks | them.marks)
+        return [] if lost else [square for square in grid.squares if wanted >> square & 1]
 
     def after(self, square: int) -> "LinesNode":
         """Return the position after the player to move takes `square`."""
-        grid, mine, theirs, my_wins, their_wins, lead, _ = self
+        mine, my_wins, my_worth, my_weight = self.me
+        theirs, their_wins, their_worth, their_weight = self.them
         bit = 1 << square
-        won = bool(my_wins & bit)
-        for line in grid.through[square]:
+        for line in self.grid.through[square]:
+            if not line & mine:
+                their_worth -= WORTH.get((line & ~theirs).bit_count(), 0)
             if not line & theirs:
-                lead += WORTH * (2 * (line & mine).bit_count() + 1)
-                missing = line & ~(mine | bit)
-                if missing.bit_count() == 1:
-                    my_wins |= missing
-            elif not line & mine:
-                lead += WORTH * (line & theirs).bit_count() ** 2
-        return LinesNode(grid, theirs, mine | bit, their_wins & ~bit, my_wins & ~bit, -lead, won)
+                lacked = (line & ~mine).bit_count()
+                my_worth += WORTH.get(lacked - 1, 0) - WORTH.get(lacked, 0)
+                if lacked == 2:
+                    my_wins |= line & ~mine
+        return LinesNode(
+            self.grid,
+            Side(theirs, their_wins & ~bit, their_worth, their_weight),
+            Side(mine | bit, my_wins & ~bit, my_worth, my_weight),
+            bool(self.me.wins & bit),
+        )
 
     def score(self) -> int:
-        """Judge by the lines that each player could still fill."""
-        if self.lost:
+        """Play out any forced blocks, then judge by the lines that each player could still fill."""
+        _, me, them, lost = self
+        if lost:
             return -WIN
-        return self.lead  # 0 on a full board, where no line is open
+        if me.wins:
+            return WIN_IN_ONE
+        if them.wins:
+            return -self.after(them.wins.bit_length() - 1).score()
+        return me.weight * me.worth - them.weight * them.worth + (TEMPO if me.worth else 0)
 
     def solution(self) -> int | None:
         """Return the score under perfect play on a small grid."""
@@ -87,4 +109,4 @@ class LinesNode(NamedTuple):
 @cache
 def _solve(node: LinesNode) -> int:
     replies = [_solve(node.after(square)) for square in node.moves()]
-    return max((result(reply) - reply for reply in replies), default=node.score())
+    return max(result(reply) - reply for reply in replies) if replies else node.score()

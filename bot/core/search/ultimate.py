@@ -1,16 +1,21 @@
 """The search's view of the ultimate mode."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from bot.core.board import other
 from bot.core.search.node import WIN
 from bot.core.ultimate import Ultimate
 
-ANYWHERE = -1
-PROMISE = (1.0, 3.0, 9.0)  # of a line in a small board, by the marks that one player has in it
-DRAW_PROMISE = 3.0
-FREE_MOVE = 40
+# The estimate's weights, tuned by self-play.
+PROMISE = (1.0, 3.5, 20.0)  # of an open line in a small board, by the marks already in it
+DRAW_PROMISE = 28.0  # of a small board going to nobody
+FLATTEN = 0.75  # the power that turns promise into odds
+TEMPO = 0.65  # how much of the best move in the live board counts as already made
+FREE_FACTOR, FREE_BONUS = 2.5, 0.15  # what a free move does to the lines that its player expects
+SCALE = 1000  # points for one expected line
 
 _LINES = [sum(1 << cell for cell in line) for line in Ultimate.lines]
 _HAS_LINE = [any(marks & line == line for line in _LINES) for marks in range(512)]
@@ -24,6 +29,7 @@ class Small:
     free: tuple[int, ...]  # no cells once the board is closed
     x_chance: float
     o_chance: float
+    won: bool = False
 
 
 @cache
@@ -31,15 +37,36 @@ def _small(xs: int, os: int) -> Small:
     if _HAS_LINE[xs] or _HAS_LINE[os]:
         return _won(_HAS_LINE[xs])
     free = tuple(cell for cell in range(9) if not (xs | os) >> cell & 1)
-    x = sum(PROMISE[(line & xs).bit_count()] for line in _LINES if not line & os)
-    o = sum(PROMISE[(line & os).bit_count()] for line in _LINES if not line & xs)
-    total = x + o + DRAW_PROMISE
+    x, o = _odds(xs, os), _odds(os, xs)
+    total = x + o + DRAW_PROMISE**FLATTEN
     return Small((xs, os), free, x / total, o / total)
+
+
+def _odds(mine: int, theirs: int) -> float:
+    promise = sum([PROMISE[(line & mine).bit_count()] for line in _LINES if not line & theirs])
+    return math.pow(promise, FLATTEN)
 
 
 @cache
 def _won(by_x: bool) -> Small:
-    return Small((0, 0), (), float(by_x), float(not by_x))
+    return Small((0, 0), (), float(by_x), float(not by_x), won=True)
+
+
+@cache
+def _marked(small: Small, by_x: bool, cell: int) -> Small:
+    xs, os = small.marks
+    return _small(xs | 1 << cell, os) if by_x else _small(xs, os | 1 << cell)
+
+
+@cache
+def _live_chances(small: Small, x_to_move: bool) -> tuple[float, float]:
+    """Return X's chance and O's in the small board where the next move must go."""
+    options = [_marked(small, x_to_move, cell) for cell in small.free]
+    best = (max if x_to_move else min)(options, key=lambda after: after.x_chance - after.o_chance)
+    return (
+        small.x_chance + TEMPO * (best.x_chance - small.x_chance),
+        small.o_chance + TEMPO * (best.o_chance - small.o_chance),
+    )
 
 
 class UltimateNode(NamedTuple):
@@ -47,14 +74,14 @@ class UltimateNode(NamedTuple):
 
     smalls: tuple[Small, ...]
     x_to_move: bool
-    sent_to: int
+    sent_to: int | None  # None on a free move
     my_boards: int  # a bit mask of those won by the player to move
     their_boards: int
 
     @classmethod
-    def of(cls, board: Ultimate) -> "UltimateNode":
+    def of(cls, board: Ultimate, sent_to: int | None) -> "UltimateNode":
         """Return the position on `board`."""
-        cells, live = board.cells, board.live_boards()
+        cells = board.cells
         smalls = tuple(
             _small(_mask(cells[start : start + 9], 1), _mask(cells[start : start + 9], 2))
             for start in range(0, 81, 9)
@@ -62,41 +89,43 @@ class UltimateNode(NamedTuple):
         return cls(
             smalls,
             board.turn == 1,
-            live[0] if len(live) == 1 else ANYWHERE,
+            sent_to,
             _mask(board.owners, board.turn),
-            _mask(board.owners, 3 - board.turn),
+            _mask(board.owners, other(board.turn)),
         )
 
     def moves(self) -> list[int]:
         """List the legal squares."""
         if _HAS_LINE[self.their_boards]:
             return []
-        live = range(9) if self.sent_to == ANYWHERE else (self.sent_to,)
+        live = range(9) if self.sent_to is None else (self.sent_to,)
         return [9 * index + cell for index in live for cell in self.smalls[index].free]
 
     def after(self, square: int) -> "UltimateNode":
         """Return the position after the player to move takes `square`."""
         before, x_to_move, _, mine, theirs = self
         index, cell = divmod(square, 9)
-        xs, os = before[index].marks
-        if x_to_move:
-            xs |= 1 << cell
-        else:
-            os |= 1 << cell
-        if _HAS_LINE[xs] or _HAS_LINE[os]:
-            mine |= 1 << index
         smalls = list(before)
-        smalls[index] = _small(xs, os)
-        sent_to = cell if smalls[cell].free else ANYWHERE
+        smalls[index] = small = _marked(before[index], x_to_move, cell)
+        if small.won:
+            mine |= 1 << index
+        sent_to = cell if smalls[cell].free else None
         return UltimateNode(tuple(smalls), not x_to_move, sent_to, theirs, mine)
 
     def score(self) -> int:
         """Judge by each player's chance of three small boards in a row."""
-        if _HAS_LINE[self.their_boards]:
+        smalls, x_to_move, sent_to, _, their_boards = self
+        if _HAS_LINE[their_boards]:
             return -WIN
-        x = _expected_lines(*[small.x_chance for small in self.smalls])
-        o = _expected_lines(*[small.o_chance for small in self.smalls])
-        return round(300 * (x - o if self.x_to_move else o - x))
+        xs = [small.x_chance for small in smalls]
+        os = [small.o_chance for small in smalls]
+        if sent_to is not None:
+            xs[sent_to], os[sent_to] = _live_chances(smalls[sent_to], x_to_move)
+        mine = _expected_lines(xs if x_to_move else os)
+        theirs = _expected_lines(os if x_to_move else xs)
+        if sent_to is None and mine:
+            mine = FREE_FACTOR * mine + FREE_BONUS
+        return round(SCALE * (mine - theirs))
 
     def solution(self) -> None:
         """The mode is too large to solve."""
@@ -106,6 +135,6 @@ def _mask(contents: tuple[int, ...], player: int) -> int:
     return sum(1 << index for index, content in enumerate(contents) if content == player)
 
 
-def _expected_lines(*chances: float) -> float:
+def _expected_lines(chances: list[float]) -> float:
     a, b, c, d, e, f, g, h, i = chances
     return e * (a * i + b * h + c * g + d * f) + a * (b * c + d * g) + i * (c * f + g * h)
