@@ -134,10 +134,8 @@ class _Search:
             child, bar = node.after(square), best if best > alpha else alpha
             # A move this far down the order is seldom best, so it must pass a shallow look first.
             doubted = rank >= 2 and below >= 3 and not result(bar)
-            if (
-                not doubted
-                or (score := -self._score(child, below - 2, ply + 1, -bar - 1, -bar)) > bar
-            ):
+            score = -self._score(child, below - 2, ply + 1, -bar - 1, -bar) if doubted else WIN
+            if score > bar:
                 score = self._challenge(child, below, ply + 1, bar, beta)
             if score > best:
                 best, best_square = score, square
