@@ -1,5 +1,6 @@
 """The one error boundary, which every command and press passes."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
@@ -30,13 +31,10 @@ def answered(
     async def callback(
         interaction: "discord.Interaction[Bot]", /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        workload = interaction.client.workload
-        if workload.is_repeat(interaction.id):
-            return
+        interaction.client.workload.track(asyncio.current_task())
         reply = Reply(interaction)
         try:
-            with workload.admit():
-                await handler(reply, *args, **kwargs)
+            await handler(reply, *args, **kwargs)
         except Exception as error:
             if refusal := _refusal(error):
                 await reply.refuse(refusal)

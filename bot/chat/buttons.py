@@ -31,9 +31,12 @@ class ButtonId(NamedTuple):
     second: int | None
 
 
-def make(action: str, subject: int, *numbers: int) -> str:
+def make(action: str, subject: int, first: int | None = None, second: int | None = None) -> str:
     """Return the id for a button."""
-    return ":".join([PREFIX + action, str(subject), *map(str, numbers)])
+    custom_id = f"{PREFIX}{action}:{subject}"
+    if first is None:
+        return custom_id
+    return f"{custom_id}:{first}" if second is None else f"{custom_id}:{first}:{second}"
 
 
 def parse(custom_id: str) -> ButtonId:

@@ -9,10 +9,11 @@ from typing import Concatenate, ParamSpec
 import discord
 from discord.ext import commands
 
-from bot.chat import buttons, extensions, metrics, presses
+from bot.chat import extensions, metrics, presses
 from bot.chat.commands.tree import Tree
 from bot.chat.computer import Computer
 from bot.chat.gateway import Gateway
+from bot.chat.intake import Intake
 from bot.chat.painter import Canvas, Painter
 from bot.chat.reply import DEFER_SECONDS
 from bot.chat.workload import Workload
@@ -53,6 +54,7 @@ class Bot(commands.AutoShardedBot):
         self.painter = Painter(self)
         self.thinker = Thinker()
         self.computer = Computer(self)
+        self.intake = Intake(self)
 
     def now(self) -> int:
         """Return the time in milliseconds."""
@@ -70,7 +72,7 @@ class Bot(commands.AutoShardedBot):
         """Count an ending, and tell the extensions if it has a result."""
         metrics.GAMES_ENDED.labels(game.mode, game.ending).inc()
         if game.both_moved:
-            self.dispatch("tictactoe_end", extensions.result_of(game))
+            extensions.tell(self, game)
 
     async def note(
         self, work: Callable[Concatenate[Transaction, P], None], *args: P.args, **kwargs: P.kwargs
@@ -82,15 +84,12 @@ class Bot(commands.AutoShardedBot):
             log.warning("Skipped %s, as the database is unavailable: %s", work.__name__, error)
 
     async def on_interaction(self, interaction: "discord.Interaction[Bot]") -> None:
-        """Route presses. Commands go through the tree."""
-        if interaction.type is not discord.InteractionType.component:
-            return
-        custom_id = interaction.custom_id or ""
-        if self.extensions and not custom_id.startswith(buttons.PREFIX):
-            await asyncio.sleep(DEFER_SECONDS)  # it may be an extension's, so that goes first
-            if interaction.response.is_done():
-                return
-        await presses.on_press(interaction, custom_id)
+        """Answer the press of a button that is not the bot's own, if no extension does."""
+        if interaction.type is discord.InteractionType.component:
+            if self.extensions:
+                await asyncio.sleep(DEFER_SECONDS)
+            if not interaction.response.is_done():
+                await presses.on_press(interaction)
 
     async def on_shard_connect(self, shard: int) -> None:
         """A new session replays nothing, so whatever came before it was an outage."""

@@ -2,13 +2,18 @@
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import discord
 from discord.ext import commands
 
 from bot.core.game import Game
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bot
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +38,22 @@ class Result:
     moves: tuple[int, ...]
 
 
-def result_of(game: Game) -> Result:
+def tell(bot: "Bot", game: Game) -> None:
+    """Send `tictactoe_end`. Listeners run as the bot's own work, so a stop waits for them."""
+    result = _result(game)
+    discord.Client.dispatch(bot, "tictactoe_end", result)  # reaches only @bot.event and wait_for
+
+    async def listen(listener: Callable[[Result], Awaitable[None]]) -> None:
+        try:
+            await listener(result)
+        except (Exception, SystemExit):
+            log.exception("An extension's on_tictactoe_end failed.")
+
+    for listener in bot.extra_events.get("on_tictactoe_end", ()):
+        bot.workload.spawn(listen(listener))
+
+
+def _result(game: Game) -> Result:
     """Describe a finished game, sharing nothing that an extension could change."""
     ids = {player: game.seat(player) for player in (1, 2) if game.seat(player) > 0}
     return Result(
@@ -54,7 +74,7 @@ def result_of(game: Game) -> Result:
     )
 
 
-async def load(bot: commands.AutoShardedBot, names: Iterable[str]) -> None:
+async def load(bot: "Bot", names: Iterable[str]) -> None:
     """Load each extension, from the working folder or an installed package, and skip failures."""
     for name in names:
         if str(Path.cwd()) not in sys.path:

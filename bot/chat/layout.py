@@ -5,7 +5,7 @@ none of its callbacks would be used: presses.py routes every press.
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
@@ -25,11 +25,10 @@ class Layout(discord.ui.LayoutView):
     def __init__(
         self, *parts: Component, colour: int | None = None, draw: Callable[[], bytes] | None = None
     ) -> None:
-        super().__init__(timeout=None)
+        # No super().__init__(): that prepares a view for dispatching, which this never does.
         accent = BLURPLE if colour is None else colour
         self._data = [{"type": 17, "accent_color": accent, "components": list(parts)}]
         self.draw = draw
-        self.stop()  # discord.py keeps every view that is sent while it still runs
 
     def to_components(self) -> list[Component]:
         """Return the data to send."""
@@ -39,16 +38,23 @@ class Layout(discord.ui.LayoutView):
         """Have discord.py set the message's V2 flag."""
         return True
 
+    def is_finished(self) -> bool:
+        """Keep discord.py from storing the view, as it does with every one that still runs."""
+        return True
+
+    def is_dispatchable(self) -> bool:
+        """Tell discord.py that there are no callbacks."""
+        return False
+
     async def files(self) -> list[discord.File]:
         """Draw the picture, if there is one, off the event loop."""
         if self.draw is None:
             return []
         return [discord.File(BytesIO(await asyncio.to_thread(self.draw)), _PICTURE_NAME)]
 
-    def is_shown_by(self, message: discord.Message) -> bool:
+    def is_shown_by(self, message: Component) -> bool:
         """Tell whether `message` already has this text and these buttons."""
-        shown = [dict(component.to_dict()) for component in message.components]
-        return list(_outline(shown)) == list(_outline(self._data))
+        return _outline(message) == _outline({"components": self._data})
 
 
 def text(*lines: str) -> Component:
@@ -76,11 +82,21 @@ def button(
     custom_id: str, label: str, style: int = GREY, disabled: bool = False, emoji: str | None = None
 ) -> Component:
     """Return a button. An `emoji` takes the place of the label."""
-    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
-    return {"type": 2, "style": style, "custom_id": custom_id, "disabled": disabled, **face}
+    data = {"type": 2, "style": style, "custom_id": custom_id, "disabled": disabled}
+    if emoji:
+        data["emoji"] = discord.PartialEmoji.from_str(emoji).to_dict()
+    else:
+        data["label"] = label
+    return data
 
 
-def _outline(components: Iterable[Component]) -> Iterator[object]:
-    for component in components:
-        yield component.get("content"), component.get("custom_id"), bool(component.get("disabled"))
-        yield from _outline(component.get("components", ()))
+def walk(holder: Component) -> list[Component]:
+    """Return every component inside a message or another component, level by level."""
+    found = list(holder.get("components", ()))
+    for component in found:  # grows as it goes
+        found += component.get("components", ())
+    return found
+
+
+def _outline(message: Component) -> list[object]:
+    return [(c.get("content"), c.get("custom_id"), bool(c.get("disabled"))) for c in walk(message)]

@@ -1,46 +1,39 @@
 """Routes every button press, and handles those on a board."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
-
-import discord
 
 from bot.chat import buttons
 from bot.chat.boundary import answered
 from bot.chat.buttons import ButtonId
 from bot.chat.calls import Undelivered
 from bot.chat.commands import server_settings, ttt
+from bot.chat.layout import walk
 from bot.chat.messages.board import board_message, nudge
 from bot.chat.messages.review import review_message
 from bot.chat.painter import Canvas
 from bot.chat.reply import Reply
-from bot.core.refusals import Refused, Why
 from bot.service import play, posts
 from bot.service.update import Update
 
 
 @answered
-async def on_press(reply: Reply, custom_id: str) -> None:
-    """Answer the press of the button `custom_id`."""
-    button = buttons.parse(custom_id)
+async def on_press(reply: Reply) -> None:
+    """Answer the press of a button."""
+    button = buttons.parse(reply.interaction.custom_id or "")
     await _ELSEWHERE.get(button.action, _on_board)(reply, button)
 
 
 async def _on_board(reply: Reply, button: ButtonId) -> None:
     bot, interaction = reply.bot, reply.interaction
-    message = interaction.message
-    if message is None:
-        raise Refused(Why.UNKNOWN_BUTTON)
     square, stamp = (None, button.first) if button.action == "back" else button[-2:]
     press = play.Press(
         id=interaction.id,
         token=interaction.token,
         member=reply.member,
-        message_id=message.id,
+        message_id=int(reply.pressed["id"]),
         channel_id=interaction.channel_id or 0,
         pictures=interaction.app_permissions.attach_files,
-        marks_shown=_disabled_buttons(message.components),
+        marks_shown=sum(part.get("disabled", False) for part in walk(reply.pressed)),
         action=button.action,
         game_id=button.subject,
         square=square,
@@ -49,7 +42,7 @@ async def _on_board(reply: Reply, button: ButtonId) -> None:
     update = await bot.db.run(play.press, press, bot.clocks, bot.shard_count or 1, reply.now)
     canvas = bot.accept(update)
     if update.refusal:
-        await _repair(reply, canvas, message)
+        await _repair(reply, canvas)
         raise update.refusal
     await _show(reply, update, canvas)
 
@@ -72,10 +65,10 @@ async def _show(reply: Reply, update: Update, canvas: Canvas) -> None:
             await reply.send(words, private=False, ping=game.seat(game.turn))
 
 
-async def _repair(reply: Reply, canvas: Canvas, message: discord.Message) -> None:
+async def _repair(reply: Reply, canvas: Canvas) -> None:
     """Repaint the message under a refused press, if it is behind its game."""
     bot, game = reply.bot, canvas.newest.game
-    if not board_message(game, canvas.newest.preferences).is_shown_by(message):
+    if not board_message(game, canvas.newest.preferences).is_shown_by(reply.pressed):
         with suppress(Undelivered):
             await bot.painter.paint(canvas, reply.update)
             await bot.note(posts.shown, game, reply.interaction.token, reply.now)
@@ -86,15 +79,6 @@ async def _review(reply: Reply, button: ButtonId) -> None:
     review = await reply.bot.thinker.review(game)
     pictures = reply.interaction.app_permissions.attach_files
     await reply.send(review_message(game, review, reply.language, pictures))
-
-
-def _disabled_buttons(components: Iterable[Any]) -> int:
-    return sum(
-        part.disabled
-        if isinstance(part, discord.Button)
-        else _disabled_buttons(getattr(part, "children", ()))
-        for part in components
-    )
 
 
 _ELSEWHERE = {

@@ -47,6 +47,12 @@ class Reply:
         return self._loop.time() - self._arrived
 
     @property
+    def pressed(self) -> dict[str, Any]:
+        """The message whose button was pressed, as Discord sent it."""
+        message: dict[str, Any] = self.interaction.extras["message"]
+        return message
+
+    @property
     def locale_here(self) -> str:
         """The locale for what everyone sees, unless the server has set another."""
         return (self.interaction.guild_locale or self.interaction.locale).value

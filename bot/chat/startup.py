@@ -1,6 +1,7 @@
 """The life of the bot's process: log in, serve, and stop cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -46,7 +47,7 @@ def check_token(token: str) -> None:
     async def log_in() -> None:
         async with discord.Client(intents=discord.Intents.none()) as client:
             with _explained():
-                await asyncio.wait_for(client.login(token), LOGIN_SECONDS)
+                await _log_in(client, token)
 
     _skip_warnings()
     asyncio.run(log_in())
@@ -98,7 +99,7 @@ async def _run(bot: Bot, settings: Settings, token: str) -> None:
 
 async def _serve(bot: Bot, settings: Settings, token: str) -> None:
     with _explained():
-        await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
+        await _log_in(bot, token)
         if bot.application and bot.application.interactions_endpoint_url:
             raise SetupError(
                 "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
@@ -110,7 +111,15 @@ async def _serve(bot: Bot, settings: Settings, token: str) -> None:
             await _register(bot)
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=_PERMISSIONS)
         log.info("Add the bot to a server: %s", invite)
+        gc.freeze()  # all that start-up loaded is here to stay, so collections can skip it
         await bot.connect()
+
+
+async def _log_in(client: discord.Client, token: str) -> None:
+    try:
+        await asyncio.wait_for(client.login(token), LOGIN_SECONDS)
+    except (TypeError, KeyError, ValueError):  # discord.py, on a body that it can't read
+        raise SetupError("The answer to the login was not Discord's. Check the network.") from None
 
 
 async def _back_off(bot: Bot) -> None:

@@ -1,57 +1,44 @@
-"""The work in hand: what is let in, and what a stop waits for."""
+"""The work in hand: how much there is, and what a stop waits for."""
 
 import asyncio
 import logging
-from collections import OrderedDict
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import Coroutine
 from typing import Any
 
-from bot.core.refusals import Refused, Why
 from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
-MAX_IN_HAND = 400
+MAX_TASKS = 500  # each may hold a socket, and the usual limit on those is 1024
 DRAIN_SECONDS = 8  # Docker kills after 10
-
-_REMEMBERED = 2048
 
 
 class Workload:
-    """Bounds the interactions in hand, and keeps track of every task that does real work."""
+    """Keeps track of every task that answers a member or edits a board."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._in_hand = 0
         self._stopping = False
-        self._recent: OrderedDict[int, None] = OrderedDict()
 
-    def is_repeat(self, interaction_id: int) -> bool:
-        """Tell whether Discord has just delivered this interaction already."""
-        if interaction_id in self._recent:
-            return True
-        self._recent[interaction_id] = None
-        if len(self._recent) > _REMEMBERED:
-            self._recent.popitem(last=False)
-        return False
+    @property
+    def is_full(self) -> bool:
+        """Whether new interactions should be told to try again."""
+        return self._stopping or len(self._tasks) >= MAX_TASKS
 
-    @contextmanager
-    def admit(self) -> Iterator[None]:
-        """Count the current task as an interaction in hand, or refuse it as busy."""
-        if self._stopping or self._in_hand >= MAX_IN_HAND:
-            raise Refused(Why.BUSY)
-        if task := asyncio.current_task():
-            self._track(task)
-        self._in_hand += 1
-        try:
-            yield
-        finally:
-            self._in_hand -= 1
+    @property
+    def is_swamped(self) -> bool:
+        """Whether there is no room even to tell them."""
+        return len(self._tasks) >= MAX_TASKS + 400
+
+    def track(self, task: asyncio.Task[Any] | None) -> None:
+        """Count `task` until it ends."""
+        if task and task not in self._tasks:
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run `work` in the background. It must be work that the sweep would do again."""
-        self._track(asyncio.create_task(_logged(work)))
+        """Run `work` in the background, and log its failure."""
+        self.track(asyncio.create_task(_logged(work)))
 
     async def idle(self) -> None:
         """Wait until no work is left."""
@@ -66,11 +53,6 @@ class Workload:
         except TimeoutError:
             for task in self._tasks:
                 task.cancel()
-            await self.idle()
-
-    def _track(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
 
 async def _logged(work: Coroutine[Any, Any, None]) -> None:

@@ -39,8 +39,8 @@ class Ending(StrEnum):
 class Game:
     """One game. `challenger`, `winner` and `offer` name a player: 1 (X), 2 (O) or 0 (neither)."""
 
-    id: int
     post: Post
+    id: int
     mode: str
     x_id: int
     o_id: int
@@ -122,7 +122,7 @@ class Game:
     def due_at(self) -> int | None:
         """When the sweep next has something to do here."""
         times = (self.deadline, self.post.token_expires, self.discard_at)
-        return min((time for time in times if time is not None), default=None)
+        return min(filter(None, times), default=None)
 
     def seat(self, player: int) -> int:
         """Return who sits as `player`."""
@@ -235,7 +235,7 @@ class Game:
         """Hand the message over to a new game with the sides swapped, and return that."""
         challenger = other(self.offer or self.player_of(member))
         post = Post(**vars(self.post))
-        game = Game(game_id, post, self.mode, self.o_id, self.x_id, challenger, *clocks, self.level)
+        game = Game(post, game_id, self.mode, self.o_id, self.x_id, challenger, *clocks, self.level)
         game.o_score, game.x_score, game.tie_score = self.score()
         game.version = self.version
         game.wind(now)

@@ -12,7 +12,6 @@ GROUND = "#1e1f22"
 TILE = "#3a3d44"
 LIVE = "#596070"
 TEXT = "#dbdee1"
-FAINT = "#aab0bc"
 NOTICE = "#fee75c"
 GREEN = "#248046"
 INK = {1: "#8fb0ff", 2: "#ff8a80"}  # X, O

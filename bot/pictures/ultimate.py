@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bot.core.board import grid_name
 from bot.core.ultimate import DRAWN, Ultimate
-from bot.pictures.sheet import FAINT, GREEN, LIVE, NOTICE, TEXT, TILE, Sheet
+from bot.pictures.sheet import GREEN, LIVE, NOTICE, TEXT, TILE, Sheet
 
 CELL, CELL_GAP = 66, 4
 SMALL = 3 * CELL + 2 * CELL_GAP
@@ -28,7 +28,7 @@ def draw(board: Ultimate, last_move: Collection[int], live: Collection[int]) -> 
         if content:
             sheet.mark(*place, content, _SPENT if board.owners[small] else None)
         elif small in live and len(live) == 1:
-            sheet.label(*place, grid_name(square % 9), 28, FAINT)
+            sheet.label(*place, grid_name(square % 9), 30, TEXT)
     for small, owner in enumerate(board.owners):
         if owner and owner != DRAWN:
             sheet.mark(*corner(9 * small), SMALL, owner)

@@ -1,6 +1,6 @@
 """Starting a game, and everything that can be pressed on its board."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.core.clock import MINUTE
 from bot.core.game import COMPUTER, Game
@@ -16,8 +16,7 @@ from bot.store.transaction import Transaction
 SLOW_MOVE = MINUTE
 
 
-@dataclass(frozen=True)
-class Challenge:
+class Challenge(NamedTuple):
     """A use of /tictactoe. The opponent is a member, OPEN or COMPUTER."""
 
     post: Post
@@ -28,8 +27,7 @@ class Challenge:
     level: str | None = None
 
 
-@dataclass(frozen=True)
-class Press:
+class Press(NamedTuple):
     """A press of one of a board's buttons."""
 
     id: int
@@ -56,7 +54,7 @@ def start(tx: Transaction, challenge: Challenge, clocks: Clocks, now: int) -> Up
     else:
         player, x_id, o_id = 2, challenge.opponent, challenge.member
     mode = challenge.mode or preferences.default_mode
-    game = Game(post.first_game_id, post, mode, x_id, o_id, player, *preferences.clocks(clocks))
+    game = Game(post, post.first_game_id, mode, x_id, o_id, player, *preferences.clocks(clocks))
     if challenge.opponent == COMPUTER:
         game.level = challenge.level or preferences.default_level
     limits.check_challenge(tx, game, now)

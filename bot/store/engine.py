@@ -67,10 +67,19 @@ def _sqlite(path: Path) -> Engine:
         connection = sqlite3.connect(
             path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
-        connection.execute("PRAGMA synchronous = FULL")  # a shown move survives a power cut
+        connection.execute("PRAGMA synchronous = NORMAL")  # no flush to disk for each move
         connection.execute("PRAGMA secure_delete = ON")  # what is erased leaves the file
         return connection
 
+    try:
+        _claim(path)
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"The database {path} can't be used: {error}") from None
+    url = URL.create("sqlite", database=str(path))
+    return create_engine(url, creator=connect, poolclass=NullPool, paramstyle="named")
+
+
+def _claim(path: Path) -> None:
     if not path.parent.is_dir():
         raise SetupError(f"The database's folder {path.parent} does not exist.")
     if path.is_dir():
@@ -79,8 +88,6 @@ def _sqlite(path: Path) -> Engine:
         raise SetupError(f"The database {path} is not writable. Check its and its folder's owner.")
     if not path.exists():
         path.touch(0o600)  # it holds interaction tokens
-    url = URL.create("sqlite", database=str(path))
-    return create_engine(url, creator=connect, poolclass=NullPool, paramstyle="named")
 
 
 def _postgres(address: str) -> Engine:

@@ -1,6 +1,7 @@
 """Reading and writing games."""
 
 from dataclasses import fields
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from sqlalchemy import Column, Integer, Select, bindparam, func, select, union_all
@@ -11,7 +12,9 @@ from bot.store.tables import games
 from bot.store.transaction import Row, Transaction
 
 _GAME_FIELDS = [field.name for field in fields(Game) if field.name != "post"]
-_POST_FIELDS = [field.name for field in fields(Post)]
+_game_values = attrgetter(*_GAME_FIELDS)
+_game_columns = itemgetter(*_GAME_FIELDS)
+_post_columns = itemgetter(*(field.name for field in fields(Post)))
 
 _c = games.c
 _open = select(games).where(_c.ended_at.is_(None))
@@ -105,14 +108,14 @@ def anonymise(tx: Transaction, member: int) -> None:
 
 def _game(tx: Transaction, row: Row) -> Game:
     tx.loaded[row["id"]] = row
-    values = {name: row[name] for name in _GAME_FIELDS}
-    values["moves"] = [int(square) for square in row["moves"].split()]
-    values["ending"] = row["ending"] and Ending(row["ending"])
-    return Game(post=Post(*[row[name] for name in _POST_FIELDS]), **values)
+    game = Game(Post(*_post_columns(row)), *_game_columns(row))
+    game.moves = list(map(int, row["moves"].split()))
+    game.ending = row["ending"] and Ending(row["ending"])
+    return game
 
 
 def _row(game: Game) -> Row:
-    row = {name: getattr(game, name) for name in _GAME_FIELDS} | vars(game.post)
+    row = dict(zip(_GAME_FIELDS, _game_values(game), strict=True), **vars(game.post))
     row["moves"] = " ".join(map(str, game.moves))
     row["ending"] = game.ending and game.ending.value
     row["due_at"] = game.due_at

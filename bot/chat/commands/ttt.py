@@ -52,9 +52,8 @@ async def turn_page(reply: Reply, button: ButtonId) -> None:
     if reply.member != button.subject:
         await reply.send(leaderboard_message(board, reply.language))
         return
-    message = reply.interaction.message
     shared = languages.language(board.language or reply.locale_here)
-    private = message and message.flags.ephemeral
+    private = reply.pressed.get("flags", 0) & discord.MessageFlags.ephemeral.flag
     await reply.update(leaderboard_message(board, reply.language if private else shared))
 
 

@@ -102,7 +102,7 @@ class _Words:
             marks = ", ".join(f"{MARKS[held]} {grid_name(cell)}" for cell, held in cells if held)
             if owner in (1, 2):
                 marks = _("taken by {mark}").format(mark=MARKS[owner])
-            boards.append(f"{grid_name(small)}: {marks or _('empty')}.")
+            boards.append(f"{grid_name(small)}: " + (marks or _("empty")) + ".")
         return " ".join([_("The nine small boards."), *self.whereabouts(board), *boards])
 
     def ending(self) -> Iterator[str]:

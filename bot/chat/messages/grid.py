@@ -22,7 +22,7 @@ def rows(game: Game, preferences: Preferences) -> list[Component]:
         else:
             action, cells = "pick", board.owners
 
-    stamp = [len(game.moves)] if board.reuses_buttons else []
+    stamp = len(game.moves) if board.reuses_buttons else None
     styles = dict.fromkeys(board.winning_line(game.winner) if game.winner else (), GREEN)
     if board.fading is not None and not game.ending:
         styles[board.fading] = GREY
@@ -30,7 +30,7 @@ def rows(game: Game, preferences: Preferences) -> list[Component]:
     squares = []
     for index, content in enumerate(cells):
         label, style = _FACES.get(content) or (grid_name(index, side), GREY)
-        custom_id = buttons.make(action, game.id, first + index, *stamp)
+        custom_id = buttons.make(action, game.id, first + index, stamp)
         disabled = bool(content or game.ending)
         squares.append(
             button(custom_id, label, styles.get(index, style), disabled, emoji.get(content))

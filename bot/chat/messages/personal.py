@@ -21,9 +21,9 @@ def games_message(
         opponent = phrases.name(game.seat(other(game.player_of(member))), language, game.level)
         return _("{mode} against {member}").format(mode=_(game.board.title), member=opponent)
 
-    lines = [f"### {_('Your open games')}"]
+    lines = [phrases.heading(_("Your open games"))]
     for game in playing[:_OPEN_SHOWN]:
-        turn = f"**{_('your move')}**" if game.seat(game.turn) == member else _("their move")
+        turn = "**" + _("your move") + "**" if game.seat(game.turn) == member else _("their move")
         lines.append(f"{against(game)} · {turn} · {phrases.link(game)}")
     if (more := len(playing) - _OPEN_SHOWN) > 0:
         line = language.ngettext("…and {count} more game.", "…and {count} more games.", more)
@@ -32,7 +32,7 @@ def games_message(
         lines.append(_("None. Start one with /tictactoe."))
     parts = [text(*lines)]
     if recent:
-        parts.append(text(f"### {_('Your recent games')}"))
+        parts.append(text(phrases.heading(_("Your recent games"))))
     for game in recent:
         won = game.winner == game.player_of(member)
         result = _("you won") if won else _("you lost") if game.winner else _("a tie")
@@ -46,7 +46,7 @@ def help_message(language: Language) -> Layout:
     _ = language.gettext
     return Layout(
         text(
-            f"### {_('Tic-tac-toe')}",
+            phrases.heading(_("Tic-tac-toe")),
             _(
                 "Use /tictactoe to challenge a member. Leave out the opponent for an open "
                 "challenge, or pick a level to play the computer. Then press a square."

@@ -13,8 +13,13 @@ def name(seat: int, language: Language, level: str = "") -> str:
         return f"<@{seat}>"
     _ = language.gettext
     if seat == COMPUTER:
-        return f"{_('Computer')} · {_(LEVELS[level])}" if level else _("Computer")
+        return _("Computer") + (f" · {_(LEVELS[level])}" if level else "")
     return _("Anyone") if seat == OPEN else _("A former player")
+
+
+def heading(*parts: str) -> str:
+    """Return the first line of a screen."""
+    return "### " + " · ".join(parts)
 
 
 def when(time: int) -> str:

@@ -49,7 +49,7 @@ def _lines(game: Game, review: Review, language: Language) -> Iterator[str]:
             better=game.board.square_name(slip.better),
         )
 
-    yield f"### {_('Review')} · {_(game.board.title)}"
+    yield phrases.heading(_("Review"), _(game.board.title))
     if review.decider:
         line = _("Move {number} decided it: {member} played {square}. {better} would have held.")
         yield fill(line, review.decider)

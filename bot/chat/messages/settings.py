@@ -3,6 +3,7 @@
 from bot.chat import buttons
 from bot.chat.languages import Language, own_name
 from bot.chat.layout import BLURPLE, RED, Layout, button, row, text
+from bot.chat.messages.phrases import heading
 from bot.core.clock import SECOND
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES
@@ -44,11 +45,10 @@ def settings_message(preferences: Preferences, defaults: Clocks, language: Langu
         "o_mark": preferences.o_mark or "O",
         "colour": f"#{BLURPLE if preferences.colour is None else preferences.colour:06X}",
     }
-    lines = [f"### {_('Settings for this server')}"]
+    lines = [heading(_("Settings for this server"))]
     for field, title in TITLES.items():
-        line = f"**{_(title)}**: {values[field]}"
-        is_default = getattr(preferences, field) is None
-        lines.append(f"{line} ({_('default')})" if is_default else line)
+        note = " (" + _("default") + ")" if getattr(preferences, field) is None else ""
+        lines.append(f"**{_(title)}**: {values[field]}{note}")
     lines.append("-# " + _("Change or reset them with the options of /ttt-settings."))
     return Layout(text(*lines), colour=preferences.colour)
 

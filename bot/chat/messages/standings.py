@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from bot.chat import buttons
 from bot.chat.languages import Language
 from bot.chat.layout import Layout, button, row, text
+from bot.chat.messages.phrases import heading, name
+from bot.core.game import COMPUTER
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES
 from bot.core.ratings import RANKED_AFTER, Record
@@ -15,17 +17,17 @@ def stats_message(stats: Stats, caller: int, language: Language) -> Layout:
     """Return a member's results against people, the computer and the caller."""
     _ = language.gettext
     member = f"<@{stats.member}>"
-    lines = ["### " + _("Stats for {member}").format(member=member)]
+    lines = [heading(_("Stats for {member}").format(member=member))]
     if not stats.records:
         lines.append(_("No finished games here yet. Start one with /tictactoe."))
     people = {record.mode: record for record in stats.records if not record.level}
     for mode, board in MODES.items():
         if mode in people:
             lines.append(f"**{_(board.title)}**: {' · '.join(_summary(people[mode], language))}")
-    for level, title in LEVELS.items():
+    for level in LEVELS:
         if records := [record for record in stats.records if record.level == level]:
             totals = map(sum, zip(*((r.wins, r.losses, r.ties) for r in records), strict=True))
-            lines.append(f"**{_('Computer')} · {_(title)}**: {_results(language, *totals)}")
+            lines.append(f"**{name(COMPUTER, language, level)}**: {_results(language, *totals)}")
     if stats.head_to_head:
         lines.append(
             _("{caller} against {member}: {results}").format(
@@ -40,7 +42,7 @@ def stats_message(stats: Stats, caller: int, language: Language) -> Layout:
 def leaderboard_message(board: Leaderboard, language: Language) -> Layout:
     """Return one page of a leaderboard, with the caller's own place."""
     _, ngettext = language.gettext, language.ngettext
-    lines = [f"### {_('Leaderboard')} · {_(MODES[board.mode].title)}"]
+    lines = [heading(_("Leaderboard"), _(MODES[board.mode].title))]
     for place, record in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
         results = _results(language, record.wins, record.losses, record.ties)
         lines.append(f"**{place}.** <@{record.user_id}> **{record.rating}** · {results}")
