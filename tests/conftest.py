@@ -81,6 +81,8 @@ def thinker():
 def patient(monkeypatch):
     """A slow machine must not turn a one-call answer into a deferred or a later one."""
     monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 60)
+    monkeypatch.setattr("bot.chat.intake.BUSY_SECONDS", 60)
+    monkeypatch.setattr("bot.chat.intake.LOST_SECONDS", 60)
     monkeypatch.setattr("bot.chat.computer.QUICK_SECONDS", 60)
 
 

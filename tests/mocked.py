@@ -6,12 +6,14 @@ async def test_something(chat):
     assert "not your turn" in answer.private
 """
 
+import asyncio
 import itertools
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
 
 import discord
 
+from bot.chat import presses
 from tests.standin import payloads
 from tests.standin.message import Message
 from tests.standin.payloads import EPHEMERAL, HERE, V2
@@ -69,13 +71,13 @@ class Chat(Members):
             person = options[option]
             options[option] = Mock(id=person, bot=payloads.user(person)["bot"])
         interaction, answer = self._interaction(member_id, place)
-        await command.callback(interaction, **options)
+        await asyncio.create_task(command.callback(interaction, **options))
         return answer
 
     async def press(self, member_id, message, which, place=None):
         interaction, answer = self._interaction(member_id, place or message.place, message)
         interaction.custom_id = message.button_id(which)
-        await self.bot.on_interaction(interaction)
+        await asyncio.create_task(presses.on_press(interaction))
         return answer
 
     def _interaction(self, member_id, place, pressed=None):
@@ -108,7 +110,7 @@ class Chat(Members):
             permissions=discord.Permissions(place.permissions),
             app_permissions=discord.Permissions(attach_files=place.attach_files),
             is_guild_integration=lambda: place.joined,
-            message=pressed and _as_discord_py_reads(pressed),
+            extras={"message": pressed and pressed.payload()},
             response=Mock(
                 send_message=send, edit_message=edit, defer=AsyncMock(), is_done=lambda: bool(done)
             ),
@@ -124,7 +126,3 @@ def _body(content="", view=None, ephemeral=False, allowed_mentions=None, files=(
     pinged = allowed_mentions.users if allowed_mentions else []
     body |= {"allowed_mentions": {"users": [user.id for user in pinged]}, "attachments": []}
     return body, {file.filename: file.fp.read() for file in (*files, *attachments)}
-
-
-def _as_discord_py_reads(message):
-    return discord.Message(state=Mock(), channel=Mock(), data=message.payload())

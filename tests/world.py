@@ -64,7 +64,8 @@ class World(Members):
     async def settle(self):
         """Wait until the bot has read every event and finished the work that they led to."""
         socket = self.bot._get_websocket(shard_id=0)
-        while socket.sequence < self.discord.gateway.sessions[0].sequence:
+        session = self.discord.gateway.sessions[0]
+        while socket.sequence < session.sequence or self.bot.intake.waiting:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.001)
         await self.bot.workload.idle()

@@ -173,7 +173,7 @@ async def test_past_its_limit_the_bot_says_busy_and_then_recovers(
     world, discord, lock, monkeypatch
 ):
     boards = [await world.start(member, opponent=LIN) for member in range(1000, 1006)]
-    monkeypatch.setattr("bot.chat.workload.MAX_IN_HAND", 4)
+    monkeypatch.setattr("bot.chat.workload.MAX_TASKS", 4)
     lock.execute("BEGIN IMMEDIATE")
     presses = [await discord.press(1000 + n, board, "A1") for n, board in enumerate(boards)]
     await asyncio.gather(*(press.answered.wait() for press in presses[4:]))
@@ -182,6 +182,20 @@ async def test_past_its_limit_the_bot_says_busy_and_then_recovers(
     assert ["busy" in press.private for press in presses] == [False] * 4 + [True] * 2
     assert [board.grid[0] for board in boards] == list("XXXX..")
     assert (await world.press(1005, boards[5], "A1")).private == ""
+
+
+async def test_an_interaction_that_waited_too_long_changes_nothing(world, monkeypatch):
+    board = await world.start(ADA, opponent=LIN)
+    monkeypatch.setattr("bot.chat.intake.BUSY_SECONDS", -1)
+    assert "busy" in (await world.press(ADA, board, "A1")).private
+    monkeypatch.setattr("bot.chat.intake.LOST_SECONDS", -1)
+    assert (await world.press(ADA, board, "A1")).response_type is None
+    assert rows(world.url, "games")[0]["moves"] == ""
+
+
+async def test_a_button_of_some_other_program(world):
+    board = await world.start(ADA, opponent=LIN)
+    assert "recognise" in (await world.press(ADA, board, "other:button")).private
 
 
 async def test_a_command_that_the_bot_no_longer_has(world):

@@ -79,7 +79,7 @@ class Gateway:
         ready = {
             "v": 10,
             "user": payloads.user(payloads.BOT),
-            "guilds": [],
+            "guilds": [{"id": str(payloads.GUILD + (shard << 22)), "unavailable": True}],
             "session_id": self.sessions[shard].id,
             "resume_gateway_url": self.url,
             "shard": [shard, self.shard_count],

@@ -93,13 +93,19 @@ class Message:
             "author": payloads.user(payloads.BOT),
             "application_id": str(payloads.BOT),
             "webhook_id": str(payloads.BOT),
+            "interaction_metadata": {
+                "id": str(self.id - 1),
+                "type": 2,
+                "user": payloads.user(payloads.ADA),
+                "authorizing_integration_owners": {"0": str(self.place.guild or 0)},
+            },
             "content": self.content,
             "components": self.components,
             "flags": self.flags,
             "timestamp": payloads.STAMP,
             "edited_timestamp": None,
             **{key: [] for key in ("attachments", "embeds", "mentions", "mention_roles")},
-            **{key: False for key in ("mention_everyone", "pinned", "tts")},
+            **dict.fromkeys(("mention_everyone", "pinned", "tts"), False),
         }
 
 

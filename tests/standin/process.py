@@ -7,9 +7,11 @@ import sys
 from pathlib import Path
 
 from bot.settings import NAMES
-from tests.standin.payloads import TOKEN
+from tests.mocked import Members
+from tests.standin.payloads import HERE, TOKEN
 
-LAUNCH = Path(__file__).with_name("launch.py")
+# BOT_PYTHON lets CI run the same tests on a copy installed outside the checkout.
+BOT = (os.environ.get("BOT_PYTHON", sys.executable), Path(__file__).with_name("launch.py"))
 
 
 async def until(condition, seconds=30):
@@ -26,10 +28,29 @@ def environment(port, **settings):
     return kept | {name: str(value) for name, value in given.items() if value is not None}
 
 
+class Remote(Members):
+    """Members of a bot in another process. Commands and presses return with its first response."""
+
+    def __init__(self, discord):
+        self.discord = discord
+
+    async def command(self, member_id, name, place=HERE, /, **options):
+        return await answer(await self.discord.command(member_id, name, place, **options))
+
+    async def press(self, member_id, message, which, place=None):
+        return await answer(await self.discord.press(member_id, message, which, place))
+
+
+async def answer(exchange):
+    async with asyncio.timeout(30):
+        await exchange.answered.wait()
+    return exchange
+
+
 class BotProcess:
     """Use with `async with`, which starts it, waits until it is connected, and kills it after."""
 
-    def __init__(self, discord, folder, program=(sys.executable, LAUNCH), **settings):
+    def __init__(self, discord, folder, program=BOT, **settings):
         self.discord, self.folder, self.program, self.settings = discord, folder, program, settings
         self.shard = int(settings.get("SHARD_IDS", 0))
         self.log_path = Path(folder, f"shard-{self.shard}.log")

@@ -60,7 +60,7 @@ class Discord:
         self.clock = clock  # for the life of tokens
         self.gateway = Gateway()
         self.messages, self.exchanges = {}, {}  # by id; by token
-        self.commands, self.calls, self.violations = [], [], []
+        self.commands, self.calls, self.violations, self.roles = [], [], [], []
         self.bodies = None  # a list, to keep (kind, JSON) of every request
         self.faults = defaultdict(deque)  # by kind of call
         self.on_edit = lambda message: None
@@ -84,6 +84,7 @@ class Discord:
             "follow_up": ("POST", hook),
             "original": ("GET", hook + "/messages/@original"),
             "token_edit": ("PATCH", hook + "/messages/@original"),
+            "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
             "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
         }
         app = web.Application(client_max_size=10 << 20)
@@ -141,9 +142,9 @@ class Discord:
             if fault.stall:
                 await asyncio.sleep(fault.stall)
             try:
-                if "token" not in request.match_info:
-                    if request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
-                        raise Refusal(401, 0)
+                as_bot = request.headers.get("Authorization") == f"Bot {payloads.TOKEN}"
+                if not (as_bot or "token" in request.match_info):
+                    raise Refusal(401, 0)
                 spoiled = fault.status or fault.reset or fault.garbled
                 answer = (
                     serve(request.match_info, body, files) if fault.applied or not spoiled else 0
@@ -158,7 +159,11 @@ class Discord:
                 return _json(error, refusal.status)
             if fault.reset and request.transport:
                 request.transport.abort()
-            return web.Response(text="<html>") if fault.garbled else _json(answer)
+            if fault.garbled:
+                return web.Response(text="<html>")
+            if answer is None or (kind == "callback" and "with_response" not in request.query):
+                return web.Response(status=204)
+            return _json(answer)
 
         return handle
 
@@ -223,6 +228,9 @@ class Discord:
         if message.private or message.place.channel != int(path["channel"]):
             raise Refusal(404, 10008)
         return self._edit(message, body, files)
+
+    def _add_role(self, path, *_):
+        self.roles.append((int(path["guild"]), int(path["member"]), int(path["role"])))
 
     def _live(self, path):
         exchange = self.exchanges[path["token"]]

@@ -1,0 +1,98 @@
+"""Checks a whole database against the rules. The tests and the soak share it."""
+
+from collections import Counter, defaultdict
+from math import isclose
+
+from openskill.models import PlackettLuce
+
+from bot import new_board
+from bot.core.modes import replay
+from tests.databases import everything
+
+
+def moves_of(game):
+    return [int(square) for square in game["moves"].split()]
+
+
+def grid_of(game, moves=None):
+    board = replay(game["mode"], moves_of(game)[:moves])
+    return "".join(".XO"[content] for content in board.cells)
+
+
+def audit(url):
+    """Replay every game, then rebuild the standings from the results. Return the games."""
+    stored = everything(url)
+    for game in stored["games"]:
+        check_rules(game)
+    played = [game for game in stored["games"] if game["ending"] and len(moves_of(game)) >= 2]
+    check_totals(played, stored["records"], stored["rivals"])
+    check_ratings([game for game in played if game["x_change"] is not None], stored["records"])
+    return stored["games"]
+
+
+def check_rules(game):
+    board, moves = new_board(game["mode"]), moves_of(game)
+    for square in moves:
+        assert square in board.legal_moves(), game
+        board.move(board.turn, square)
+    ending, winner = game["ending"], game["winner"]
+    assert game["x_id"] != game["o_id"], game
+    assert (ending == "tie") == board.is_tie(), game
+    assert (ending == "line") == (board.is_win(1) or board.is_win(2)), game
+    if ending in ("declined", "withdrawn", "lapsed"):
+        assert len(moves) < 2, game
+    if ending in ("line", "time", "resigned"):
+        assert len(moves) >= 2, game
+        assert winner in ((1, 2) if ending == "resigned" else (3 - board.turn,)), game
+    else:
+        assert winner == 0, game
+
+
+def seats(game):
+    return [(player, game[key]) for player, key in ((1, "x_id"), (2, "o_id")) if game[key] > 0]
+
+
+def check_totals(played, records, rivals):
+    expected = Counter()
+    for game in played:
+        for player, member in seats(game):
+            result = "wins" if game["winner"] == player else "losses" if game["winner"] else "ties"
+            expected[member, game["guild_id"], game["mode"], game["level"], result] += 1
+    found = Counter()
+    for row in records:
+        for result in ("wins", "losses", "ties"):
+            found[row["user_id"], row["guild_id"], row["mode"], row["level"], result] = row[result]
+    assert found == expected
+    meetings = sum(row["low_wins"] + row["high_wins"] + row["ties"] for row in rivals)
+    assert meetings == sum(not game["level"] for game in played)
+
+
+def check_ratings(rated, records):
+    """Replay the rated games with openskill itself, each when both members' earlier ones are in.
+
+    `ended_at` is when a press arrived, which is not quite the order of the commits.
+    """
+    model = PlackettLuce()
+    ratings, counts = defaultdict(model.rating), Counter()
+    waiting = sorted(rated, key=lambda game: game["ended_at"])
+    while waiting:
+        later = []
+        for game in waiting:
+            keys = [(member, game["guild_id"], game["mode"]) for _, member in seats(game)]
+            before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
+            if before != [round(ratings[key].mu * 40) for key in keys]:
+                later.append(game)
+                continue
+            scores = [game["winner"] == 1, game["winner"] == 2]
+            teams = model.rate([[ratings[key]] for key in keys], scores=[int(s) for s in scores])
+            for key, (rating,), side in zip(keys, teams, "xo", strict=True):
+                ratings[key] = rating
+                counts[key] += 1
+                assert round(rating.mu * 40) == game[f"{side}_rating"], game
+        assert len(later) < len(waiting), f"no order of results explains {later[0]}"
+        waiting = later
+    for row in records:
+        key = row["user_id"], row["guild_id"], row["mode"]
+        if not row["level"]:
+            assert row["rated"] == counts[key], row
+            assert isclose(row["mu"], ratings[key].mu, abs_tol=1e-9), row

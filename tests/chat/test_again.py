@@ -1,0 +1,79 @@
+"""Rematches and reviews."""
+
+import asyncio
+from dataclasses import replace
+
+from tests.databases import on_both, rows
+from tests.standin.payloads import ADA, HERE, LIN, SAM
+
+
+@on_both
+async def test_a_rematch_swaps_sides_and_keeps_the_score(chat):
+    board = await chat.win(ADA, LIN)
+    assert "not your game" in (await chat.press(SAM, board, "Rematch")).private
+    await chat.press(LIN, board, "Rematch")
+    assert f"<@{LIN}> offers a rematch" in board.text
+    assert "already offered" in (await chat.press(LIN, board, "Rematch")).private
+    await chat.press(ADA, board, "Rematch")
+    assert board.text.startswith(f"<@{LIN}> (X) vs <@{ADA}> (O)")
+    assert f"Score: <@{LIN}> 0 - 1 <@{ADA}>\n" in board.text
+    await chat.play(board, LIN, ADA, "A1 B2 B1 C1 A3 A2 C2 B3 C3")
+    await chat.play(board, ADA, LIN, "Rematch Rematch")
+    await chat.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
+    assert f"Score: <@{ADA}> 2 - 0 <@{LIN}> · 1 tie" in board.text
+
+
+async def test_many_presses_make_one_game(chat, url):
+    board = await chat.win(ADA, LIN)
+    await asyncio.gather(*(chat.press(member, board, "Rematch") for member in (ADA, LIN) * 3))
+    assert len(rows(url, "games")) == 2
+    assert board.controls == ["Decline"]
+
+
+async def test_a_stale_press_never_paints_the_old_game(chat):
+    board = await chat.win(ADA, LIN)
+    old = board.squares[8]["custom_id"]
+    await chat.play(board, ADA, LIN, "Rematch Rematch")
+    await chat.press(LIN, board, "B2")
+    assert "rematch has already begun" in (await chat.press(ADA, board, old)).private
+    assert board.grid == "....X...."
+
+
+async def test_a_late_repaint_never_paints_the_old_game(world):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 B2")
+    await world.tick()
+    await world.skip(120)
+    await world.press(ADA, board, "C3")
+    await world.play(board, ADA, LIN, "Rematch Rematch")
+    await world.wait(30)
+    assert board.grid == "........."
+
+
+async def test_an_offer_survives_a_restart_and_lapses_with_the_invite_clock(world):
+    kept, lapsed = await world.win(ADA, LIN), await world.win(ADA, SAM)
+    for board in (kept, lapsed):
+        await world.press(ADA, board, "Rematch")
+    await world.restart()
+    await world.wait(299)
+    await world.press(LIN, kept, "Rematch")
+    assert kept.grid == "........."
+    await world.wait(1)
+    assert "offers" not in lapsed.text
+    await world.press(SAM, lapsed, "Rematch")
+    assert f"<@{SAM}> offers" in lapsed.text
+
+
+async def test_the_review_names_the_deciding_move_and_a_missed_win(chat):
+    board = await chat.start(ADA, opponent=LIN)
+    await chat.play(board, ADA, LIN, "A1 B2 B1 A2 C3 C2")
+    words = (await chat.press(SAM, board, "Review")).private
+    assert f"Move 5 decided it: <@{ADA}> (X) played C3. C1 would have held." in words
+    assert f"Move 5 missed a win: <@{ADA}> (X) played C3. C1 would have won." in words
+
+
+async def test_without_permission_for_files_the_review_lists_the_moves(chat):
+    board = await chat.win(ADA, LIN, replace(HERE, attach_files=False))
+    (review,) = (await chat.press(ADA, board, "Review")).messages
+    assert review.files == {}
+    assert "1.X A1 2.O A2 3.X B1 4.O B2 5.X C1" in review.text

@@ -1,0 +1,81 @@
+import re
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from bot import choose_move
+from bot.chat import extensions
+from bot.core.modes import replay
+from tests.audit import moves_of
+from tests.databases import rows
+from tests.standin.payloads import ADA, GUILD, LIN, SAM
+
+DOC = Path(__file__).parents[2] / "docs/extensions.md"
+
+RECORDER = """
+async def setup(bot):
+    bot.results = []
+
+    @bot.listen()
+    async def on_tictactoe_end(result):
+        bot.results.append(result)
+"""
+
+
+@pytest.fixture
+def load(world, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", sys.path[:])
+
+    async def load(**sources):
+        for name, source in sources.items():
+            if source:
+                Path(f"{name}.py").write_text(source)
+        await extensions.load(world.bot, sources)
+
+    return load
+
+
+async def test_the_documented_example(world, discord, load):
+    await load(champion=re.search(r"```python\n(.*?)```", DOC.read_text(), re.S)[1])
+    # Master can be beaten only in vanishing, by opening on an edge and playing as it would.
+    board = await world.start(ADA, mode="vanishing", level="master")
+    await world.press(ADA, board, "B1")
+    while "wins" not in board.text:
+        position = replay("vanishing", moves_of(rows(world.url, "games")[0]))
+        square = choose_move(position, "master", Random(1))
+        await world.press(ADA, board, position.square_name(square))
+    assert discord.roles == [(GUILD, ADA, 123456789012345678)]
+
+
+async def test_each_result_comes_once_however_the_game_ends(world, load):
+    await load(recorder=RECORDER)
+    await world.win(ADA, LIN)
+    await world.press(SAM, await world.start(ADA, opponent=SAM), "Decline")
+    await world.play(await world.start(LIN, opponent=SAM), LIN, SAM, "A1 B2")
+    await world.wait(120)
+    await world.play(await world.start(LIN, opponent=ADA), LIN, ADA, "A1 B2")
+    await world.press(ADA, await world.show(ADA, "ttt forget"), "Erase my data")
+    await world.wait(120)
+    assert [(r.reason, r.winner_id, r.loser_id, r.rated) for r in world.bot.results] == [
+        ("line", ADA, LIN, True),
+        ("time", SAM, LIN, True),
+        ("resigned", LIN, ADA, True),
+    ]
+
+
+@pytest.mark.logs_errors
+async def test_failing_extensions_harm_no_game(world, load, caplog):
+    await load(
+        missing=None,
+        broken="1 / 0",
+        quitter="raise SystemExit",
+        raiser=RECORDER.replace("bot.results.append(result)", "result.winner = 2"),
+        exiter=RECORDER.replace("bot.results.append(result)", "raise SystemExit"),
+        recorder=RECORDER,
+    )
+    assert f"<@{ADA}> wins" in (await world.win(ADA, LIN)).text
+    assert [result.winner for result in world.bot.results] == [1]
+    assert len([record for record in caplog.records if record.levelname == "ERROR"]) == 5

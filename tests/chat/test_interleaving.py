@@ -1,0 +1,89 @@
+"""Whatever order things happen in, the rules hold and every press gets its answer."""
+
+import asyncio
+import shutil
+from tempfile import TemporaryDirectory
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.audit import audit, grid_of
+from tests.databases import rows
+from tests.standin.launch import point_discord_at
+from tests.standin.payloads import ADA, LIN, SAM
+from tests.standin.server import Discord
+from tests.world import Clock, World
+
+ACTIONS = ["move"] * 12 + ["burst", "stale", "control", "challenge", "wait", "restart"]
+steps = st.lists(
+    st.tuples(st.sampled_from(ACTIONS), st.sampled_from([ADA, LIN, SAM]), st.integers(0, 999)),
+    min_size=40,
+    max_size=60,
+)
+
+
+@settings(
+    max_examples=20,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(steps=steps, mode=st.sampled_from(["classic", "vanishing", "five"]))
+def test_interleaving(empty_database, patient, steps, mode):
+    with TemporaryDirectory() as folder:
+        url = f"sqlite:///{shutil.copy(empty_database, folder)}"
+        asyncio.run(play_out(url, steps, mode))
+
+
+async def play_out(url, steps, mode):
+    clock, seen_ids, before = Clock(), {}, {}
+    async with Discord(clock) as discord:
+        discord.answer_seconds = 60
+        point_discord_at(discord.port)
+        async with World(discord, url, clock, thinker=None) as world:
+            boards = [await world.start(ADA, opponent=LIN, mode=mode)]
+            for action, member, number in steps:
+                board = boards[number % len(boards)]
+                live = [b["custom_id"] for b in board.buttons if not b["disabled"]]
+                live = [each for each in live if "review" not in each]
+                old = seen_ids.setdefault(board.id, [board.squares[0]["custom_id"]])
+                old += live
+                squares = [each for each in live if "move" in each] or old
+                if action == "move":
+                    mover = next((m for m in (ADA, LIN, SAM) if f"{m}> to move" in board.text), 0)
+                    await world.press(mover or member, board, squares[number % len(squares)])
+                elif action == "burst":
+                    for index, presser in enumerate((ADA, LIN, SAM, member)):
+                        await discord.press(
+                            presser, board, squares[(number + index) % len(squares)]
+                        )
+                    await world.settle()
+                elif action in ("stale", "control"):
+                    ids = old if action == "stale" else live[-1:] or old
+                    await world.press(member, board, ids[number % len(ids)])
+                elif action == "challenge":
+                    answer = await world.command(member, "tictactoe", mode=mode)
+                    boards += [message for message in answer.messages if message.squares]
+                elif action == "wait":
+                    await world.wait(number % 400)
+                else:
+                    await world.restart(after=number)
+                before = check_step(url, boards, before, restarted=action == "restart")
+        assert all(exchange.response_type for exchange in discord.exchanges.values())
+        assert discord.violations == []
+    audit(url)
+
+
+def check_step(url, boards, before, restarted):
+    now = {game["id"]: game for game in rows(url, "games")}
+    for game_id, old in before.items():
+        new = now[game_id]
+        assert new["moves"].startswith(old["moves"])
+        if old["ending"] or restarted:
+            assert all(new[key] == old[key] for key in ("ending", "winner", "moves", "x_change"))
+    newest = {game["message_id"]: game for game in now.values() if not game["rematch_id"]}
+    for board in boards:
+        assert board.grid == grid_of(newest[board.id])
+        assert all(s["disabled"] for s in board.squares) == bool(newest[board.id]["ending"])
+    return now

@@ -1,0 +1,124 @@
+"""Open challenges and the computer."""
+
+import asyncio
+import random
+
+import psutil
+import pytest
+
+from bot.core.modes import MODES
+from tests.databases import on_both, rows
+from tests.standin.payloads import ADA, BOT, BOT_DM, KIM, LIN, SAM
+
+
+def free_squares(board):
+    return [square["label"] for square in board.squares if not square["disabled"]]
+
+
+@on_both
+async def test_of_several_who_move_at_once_exactly_one_takes_the_open_seat(chat):
+    board = await chat.start(ADA)
+    assert (board.pinged, board.controls) == (set(), ["Play the computer", "Cancel"])
+    assert "not your turn" in (await chat.press(LIN, board, "B2")).private
+    await chat.press(ADA, board, "A1")
+    assert "someone to take" in (await chat.press(ADA, board, "B2")).private
+    offers = ((LIN, "B2"), (SAM, "C3"), (KIM, "A3"))
+    answers = await asyncio.gather(*(chat.press(who, board, square) for who, square in offers))
+    assert ["not your game" in answer.private for answer in answers] == [False, True, True]
+    assert board.text.startswith(f"<@{ADA}> (X) vs <@{LIN}> (O)")
+    assert board.grid == "X...O...."
+
+
+async def test_only_the_challenger_cancels_or_calls_the_computer(chat):
+    board = await chat.start(ADA)
+    await chat.press(ADA, board, "A1")
+    for control in board.controls:
+        assert "not your game" in (await chat.press(LIN, board, control)).private
+    button = board.button_id("Play the computer")
+    await chat.press(ADA, board, button)
+    assert "Computer · Medium (O)" in board.text
+    assert board.grid.count("O") == 1
+    assert "already taken" in (await chat.press(ADA, board, button)).private
+
+
+@pytest.mark.parametrize(
+    ("options", "level"),
+    [({"opponent": BOT}, "Medium"), ({"level": "hard"}, "Hard"), ({"place": BOT_DM}, "Medium")],
+)
+async def test_ways_to_play_the_computer(chat, options, level):
+    assert f"Computer · {level}" in (await chat.start(ADA, **options)).text
+
+
+async def test_a_level_with_a_member_is_explained(chat, url):
+    answer = await chat.command(ADA, "tictactoe", opponent=LIN, level="easy")
+    assert "only for games against the computer" in answer.private
+    assert rows(url, "games") == []
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_review(
+    world, discord, mode, monkeypatch
+):
+    monkeypatch.setattr("bot.thinker.MOST_SECONDS", 0.05)
+    rng, presses = random.Random(1), 1
+    discord.calls.clear()
+    board = await world.start(ADA, mode=mode, level="easy", first="opponent")
+    assert MODES[mode].rule in board.text
+    while squares := free_squares(board):
+        assert f"<@{ADA}> to move" in board.text
+        assert (await world.press(ADA, board, rng.choice(squares))).private == ""
+        presses += 1
+    assert discord.calls == ["callback"] * presses
+
+    (review,) = (await world.press(SAM, board, "Review")).messages
+    assert review.private
+    assert review.files["board.png"].startswith(b"\x89PNG")
+    assert review.alt_text.startswith("The moves in order: 1.X ")
+    assert ("estimate" in review.text) == (mode in ("five", "ultimate"))
+
+    await world.press(ADA, board, "Rematch")
+    assert board.text.startswith(f"<@{ADA}> (X) vs Computer · Easy (O)")
+    assert set(board.grid) == {"."}
+
+
+@pytest.mark.parametrize("mode", ["classic", "vanishing", "five"])
+async def test_a_tap_made_before_the_reply_showed_is_no_second_move(world, discord, mode):
+    board = await world.start(ADA, level="easy", mode=mode)
+    before, ids = board.payload(), [square["custom_id"] for square in board.squares]
+    await world.press(ADA, board, ids[0])
+    grid = board.grid
+    board.payload = lambda: before
+    for again in (ids[0], ids[grid.index(".")]):
+        assert (await world.press(ADA, board, again)).private
+    assert board.grid == grid
+
+
+async def test_a_slow_reply_comes_in_a_second_edit(world, discord, monkeypatch):
+    monkeypatch.setattr("bot.chat.computer.QUICK_SECONDS", 0)
+    board = await world.start(ADA, level="master")
+    shown = []
+    discord.on_edit = lambda message: shown.append((message.grid, "thinking" in message.text))
+    await world.press(ADA, board, "A1")
+    assert shown == [("X........", True), ("X...O....", False)]
+
+
+@on_both
+async def test_after_a_restart_the_computer_makes_the_move_it_owed(world, monkeypatch):
+    board = await world.start(ADA, level="master")
+    with monkeypatch.context() as patch:  # the process ends between the two moves
+        patch.setattr(world.bot.computer, "answer_later", lambda game: None)
+        patch.setattr("bot.chat.computer.QUICK_SECONDS", 0)
+        await world.press(ADA, board, "A1")
+    assert "computer is thinking" in (await world.press(ADA, board, "C3")).private
+    await world.restart(after=3600)
+    await world.tick()
+    assert board.grid == "X...O...."
+
+
+async def test_a_dead_worker_is_replaced(chat):
+    board = await chat.start(ADA, level="master")
+    await chat.press(ADA, board, "A1")
+    for pid in list(chat.bot.thinker._pool._processes):
+        psutil.Process(pid).kill()
+    await chat.press(ADA, board, "B1")
+    assert board.grid == "XXO.O...."

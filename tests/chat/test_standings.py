@@ -1,0 +1,175 @@
+"""Ratings, stats, the leaderboard, and what members decide."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from bot.core.modes import MODES
+from bot.core.ratings import RANKED_AFTER, Record, rate
+from bot.store import standings, tables
+from tests.databases import everything, on_both, rows
+from tests.standin.payloads import ADA, GROUP_DM, GUILD, HERE, KIM, LIN, SAM, UNJOINED
+
+
+async def forget(chat, member):
+    question = await chat.show(member, "ttt forget")
+    await chat.press(member, question, "Erase my data")
+    return question
+
+
+async def rank(chat, members):
+    def store(tx):
+        for place, member in enumerate(members):
+            standings.save(tx, Record(member, GUILD, "classic", rated=5, mu=40 - place // 2))
+
+    await chat.bot.db.run(store)
+
+
+def test_ties_lift_nobody():
+    x, o = Record(1, GUILD, "classic"), Record(2, GUILD, "classic")
+    for _ in range(100):
+        rate(x, o, winner=0)
+    assert (x.rating, o.rating) == (1000, 1000)
+
+
+def test_the_index_ranks_after_as_many_games_as_the_rules_do():
+    assert tables.RANKED.text == f"rated >= {RANKED_AFTER}"
+
+
+@on_both
+async def test_the_final_board_shows_the_new_ratings(chat):
+    assert f"Rating: <@{ADA}> 1105 (+105) · <@{LIN}> 895 (-105)" in (await chat.win(ADA, LIN)).text
+
+
+@pytest.mark.logs_errors
+@on_both
+async def test_a_result_and_its_ratings_are_one_transaction(chat, url, monkeypatch):
+    board = await chat.start(ADA, opponent=LIN)
+    await chat.play(board, ADA, LIN, "A1 A2 B1 B2")
+    before = everything(url)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.games.save", None)  # the last write fails
+        assert "went wrong" in (await chat.press(ADA, board, "C1")).private
+    assert everything(url) == before
+    await chat.press(ADA, board, "C1")
+    assert [record["rated"] for record in rows(url, "records")] == [1, 1]
+
+
+@pytest.mark.parametrize("place", [GROUP_DM, UNJOINED])
+async def test_games_outside_the_bot_s_servers_are_unrated(chat, place):
+    assert "Rating" not in (await chat.win(ADA, LIN, place)).text
+    assert (
+        "Classic**: 1 win, 0 losses, 0 ties · w" in (await chat.show(ADA, "ttt stats", place)).text
+    )
+
+
+async def test_ten_rated_games_a_day_for_a_pair_even_if_one_is_forgotten(chat, clock):
+    for game in range(10):
+        assert "Rating" in (await chat.win(*(ADA, LIN)[:: 1 if game % 2 else -1])).text
+    assert "Rating" not in (await chat.win(ADA, LIN)).text
+    await forget(chat, LIN)
+    assert "Rating" not in (await chat.win(ADA, LIN)).text
+    assert "Rating" in (await chat.win(ADA, SAM)).text
+    clock.seconds += 16 * 3600
+    assert "Rating" in (await chat.win(ADA, LIN)).text
+
+
+@on_both
+async def test_stats(chat):
+    assert "No finished games" in (await chat.show(ADA, "ttt stats")).text
+    for winner, loser in ((LIN, ADA), (ADA, LIN), (ADA, LIN), (ADA, SAM)):
+        await chat.win(winner, loser)
+    board = await chat.start(ADA, level="hard", mode="five")
+    await chat.play(board, ADA, ADA, "A1 Resign")
+    stats = await chat.show(LIN, "ttt stats", member=ADA)
+    assert stats.pinged == set()
+    classic, computer, versus = stats.text.splitlines()[1:]
+    assert re.fullmatch(
+        r"\*\*Classic\*\*: 3 wins, 1 loss, 0 ties · provisional rating 1\d+ · winning streak 3",
+        classic,
+    )
+    assert computer == "**Computer · Hard**: 0 wins, 1 loss, 0 ties"
+    assert versus == f"<@{LIN}> against <@{ADA}>: 1 win, 2 losses, 0 ties"
+    elsewhere = replace(HERE, guild=GUILD + 1)
+    assert "No finished games" in (await chat.show(ADA, "ttt stats", elsewhere)).text
+
+
+async def test_five_rated_games_get_a_member_on_the_leaderboard(chat):
+    for _ in range(4):
+        await chat.win(ADA, LIN)
+    words = (await chat.show(ADA, "ttt leaderboard")).text
+    assert "Nobody is ranked" in words
+    assert "needs 1 more rated game to" in words
+    await chat.win(ADA, LIN)
+    board = await chat.show(LIN, "ttt leaderboard")
+    assert re.findall(r"(\d)\.\*\* <@(\d+)>", board.text) == [("1", str(ADA)), ("2", str(LIN))]
+    assert f"<@{LIN}> is number 2" in board.text
+    assert "To get on this list" in board.text
+    assert (board.pinged, board.buttons) == (set(), [])
+    assert "Nobody" in (await chat.show(ADA, "ttt leaderboard", mode="five")).text
+
+
+@on_both
+async def test_the_leaderboard_is_paged(chat):
+    await rank(chat, range(1025, 1000, -1))
+    board = await chat.show(1002, "ttt leaderboard")
+    assert "<@1002> is number 24" in board.text
+    await chat.play(board, 1002, 1002, "Next Next Previous Next")
+    assert re.findall(r"(\d+)\.\*\* <@(\d+)>", board.text) == [
+        (str(place), str(1026 - place)) for place in range(21, 26)
+    ]
+    assert [button["disabled"] for button in board.buttons] == [False, True]
+    assert "<@1025> is number 1" in (await chat.press(1025, board, "Previous")).private
+    assert "**21.**" in board.text
+
+
+@on_both
+async def test_my_games(chat):
+    await chat.win(LIN, ADA)
+    await chat.press(KIM, await chat.start(ADA, opponent=KIM), "Decline")
+    mine, theirs = await chat.start(ADA, opponent=LIN), await chat.start(SAM, opponent=ADA)
+    listing = await chat.show(ADA, "ttt games")
+    assert listing.private
+    assert re.search(f"<@{LIN}> · \\*\\*your move.*/{mine.id}\n", listing.text)
+    assert re.search(f"<@{SAM}> · their move.*/{theirs.id}\n", listing.text)
+    assert f"Classic against <@{LIN}> · you lost" in listing.text
+    assert "decided it" in (await chat.press(ADA, listing, "Review")).private
+
+
+async def test_help_gives_every_rule(chat):
+    words = (await chat.command(ADA, "ttt help")).private
+    assert all(board.rule in words for board in MODES.values())
+    assert "Moving first is an advantage" in words
+
+
+@on_both
+async def test_challenges_off_and_on(chat):
+    assert "off" in (await chat.command(LIN, "ttt challenges")).private
+    assert "off" in (await chat.command(LIN, "ttt challenges", allow=False)).private
+    assert "turned challenges off" in (await chat.command(ADA, "tictactoe", opponent=LIN)).private
+    await chat.start(LIN, opponent=ADA)
+    assert "are on" in (await chat.command(LIN, "ttt challenges")).private
+    await chat.start(ADA, opponent=LIN)
+
+
+@on_both
+async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
+    finished = await world.win(ADA, LIN)
+    playing, invited = await world.start(LIN, opponent=ADA), await world.start(SAM, opponent=LIN)
+    await world.play(playing, LIN, ADA, "A1 B2")
+    await world.press(LIN, finished, "Rematch")
+    await world.command(LIN, "ttt challenges")
+    await world.command(LIN, "ttt forget")
+    assert len(rows(url, "records")) == 2  # nothing happens before the confirmation
+
+    assert "opt-out" in (await forget(world, LIN)).text
+    stored = everything(url)
+    assert stored.pop("opt_outs") == [{"user_id": LIN}]
+    assert str(LIN) not in str(stored)
+    await world.tick()
+    assert f"<@{ADA}> wins by resignation" in playing.text
+    assert "A former player declined" in invited.text
+    assert "2 wins" in (await world.show(ADA, "ttt stats")).text
+    assert "can't have a rematch" in (await world.press(ADA, finished, "Rematch")).private
+    assert "A former player" in (await world.press(ADA, finished, "Review")).private

@@ -1,0 +1,122 @@
+"""A start that cannot work says why, in one plain message."""
+
+import asyncio
+import os
+import pty
+import signal
+import socket
+from contextlib import suppress
+
+import pytest
+
+from bot.chat.startup import login_delay
+from tests.standin.payloads import TOKEN
+from tests.standin.process import BOT, BotProcess, environment, until
+from tests.standin.server import Fault
+
+
+async def failure(discord, folder, **settings):
+    """Run the bot until it gives up, and return all that it said other than its INFO log."""
+    bot = BotProcess(discord, folder, **settings)
+    await bot.launch()
+    try:
+        assert await bot.wait() == 1
+    finally:
+        await bot.stop()
+    assert "secret" not in bot.log
+    assert "Traceback" not in bot.log
+    return [line for line in bot.log.splitlines() if " INFO " not in line]
+
+
+async def test_no_token_and_no_terminal(discord, tmp_path):
+    words = "\n".join(await failure(discord, tmp_path, DISCORD_TOKEN=None))
+    assert "discord.com/developers" in words
+    assert "tictactoe play" in words
+    assert not (tmp_path / "tictactoe.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("arrange", "settings", "named"),
+    [
+        (lambda discord: None, {"DISCORD_TOKEN": "wrong.secret.one"}, "rejected the token"),
+        (lambda discord: None, {"MOVE_SECONDS": "soon"}, "MOVE_SECONDS"),
+        (lambda discord: None, {"DATABASE_URL": "sqlite:///."}, "is a folder"),
+        (lambda discord: setattr(discord, "endpoint_url", "https://a.example"), {}, "Endpoint URL"),
+        (lambda discord: setattr(discord.gateway, "close_code", 4004), {}, "rejected the token"),
+        (lambda discord: setattr(discord.gateway, "close_code", 4011), {}, "SHARD_COUNT"),
+        (lambda discord: discord.faults["me"].append(Fault(503)), {}, "HTTP 503"),
+        (lambda discord: discord.faults["me"].append(Fault(garbled=True)), {}, "not Discord's"),
+    ],
+)
+async def test_one_plain_message(discord, tmp_path, arrange, settings, named):
+    arrange(discord)
+    (message,) = await failure(discord, tmp_path, **settings)
+    assert named in message
+
+
+async def test_no_network(discord, tmp_path):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        (message,) = await failure(discord, tmp_path, STANDIN_PORT=unheard.getsockname()[1])
+    assert "Can't reach Discord" in message
+
+
+async def test_a_metrics_port_in_use(discord, tmp_path):
+    (message,) = await failure(discord, tmp_path, METRICS_PORT=discord.port)
+    assert "METRICS_PORT" in message
+
+
+async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(discord, tmp_path):
+    (tmp_path / ".env").write_text("# mine\nMOVE_SECONDS=30\n")
+    screen, (keyboard, terminal) = [], pty.openpty()
+
+    def read():
+        with suppress(OSError):
+            screen.append(os.read(keyboard, 4096).decode())
+
+    asyncio.get_running_loop().add_reader(keyboard, read)
+    bot = await asyncio.create_subprocess_exec(
+        *BOT,
+        cwd=tmp_path,
+        env=environment(discord.port, DISCORD_TOKEN=None),
+        start_new_session=True,
+        **dict.fromkeys(("stdin", "stdout", "stderr"), terminal),
+    )
+    try:
+        for prompts, token in enumerate(("wrong.secret.one", f"Bot {TOKEN}"), 1):
+            await until(lambda prompts=prompts: "".join(screen).count("Paste") == prompts)
+            os.write(keyboard, f"{token}\n".encode())
+        await until(discord.gateway.is_up)
+    finally:
+        bot.kill()
+        await bot.wait()
+        asyncio.get_running_loop().remove_reader(keyboard)
+        os.close(keyboard)
+        os.close(terminal)
+    shown = "".join(screen)
+    assert "tictactoe play" in shown
+    assert "rejected the token" in shown
+    assert "secret" not in shown
+    assert (tmp_path / ".env").read_text() == f"# mine\nMOVE_SECONDS=30\nDISCORD_TOKEN={TOKEN}\n"
+
+
+async def test_with_few_logins_left_it_waits_and_can_be_stopped(discord, tmp_path):
+    discord.logins_left = 1
+    bot = BotProcess(discord, tmp_path)
+    await bot.launch()
+    try:
+        await until(lambda: "Waiting 86400 s" in bot.log)
+    finally:
+        assert await bot.stop(signal.SIGTERM) == 0
+    assert discord.gateway.logins == 0
+
+
+@pytest.mark.parametrize("shards", [1, 4, 16])
+def test_a_crash_loop_slows_down_and_never_uses_up_the_day_s_logins(shards):
+    remaining, left, delays = 1000, 86_400, []
+    while (delay := login_delay(1000, remaining, left, shards)) < left:
+        delays.append(delay)
+        remaining, left = remaining - shards, left - delay
+    assert remaining > 0
+    assert delays[:10] == [0] * 10
+    assert 0 < delays[10] < delays[20] < delays[40]

@@ -1,0 +1,158 @@
+"""Opening, migrating, backing up and moving a database."""
+
+import asyncio
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.cli import main
+from bot.errors import SetupError
+from bot.store import counters, schema
+from bot.store.database import Database
+from bot.store.engine import make_engine, sqlite_path
+from bot.store.tables import metadata
+from tests.databases import everything, on_both
+from tests.standin.payloads import ADA, LIN, MANAGER, SAM
+
+
+@on_both
+def test_the_migrations_build_the_tables_that_the_code_uses(url):
+    Database(url).close()
+    with make_engine(url).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_new_file_is_owner_only_and_in_wal_mode(tmp_path):
+    path = tmp_path / "100% new #1.db"
+    Database(f"sqlite:///{path}").close()
+    assert path.stat().st_mode & 0o777 == 0o600
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+@on_both
+def test_a_migration_that_fails_changes_nothing(url, tmp_path, monkeypatch):
+    Database(url).close()
+    folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+    Path(folder, "versions/9999_bad.py").write_text(
+        "from alembic import op\nrevision, down_revision = '9999', '0001'\n"
+        "def upgrade():\n    op.drop_table('games')\n    op.drop_table('no_such_table')\n"
+    )
+    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+    with pytest.raises(SetupError, match="no_such_table"):
+        Database(url)
+    assert everything(url)["games"] == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "named"),
+    [
+        (lambda data: b"shopping list" * 100, "damaged"),
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda data: data[:8192] + b"\xff" * 8192 + data[16384:], "damaged"),
+        (lambda data: data.replace(b"0001", b"0999"), "newer release"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_named_and_untouched(sqlite_url, spoil, named):
+    path = sqlite_path(sqlite_url)
+    path.write_bytes(spoiled := spoil(path.read_bytes()))
+    with pytest.raises(SetupError, match=named):
+        Database(sqlite_url)
+    assert path.read_bytes() == spoiled
+
+
+def test_an_unwritable_file_is_named(sqlite_url, monkeypatch):
+    sqlite_path(sqlite_url).chmod(0o400)
+    # Root may write anything, so go by the owner's bit as the system would for anyone else.
+    monkeypatch.setattr("os.access", lambda path, _: bool(Path(path).stat().st_mode & 0o200))
+    with pytest.raises(SetupError, match="not writable"):
+        Database(sqlite_url)
+
+
+@pytest.mark.parametrize(
+    ("url", "named"),
+    [
+        ("tictactoe.db", "has to start with"),
+        ("mysql://ada:hunter2@127.0.0.1/games", "has to start with"),
+        ("sqlite:///:memory:", "name a file"),
+        ("sqlite:///no/such/folder.db", "does not exist"),
+        ("sqlite:///" + "long" * 99, "too long"),
+        ("sqlite:///\ud800.db", "can't encode"),
+        ("sqlite:///.", "is a folder"),
+        ("postgresql://ada:hunter2@127.0.0.1:port/games", "not of the form"),
+        ("postgresql://ada:pass@hunter2@127.0.0.1:1/games", "%40"),
+        ("postgresql://ada:hunter2@127.0.0.1:1/games", "127.0.0.1:1/games can't be used"),
+    ],
+)
+def test_a_bad_url_is_named_without_its_password(url, named):
+    with pytest.raises(SetupError, match=named) as caught:
+        Database(url)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(SetupError, match=r"\[postgres\]"):
+        Database("postgresql://127.0.0.1:1/games")
+
+
+@on_both
+async def test_processes_that_start_and_write_together_lose_nothing(url):
+    databases = await asyncio.gather(*(asyncio.to_thread(Database, url) for _ in range(3)))
+    totals = await asyncio.gather(*(db.run(counters.add, "n", 0, 1) for db in databases * 30))
+    assert sorted(totals) == list(range(1, 91))
+    for db in databases:
+        db.close()
+
+
+@pytest.fixture
+async def in_use(world, url, monkeypatch, tmp_path):
+    """A running bot with something in every table. Returns a board in mid-game."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", url)
+    await world.win(ADA, LIN)
+    await world.command(SAM, "ttt challenges")
+    await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await world.tick()
+    assert all(everything(url).values())
+    return board
+
+
+async def carry_on(world, board, url):
+    assert everything(url) == everything(world.url)
+    world.url = url
+    await world.restart()
+    await world.press(ADA, board, "C1")
+    assert "2 wins" in (await world.show(ADA, "ttt stats")).text
+
+
+async def test_a_backup_of_a_running_bot_restores(world, in_use, capsys):
+    assert main(["backup", "saved.db"]) == 0
+    assert main(["backup", "saved.db"]) == 1
+    assert "exists" in capsys.readouterr().err
+    await carry_on(world, in_use, "sqlite:///saved.db")
+
+
+async def test_the_copy_to_postgres_is_whole_and_refuses_a_used_target(
+    world, in_use, postgres_url, capsys
+):
+    assert main(["copy", postgres_url]) == 0
+    assert main(["copy", postgres_url]) == 1
+    assert "already holds games" in capsys.readouterr().err
+    await carry_on(world, in_use, postgres_url)
+
+
+def test_a_backup_of_nothing_creates_nothing(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    assert main(["backup", "saved.db"]) == 1
+    assert "no database" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
