@@ -1,0 +1,112 @@
+"""The rate of presses that one process holds, and what it does past it: `python -m bench.load`."""
+
+import argparse
+import asyncio
+import gc
+import time
+from collections import Counter, deque
+from random import Random
+
+from bench.driver import Subject, running
+from tests.audit import audit, grid_of
+from tests.standin.message import Message
+from tests.standin.server import Exchange
+
+TIE = (0, 4, 1, 2, 6, 3, 5, 7, 8)
+LIMIT = 0.25  # seconds, at the 99th percentile
+
+
+async def at_rate(subject: Subject, rate: int, seconds: float) -> tuple[list[Exchange], float]:
+    """Press at `rate` whatever the bot does. Return the presses and the rate really sent."""
+    total, boards = int(rate * seconds), deque[tuple[Message, int]]()
+    while len(boards) < total / len(TIE) + 50:
+        boards += await asyncio.gather(*(subject.open_game() for _ in range(50)))
+    gc.freeze()  # a collection in this process would count against the bot
+    presses: list[Exchange] = []
+    start = time.monotonic()
+    while len(presses) < total:
+        for _ in range(min(20, int((time.monotonic() - start) * rate) - len(presses))):
+            board, x = boards[0]
+            boards.rotate(-1)
+            squares = board.squares
+            made = sum(square["disabled"] for square in squares) % len(TIE)
+            button = squares[TIE[made]]["custom_id"]
+            presses.append(await subject.discord.press(x + made % 2, board, button))
+        await asyncio.sleep(0.001)
+    sent = len(presses) / (time.monotonic() - start)
+    await asyncio.sleep(3.5)
+    subject.discord.exchanges.clear()
+    return presses, sent
+
+
+def p99(presses: list[Exchange]) -> float:
+    """Return the 99th percentile of the time to the first response."""
+    return sorted(press.seconds or float("inf") for press in presses)[int(len(presses) * 0.99)]
+
+
+def summary(presses: list[Exchange], sent: float) -> str:
+    """Describe one run."""
+
+    def outcome(press: Exchange) -> str:
+        if "busy" in press.private:
+            return "busy"
+        return {None: "unanswered", 6: "deferred"}.get(press.response_type, "answered")
+
+    counts = ", ".join(f"{n} {kind}" for kind, n in Counter(map(outcome, presses)).most_common())
+    return f"{sent:5.0f} a second: p99 {p99(presses) * 1000:5.0f} ms; {counts}"
+
+
+async def play_the_computer(subject: Subject, member: int, replies: list[float]) -> None:
+    """Play master at ultimate without a pause, until cancelled."""
+    rng, members = Random(member), subject.members
+    while True:
+        board = await members.start(member, mode="ultimate", level="master")
+        while free := [b["custom_id"] for b in board.squares if not b["disabled"]]:
+            if "thinking" in board.text:
+                await asyncio.sleep(0.1)
+            else:
+                replies.append((await members.press(member, board, rng.choice(free))).seconds)
+
+
+async def main(seconds: float, thinkers: int) -> None:
+    """Measure and print."""
+    async with running(MOVE_SECONDS=86400, INVITE_SECONDS=86400) as subject:
+        held = 0
+        for rate in range(200, 5000, 100):
+            presses, sent = await at_rate(subject, rate, seconds)
+            print(summary(presses, sent))
+            if p99(presses) > LIMIT or sent < 0.97 * rate:
+                break
+            held = rate
+        print(f"Holds {held} presses a second with p99 under {LIMIT * 1000:.0f} ms.")
+
+        before = peak = subject.memory()
+        flood = asyncio.create_task(at_rate(subject, 3 * held, seconds))
+        while not flood.done():
+            peak = max(peak, subject.memory())
+            await asyncio.sleep(0.1)
+        print(f"At three times that, {summary(*flood.result())}")
+        print(f"  memory went from {before / 1e6:.0f} MB to at most {peak / 1e6:.0f} MB")
+        print(f"Afterwards, {summary(*await at_rate(subject, held // 2, seconds))}")
+
+        games = audit(f"sqlite:///{subject.bot.folder}/tictactoe.db")
+        messages = subject.discord.messages
+        behind = sum(messages[game["message_id"]].grid != grid_of(game) for game in games)
+        print(f"{behind} of {len(games)} boards differ from their stored games.")
+
+        replies: list[float] = []
+        players = [play_the_computer(subject, 1 + n, replies) for n in range(thinkers)]
+        tasks = [asyncio.create_task(player) for player in players]
+        presses, sent = await at_rate(subject, 50, 2 * seconds)
+        for task in tasks:
+            assert task.cancel(), task.exception()
+        print(f"Beside {thinkers} games of ultimate against master, {summary(presses, sent)}")
+        slowest = max(press.seconds or float("inf") for press in presses)
+        print(f"  slowest {slowest:.2f} s; of those games' {len(replies)}, {max(replies):.2f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=10, help="at each rate")
+    parser.add_argument("--thinkers", type=int, default=30, help="members playing the computer")
+    asyncio.run(main(**vars(parser.parse_args())))

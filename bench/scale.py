@@ -1,0 +1,147 @@
+"""A large database against one a tenth of its size, in turn: `python -m bench.scale`."""
+
+import argparse
+import asyncio
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, closing
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from bench.driver import Subject, running
+from bot.core.clock import DAY
+from bot.service import posts, timeouts
+from bot.store.database import Database
+from bot.store.tables import games, shards
+from bot.store.transaction import Transaction
+from tests.standin.payloads import ADA, GUILD
+
+GAMES_EACH = 100  # so the members, all ranked in one server, grow with the games
+REPEATS = 100
+
+
+def fill(path: Path, finished: int) -> int:
+    """Store `finished` games, a tenth as many open ones, and standings. Return the members."""
+    Database(f"sqlite:///{path}").close()
+    rng, members, now = Random(1), 2 * finished // GAMES_EACH, int(time.time() * 1000)
+    blank = {column.name: None if column.nullable else 0 for column in games.c}
+    blank |= {"mode": "classic", "level": "", "locale": "en-US", "guild_id": GUILD, "joined": 1}
+    blank |= {"challenger": 1, "invite_clock": DAY, "move_clock": DAY}
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for number in range(1, finished * 11 // 10 + 1):
+            x, o = (ADA + member for member in rng.sample(range(members), 2))
+            row = blank | {"id": number, "first_game_id": number, "x_id": x, "o_id": o}
+            row["channel_id"], deadline = rng.randrange(1000), now + DAY - number % 1000
+            if number <= finished:
+                yield row | {
+                    "moves": "0 3 1 4 2",
+                    "ending": "line",
+                    "winner": 1,
+                    "ended_at": number,
+                }
+            else:
+                yield row | {"moves": "0 4", "deadline": deadline, "due_at": deadline}
+
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("PRAGMA cache_size = -500000")
+        marks = ", ".join(f":{name}" for name in blank)
+        connection.executemany(f"INSERT INTO games ({', '.join(blank)}) VALUES ({marks})", rows())
+        connection.executemany(
+            f"INSERT INTO records VALUES (?, {GUILD}, 'classic', '', 50, 50, 0, 0, 100, ?, 2)",
+            ((ADA + member, rng.gauss(25, 4)) for member in range(members)),
+        )
+        connection.execute(
+            "INSERT OR IGNORE INTO rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
+            " 1, 0, 0 FROM games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
+        )
+    return members
+
+
+class Site:
+    """A running bot on one of the two databases. Each measure returns milliseconds."""
+
+    def __init__(self, subject: Subject, db: Database, members: int) -> None:
+        self.subject, self.db, self.members, self.rng = subject, db, members, Random(2)
+        self.next_open = members * GAMES_EACH // 2 + 1
+
+    async def press(self) -> float:
+        """The bot's CPU for a press, over whole games."""
+        before = self.subject.cpu()
+        presses = sum([await self.subject.play_game(self.rng) for _ in range(REPEATS // 5)])
+        return (self.subject.cpu() - before) * 1000 / presses
+
+    async def stats(self) -> float:
+        """The bot's CPU for /ttt stats about one member, from another."""
+        return await self._command("ttt stats", lambda: {"member": self._member()})
+
+    async def leaderboard(self) -> float:
+        """The bot's CPU for /ttt leaderboard, from a member in any place."""
+        return await self._command("ttt leaderboard", dict)
+
+    async def sweep(self) -> float:
+        """The CPU for the sweep's queries in a second in which 100 games run out of time."""
+        first, self.next_open = self.next_open, self.next_open + REPEATS
+
+        def sweep(tx: Transaction) -> float:
+            now = int(time.time() * 1000)
+            for game_id in range(first, self.next_open):
+                tx.update(games, {"deadline": now, "due_at": now}, id=game_id)
+            tx.update(shards, {"seen_at": now, "up_since": 0, "resumed_at": 0}, id=0)
+            before = time.thread_time()
+            assert timeouts.note_up(tx, [0], now)
+            assert sum(update.ended for update in timeouts.sweep(tx, 0, 1, now)) == REPEATS
+            for update in posts.claim_repaints(tx, 0, 1, now, REPEATS):
+                posts.repainted(tx, update.game, finished=True)
+            return (time.thread_time() - before) * 1000
+
+        return await self.db.run(sweep)
+
+    async def start(self) -> float:
+        """The time from launch to the gateway's login."""
+        await self.subject.bot.stop()
+        before = time.monotonic()
+        await self.subject.bot.start()
+        return (time.monotonic() - before) * 1000
+
+    def _member(self) -> int:
+        return ADA + self.rng.randrange(self.members)
+
+    async def _command(self, name: str, options: Callable[[], dict[str, Any]]) -> float:
+        before = self.subject.cpu()
+        for _ in range(REPEATS):
+            message = await self.subject.members.show(self._member(), name, **options())
+            assert "rating" in message.text, message.text
+        return (self.subject.cpu() - before) * 1000 / REPEATS
+
+
+async def main(finished: int, rounds: int) -> None:
+    """Measure and print."""
+    async with AsyncExitStack() as stack:
+        folder, sites = stack.enter_context(TemporaryDirectory()), []
+        paths = {Path(folder, f"{size}.db"): size for size in (finished, finished // 10)}
+        for path, members in [(path, fill(path, size)) for path, size in paths.items()]:
+            url = f"sqlite:///{path}"
+            subject = await stack.enter_async_context(running(DATABASE_URL=url))
+            sites.append(Site(subject, stack.enter_context(closing(Database(url))), members))
+            print(
+                f"{paths[path]} finished games, {members} members: {path.stat().st_size >> 20} MB"
+            )
+        measures: list[Callable[[Site], Awaitable[float]]]
+        measures = [Site.press, Site.sweep, Site.stats, Site.leaderboard, Site.start]
+        for measure in measures:
+            costs = [[await measure(site) for site in sites] for _ in range(rounds)]
+            large, small = map(median, zip(*costs, strict=True))
+            ratio = median(large / small for large, small in costs)
+            print(f"{measure.__name__:12} {large:8.2f} ms against {small:8.2f} ms, {ratio:.2f}x")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--finished", type=int, default=1_000_000)
+    parser.add_argument("--rounds", type=int, default=9)
+    asyncio.run(main(**vars(parser.parse_args())))
