@@ -56,6 +56,10 @@ def fill(path: Path, finished: int) -> int:
             ((ADA + member, rng.gauss(25, 4)) for member in range(members)),
         )
         connection.execute(
+            "INSERT INTO rungs SELECT guild_id, mode, CAST(mu AS INTEGER), count(*)"
+            " FROM records GROUP BY 1, 2, 3"
+        )
+        connection.execute(
             "INSERT OR IGNORE INTO rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
             " 1, 0, 0 FROM games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
         )

@@ -1,7 +1,7 @@
 """Checks a whole database against the rules. The tests and the soak share it."""
 
 from collections import Counter, defaultdict
-from math import isclose
+from math import floor, isclose
 
 from openskill.models import PlackettLuce
 
@@ -27,6 +27,10 @@ def audit(url):
     played = [game for game in stored["games"] if game["ending"] and len(moves_of(game)) >= 2]
     check_totals(played, stored["records"], stored["rivals"])
     check_ratings([game for game in played if game["x_change"] is not None], stored["records"])
+    ranked = (row for row in stored["records"] if row["rated"] >= 5)
+    assert Counter((row["guild_id"], row["mode"], floor(row["mu"])) for row in ranked) == Counter(
+        {(row["guild_id"], row["mode"], row["rung"]): row["members"] for row in stored["rungs"]}
+    )
     return stored["games"]
 
 

@@ -35,10 +35,9 @@ def _count(tx: Transaction, game: Game, now: int) -> None:
         standings.count_meeting(tx, game.x_id, game.o_id, guild_id, winner)
         if guild_id and game.post.joined and _games_today(tx, game, now) <= RATED_PER_DAY:
             _rate(game, records[1], records[2])
-    # Always in the order of the ids, so that two results cannot deadlock.
-    for player in sorted(records, key=game.seat):
-        records[player].count(player, game.winner)
-        standings.save(tx, records[player])
+    for player, record in records.items():
+        record.count(player, game.winner)
+    standings.save(tx, records.values())
 
 
 def _games_today(tx: Transaction, game: Game, now: int) -> int:

@@ -1,9 +1,13 @@
 """Records and head-to-head totals: running sums, so that no query walks the games."""
 
-from sqlalchemy import Integer, bindparam, func, select, tuple_
+from collections import Counter
+from collections.abc import Collection, Iterable
+from math import floor
 
-from bot.core.ratings import Record
-from bot.store.tables import RANKED, records, rivals
+from sqlalchemy import Integer, bindparam, func, select
+
+from bot.core.ratings import RANKED_AFTER, Record
+from bot.store.tables import RANKED, records, rivals, rungs
 from bot.store.transaction import Row, Transaction
 
 _c = records.c
@@ -15,8 +19,11 @@ _LEADERS = (
     .limit(bindparam("limit", type_=Integer))
     .offset(bindparam("offset", type_=Integer))
 )
-_AHEAD = select(func.count().label("ahead")).where(
-    *_ladder, tuple_(_c.mu, _c.user_id) > tuple_(bindparam("mu"), bindparam("user_id"))
+_AHEAD_ON_RUNG = select(func.count().label("ahead")).where(
+    *_ladder,
+    _c.mu >= bindparam("mu"),
+    _c.mu < bindparam("top"),
+    (_c.mu > bindparam("mu")) | (_c.user_id > bindparam("user_id")),
 )
 
 
@@ -31,9 +38,13 @@ def records_of(tx: Transaction, member: int, guild_id: int) -> list[Record]:
     return [Record(**row) for row in tx.find(records, user_id=member, guild_id=guild_id)]
 
 
-def save(tx: Transaction, record: Record) -> None:
-    """Store a record."""
-    tx.put(records, vars(record))
+def save(tx: Transaction, changed: Collection[Record]) -> None:
+    """Store records. Rows are written in a fixed order, so that two results cannot deadlock."""
+    ranked = [each for each in changed if each.rated >= RANKED_AFTER]
+    before = [record(tx, each.user_id, each.guild_id, each.mode) for each in ranked]
+    for each in sorted(changed, key=lambda each: each.user_id):
+        tx.put(records, vars(each))
+    _move_rungs(tx, leaving=before, joining=ranked)
 
 
 def leaders(tx: Transaction, guild_id: int, mode: str, offset: int, limit: int) -> list[Record]:
@@ -44,7 +55,9 @@ def leaders(tx: Transaction, guild_id: int, mode: str, offset: int, limit: int) 
 
 def place(tx: Transaction, record: Record) -> int:
     """Return a ranked record's place on its leaderboard, from 1."""
-    return int(tx.rows(_AHEAD, **vars(record))[0]["ahead"]) + 1
+    own, ladder = floor(record.mu), tx.find(rungs, guild_id=record.guild_id, mode=record.mode)
+    above = sum(row["members"] for row in ladder if row["rung"] > own)
+    return int(above + tx.rows(_AHEAD_ON_RUNG, top=own + 1, **vars(record))[0]["ahead"] + 1)
 
 
 def head_to_head(tx: Transaction, member: int, rival: int, guild_id: int) -> tuple[int, int, int]:
@@ -63,15 +76,30 @@ def count_meeting(tx: Transaction, x_id: int, o_id: int, guild_id: int, winner: 
 
 def erase_member(tx: Transaction, member: int) -> None:
     """Delete a member's standings in every server."""
-    tx.delete(records, user_id=member)
+    theirs = [Record(**row) for row in tx.find(records, user_id=member)]
     tx.delete(rivals, low_id=member)
     tx.delete(rivals, high_id=member)
+    tx.delete(records, user_id=member)
+    _move_rungs(tx, leaving=theirs, joining=())
 
 
 def erase_server(tx: Transaction, guild_id: int) -> None:
     """Delete a server's standings."""
-    tx.delete(records, guild_id=guild_id)
-    tx.delete(rivals, guild_id=guild_id)
+    for table in (rivals, records, rungs):
+        tx.delete(table, guild_id=guild_id)
+
+
+def _move_rungs(tx: Transaction, leaving: Iterable[Record], joining: Iterable[Record]) -> None:
+    changes: Counter[tuple[int, str, int]] = Counter()
+    for step, group in ((-1, leaving), (1, joining)):
+        for each in group:
+            if each.rated >= RANKED_AFTER:
+                changes[each.guild_id, each.mode, floor(each.mu)] += step
+    for (guild_id, mode, rung), change in sorted(changes.items()):
+        if change:
+            key = {"guild_id": guild_id, "mode": mode, "rung": rung}
+            row = tx.get(rungs, **key)
+            tx.put(rungs, key | {"members": change + (row["members"] if row else 0)})
 
 
 def _rivalry(tx: Transaction, one: int, two: int, guild_id: int) -> Row:

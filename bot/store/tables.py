@@ -68,7 +68,19 @@ records = Table(
     *_keys(Text, "mode", "level"),
     *_required(Integer, "wins", "losses", "ties", "streak", "rated"),
     *_required(Double, "mu", "sigma"),
-    _index("records_ranked", "guild_id", "mode", "mu", "user_id", where=RANKED.text),
+    _index("records_ranked", "guild_id", "mode", "mu", "user_id", "rated", where=RANKED.text),
+    sqlite_with_rowid=False,
+)
+
+# How many ranked records have each whole number of mu, so that finding a member's place
+# does not count everyone above them.
+rungs = Table(
+    "rungs",
+    metadata,
+    *_keys(BigInteger, "guild_id"),
+    *_keys(Text, "mode"),
+    *_keys(Integer, "rung"),
+    *_required(Integer, "members"),
     sqlite_with_rowid=False,
 )
 

@@ -1,5 +1,6 @@
 """Ratings, stats, the leaderboard, and what members decide."""
 
+import asyncio
 import re
 from dataclasses import replace
 
@@ -8,8 +9,11 @@ import pytest
 from bot.core.modes import MODES
 from bot.core.ratings import RANKED_AFTER, Record, rate
 from bot.store import standings, tables
+from tests.audit import audit
 from tests.databases import everything, on_both, rows
+from tests.mocked import Chat
 from tests.standin.payloads import ADA, GROUP_DM, GUILD, HERE, KIM, LIN, SAM, UNJOINED
+from tests.world import make_bot
 
 
 async def forget(chat, member):
@@ -19,11 +23,12 @@ async def forget(chat, member):
 
 
 async def rank(chat, members):
-    def store(tx):
-        for place, member in enumerate(members):
-            standings.save(tx, Record(member, GUILD, "classic", rated=5, mu=40 - place // 2))
-
-    await chat.bot.db.run(store)
+    """Rank them in order, in pairs that are level, from above zero to below it."""
+    ranked = [
+        Record(member, GUILD, "classic", rated=5, mu=2 - place // 2 * 0.25)
+        for place, member in enumerate(members)
+    ]
+    await chat.bot.db.run(standings.save, ranked)
 
 
 def test_ties_lift_nobody():
@@ -122,6 +127,29 @@ async def test_the_leaderboard_is_paged(chat):
     assert [button["disabled"] for button in board.buttons] == [False, True]
     assert "<@1025> is number 1" in (await chat.press(1025, board, "Previous")).private
     assert "**21.**" in board.text
+
+
+@on_both
+async def test_own_places_match_the_list_after_results_and_a_member_is_forgotten(chat):
+    await rank(chat, range(1025, 1000, -1))
+    for winner, loser in ((1001, 1025), (1010, 1011), (1001, 1020)):
+        await chat.win(winner, loser)
+    await forget(chat, 1023)
+    listed = await chat.bot.db.run(standings.leaders, GUILD, "classic", 0, 99)
+    assert [await chat.bot.db.run(standings.place, each) for each in listed] == list(range(1, 25))
+
+
+@on_both
+async def test_results_at_once_in_several_processes_lose_no_rating(chat, url, clock):
+    others = [Chat(make_bot(url, clock, None)) for _ in range(3)]
+    for other in others:
+        other._ids = chat._ids
+    pairs = [(ADA, LIN), (LIN, SAM), (SAM, ADA), (LIN, ADA)]
+    for _ in range(5):
+        await asyncio.gather(*(c.win(*p) for c, p in zip([chat, *others], pairs, strict=True)))
+    for other in others:
+        other.bot.db.close()
+    assert sum(game["x_change"] is not None for game in audit(url)) == 20
 
 
 @on_both

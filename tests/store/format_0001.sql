@@ -92,6 +92,16 @@ CREATE TABLE rivals (
 
 ;
 INSERT INTO "rivals" VALUES(100000000000000001,100000000000000002,209715200000000000,1,0,0);
+CREATE TABLE rungs (
+	guild_id BIGINT NOT NULL,
+	mode TEXT NOT NULL,
+	rung INTEGER NOT NULL,
+	members INTEGER NOT NULL,
+	PRIMARY KEY (guild_id, mode, rung)
+)
+ WITHOUT ROWID
+
+;
 CREATE TABLE servers (
 	guild_id INTEGER NOT NULL,
 	move_seconds INTEGER,
@@ -118,7 +128,7 @@ CREATE INDEX games_by_o ON games (o_id, ended_at);
 CREATE INDEX games_by_x ON games (x_id, ended_at);
 CREATE INDEX games_due ON games (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX games_open ON games (channel_id) WHERE ended_at IS NULL;
-CREATE INDEX records_ranked ON records (guild_id, mode, mu, user_id) WHERE rated >= 5;
+CREATE INDEX records_ranked ON records (guild_id, mode, mu, user_id, rated) WHERE rated >= 5;
 CREATE INDEX rivals_by_high ON rivals (high_id);
 CREATE INDEX counters_by_expiry ON counters (expires);
 COMMIT;

@@ -116,7 +116,8 @@ async def in_use(world, url, monkeypatch, tmp_path):
     """A running bot with something in every table. Returns a board in mid-game."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DATABASE_URL", url)
-    await world.win(ADA, LIN)
+    for _ in range(5):
+        await world.win(ADA, LIN)
     await world.command(SAM, "ttt challenges")
     await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
     board = await world.start(ADA, opponent=LIN)
@@ -131,7 +132,7 @@ async def carry_on(world, board, url):
     world.url = url
     await world.restart()
     await world.press(ADA, board, "C1")
-    assert "2 wins" in (await world.show(ADA, "ttt stats")).text
+    assert "6 wins" in (await world.show(ADA, "ttt stats")).text
 
 
 async def test_a_backup_of_a_running_bot_restores(world, in_use, capsys):

@@ -71,7 +71,17 @@ def upgrade() -> None:
         sa.Column("sigma", sa.Double, nullable=False),
         sqlite_with_rowid=False,
     )
-    _partial_index("records_ranked", "records", ["guild_id", "mode", "mu", "user_id"], "rated >= 5")
+    _partial_index(
+        "records_ranked", "records", ["guild_id", "mode", "mu", "user_id", "rated"], "rated >= 5"
+    )
+    op.create_table(
+        "rungs",
+        sa.Column("guild_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("mode", sa.Text, primary_key=True, autoincrement=False),
+        sa.Column("rung", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("members", sa.Integer, nullable=False),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "rivals",
         sa.Column("low_id", sa.BigInteger, primary_key=True, autoincrement=False),
