@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from bot.chat.painter import Canvas
 from bot.chat.reply import Reply
 from bot.core.game import Game
 from bot.service import play, posts
@@ -23,23 +22,24 @@ class Computer:
         self._bot = bot
         self._searches: dict[tuple[int, int], asyncio.Task[int]] = {}
 
-    async def answer_quickly(self, reply: Reply, canvas: Canvas) -> None:
-        """If the computer is to move and is quick about it, put its move on `canvas`."""
-        bot, game = self._bot, canvas.newest.game
+    async def answer(self, game: Game, reply: Reply) -> None:
+        """Make any move that the computer owes: onto the game's canvas if quick, else later."""
         if not game.computer_to_move:
             return
-        search = self._search(game)
+        bot, search = self._bot, self._search(game)
         await asyncio.wait([search], timeout=QUICK_SECONDS - reply.age)
-        if search.done() and not search.exception():
-            with suppress(Unavailable):  # the player's move is stored, and has to be shown
-                square = search.result()
-                if update := await bot.db.run(play.computer_move, game, square, bot.now(), None):
-                    bot.accept(update)
+        if not search.done() or search.exception():
+            bot.workload.spawn(self._finish(game, search))
+            return
+        with suppress(Unavailable):  # the player's move is stored, and has to be shown
+            square = search.result()
+            if update := await bot.db.run(play.computer_move, game, square, bot.now(), None):
+                bot.accept(update)
 
     def answer_later(self, game: Game) -> None:
-        """If the computer is to move, have it move and edit the board when it is ready."""
+        """Make any move that the computer owes, and edit the board when it is ready."""
         if game.computer_to_move:
-            self._bot.workload.spawn(self._finish(game))
+            self._bot.workload.spawn(self._finish(game, self._search(game)))
 
     def _search(self, game: Game) -> asyncio.Task[int]:
         key = game.id, len(game.moves)
@@ -48,9 +48,8 @@ class Computer:
             self._searches[key].add_done_callback(lambda _: self._searches.pop(key))
         return self._searches[key]
 
-    async def _finish(self, game: Game) -> None:
-        bot = self._bot
-        square = await self._search(game)
+    async def _finish(self, game: Game, search: asyncio.Task[int]) -> None:
+        bot, square = self._bot, await search
         now = bot.now()
         retry_at = now + posts.RETRY_AFTER[0]
         if update := await bot.db.run(play.computer_move, game, square, now, retry_at):

@@ -5,6 +5,7 @@ backs up, and how long an interaction has waited here is how far behind the bot 
 """
 
 import asyncio
+import logging
 from collections import OrderedDict, deque
 from contextlib import suppress
 from time import monotonic
@@ -17,6 +18,8 @@ from bot.core.refusals import Why
 
 if TYPE_CHECKING:
     from bot.chat.client import Bot
+
+log = logging.getLogger(__name__)
 
 BUSY_SECONDS = 0.5  # one that has waited longer is told "busy", which costs far less than a press
 LOST_SECONDS = 2.5  # after this no answer would reach Discord in time
@@ -35,6 +38,7 @@ class Intake:
         self._recent: OrderedDict[str, None] = OrderedDict()
         self.waiting: deque[tuple[float, Event]] = deque()
         self._next_turn: asyncio.Handle | None = None
+        self.turned_away = False  # since the sweep last looked
 
     def _receive(self, event: Event) -> None:
         if event["id"] in self._recent:
@@ -51,27 +55,32 @@ class Intake:
         room = _PER_TURN
         while self.waiting and room:
             arrived, event = self.waiting.popleft()
-            waited = monotonic() - arrived
-            if waited > LOST_SECONDS or self._bot.workload.is_swamped:
-                _count(event, "dropped")
-                continue
-            room -= 1
-            if waited > BUSY_SECONDS or self._bot.workload.is_full:
-                _count(event, "busy")
-                self._bot.workload.spawn(
-                    self._say_busy(event["id"], event["token"], event.get("locale", ""))
-                )
-            elif event["data"].get("custom_id", "").startswith(buttons.PREFIX):
-                self._bot.workload.spawn(presses.on_press(shortcuts.press(self._bot, event)))
-            else:
-                self._to_library(event)
+            try:
+                room -= self._admit(event, waited=monotonic() - arrived)
+            except Exception:  # inside the gateway's reader, this would end the process
+                log.exception("Discord sent an interaction that can't be read.")
+
+    def _admit(self, event: Event, waited: float) -> bool:
+        """Deal with one interaction, and tell whether that started any work."""
+        workload = self._bot.workload
+        if waited > LOST_SECONDS or workload.is_swamped:
+            self._turn_away(event, "dropped")
+            return False
+        if waited > BUSY_SECONDS or workload.is_full:
+            self._turn_away(event, "busy")
+            workload.spawn(self._say_busy(event["id"], event["token"], event.get("locale", "")))
+        elif event["data"].get("custom_id", "").startswith(buttons.PREFIX):
+            workload.spawn(presses.on_press(shortcuts.press(self._bot, event)))
+        else:
+            self._to_library(event)
+        return True
+
+    def _turn_away(self, event: Event, outcome: str) -> None:
+        self.turned_away = True
+        if event["type"] == _PRESS:
+            metrics.PRESSES.labels(outcome).inc()
 
     async def _say_busy(self, interaction_id: str, token: str, locale: str) -> None:
         words = languages.language(locale).gettext(Why.BUSY.value)
         with suppress(Undelivered):
             await call(shortcuts.tell(self._bot, interaction_id, token, words))
-
-
-def _count(event: Event, outcome: str) -> None:
-    if event["type"] == _PRESS:
-        metrics.PRESSES.labels(outcome).inc()

@@ -43,7 +43,7 @@ async def serve(bot: "Bot", host: str, port: int) -> web.AppRunner:
 async def _database_works(bot: "Bot") -> bool:
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
-            await bot.db.run(timeouts.note_up, bot.gateway.up(), bot.now())  # a real write
+            await bot.db.run(timeouts.note_up, [], bot.now())  # takes the write lock
     except (Unavailable, TimeoutError):
         return False
     return True

@@ -51,14 +51,12 @@ async def _show(reply: Reply, update: Update, canvas: Canvas) -> None:
     """Show an accepted press."""
     bot, game = reply.bot, update.game
     try:
-        await bot.computer.answer_quickly(reply, canvas)
+        await bot.computer.answer(game, reply)
         await bot.painter.paint(canvas, reply.update)
     except Exception:
         token = reply.interaction.token
         await bot.note(posts.not_shown, game.id, token, update.previous_token, bot.now())
         raise
-    finally:
-        bot.computer.answer_later(canvas.newest.game)
     if update.slow:
         with suppress(Undelivered):
             words = nudge(game, update.preferences)

@@ -38,7 +38,11 @@ async def run(bot: "Bot") -> None:
 async def tick(bot: "Bot") -> None:
     """Sweep once, over the shards that are up."""
     now, shards, shard_count = bot.now(), bot.gateway.up(), bot.shard_count or 1
-    if await bot.db.run(timeouts.note_up, shards, now):
+    if bot.intake.turned_away:  # a player who was told "busy" must not lose on time for it
+        bot.intake.turned_away = False
+        for shard in shards:
+            await bot.db.run(timeouts.note_down, shard, resumable=True)
+    elif await bot.db.run(timeouts.note_up, shards, now):
         await asyncio.gather(*(_settle(bot, shard, shard_count, now) for shard in shards))
     for shard in shards:
         share = max(1, REPAINTS_PER_TICK // len(shards))

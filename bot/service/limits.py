@@ -1,7 +1,7 @@
 """The limits that keep challenges from becoming spam."""
 
 from bot.core.board import other
-from bot.core.clock import HOUR, MINUTE
+from bot.core.clock import HOUR, MINUTE, SECOND
 from bot.core.game import Ending, Game
 from bot.core.preferences import Preferences
 from bot.core.refusals import Refused, Why
@@ -11,13 +11,14 @@ from bot.store.transaction import Transaction
 MAX_WAITING = 3
 MAX_OPEN = 10
 COOLDOWN = MINUTE
+POSTING = 4 * SECOND  # a board that has not appeared by then never will
 WITHDRAWAL_MEMORY = HOUR  # after this long without one, a withdrawal is a first again
 
 
 def check_challenge(tx: Transaction, game: Game, now: int) -> None:
     """Refuse a new game that its challenger may not start."""
     member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
-    waiting = [mine for mine in check_room(tx, member) if not mine.accepted]
+    waiting = [mine for mine in check_room(tx, member) if not mine.accepted and _visible(mine, now)]
     waiting.sort(key=lambda mine: mine.deadline or 0)
     if opponent > 0:
         if choices.opted_out(tx, opponent):
@@ -49,23 +50,29 @@ def check_room(tx: Transaction, member: int, private: bool = False) -> list[Game
     raise Refused(Why.TOO_MANY_GAMES, boards=theirs)
 
 
-def check_channel(tx: Transaction, channel_id: int, preferences: Preferences) -> None:
+def check_channel(tx: Transaction, channel_id: int, preferences: Preferences, now: int) -> None:
     """Refuse if the channel holds as many games as its server allows."""
-    cap = preferences.games_per_channel
-    if cap and len(present := games.open_in(tx, channel_id, cap)) == cap:
-        raise Refused(Why.CHANNEL_FULL, boards=present[:MAX_OPEN])
+    if cap := preferences.games_per_channel:
+        present = [game for game in games.open_in(tx, channel_id, 2 * cap) if _visible(game, now)]
+        if len(present) >= cap:
+            raise Refused(Why.CHANNEL_FULL, boards=present[:MAX_OPEN])
 
 
 def note_unplayed(tx: Transaction, game: Game, now: int) -> None:
     """Make the challenger wait before pinging the same person again."""
     member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
-    if opponent <= 0 or game.is_rematch:
+    if opponent <= 0 or game.is_rematch or not _visible(game, now):
         return
     if game.ending is Ending.WITHDRAWN:
         name = f"withdrawals {member} {opponent}"
         if counters.add(tx, name, now, expires=now + WITHDRAWAL_MEMORY) == 1:
             return
     counters.add(tx, f"cooldown {member} {opponent}", now, expires=now + COOLDOWN)
+
+
+def _visible(game: Game, now: int) -> bool:
+    """A kill between storing a challenge and posting it leaves a game that nobody can see."""
+    return bool(game.post.message_id) or now - game.moved_at < POSTING
 
 
 def _in_the_way(why: Why, boards: list[Game], member: int) -> Refused:

@@ -58,7 +58,7 @@ def start(tx: Transaction, challenge: Challenge, clocks: Clocks, now: int) -> Up
     if challenge.opponent == COMPUTER:
         game.level = challenge.level or preferences.default_level
     limits.check_challenge(tx, game, now)
-    limits.check_channel(tx, post.channel_id, preferences)
+    limits.check_channel(tx, post.channel_id, preferences, now)
     game.wind(now)
     games.save(tx, game)
     return Update(game, preferences, began=True)
@@ -165,7 +165,7 @@ def _rematch(tx: Transaction, update: Update, press: Press, clocks: Clocks, now:
         return
     if game.offer:
         limits.check_room(tx, game.seat(game.offer), private=True)
-    limits.check_channel(tx, game.post.channel_id, update.preferences)
+    limits.check_channel(tx, game.post.channel_id, update.preferences, now)
     update.game = game.rematch(member, press.id, update.preferences.clocks(clocks), now)
     update.began = True
     games.save(tx, game)

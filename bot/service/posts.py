@@ -16,7 +16,9 @@ def posted(tx: Transaction, game_id: int, message_id: int) -> None:
 
 def never_posted(tx: Transaction, game_id: int) -> None:
     """Take back a challenge that its opponent could never see."""
-    games.delete(tx, game_id)
+    game = games.get(tx, game_id)
+    if game and not game.post.message_id:  # with one, this was a second delivery of its command
+        games.delete(tx, game_id)
 
 
 def shown(tx: Transaction, seen: Game, token: str, now: int) -> None:

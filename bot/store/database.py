@@ -17,7 +17,7 @@ from bot.store.transaction import Transaction
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_QUEUE_SECONDS = 5  # work that has waited longer is refused, so a stuck database builds no backlog
+QUEUE_SECONDS = 5  # work that has waited longer is refused, so a stuck database builds no backlog
 _ATTEMPTS = 12
 _CONFLICTS = ("40001", "40P01", "23505")  # PostgreSQL: another transaction got there first
 
@@ -45,14 +45,16 @@ class Database:
         After a conflict with another process `work` runs again, so it must change
         nothing but the database.
         """
-        give_up = time.monotonic() + _QUEUE_SECONDS
-
-        def job() -> T:
-            if time.monotonic() > give_up:
-                raise Unavailable("it is too far behind")
-            return self._transact(lambda tx: work(tx, *args, **kwargs))
-
-        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        job = self._thread.submit(self._transact, lambda tx: work(tx, *args, **kwargs))
+        give_up = asyncio.get_running_loop().call_later(QUEUE_SECONDS, job.cancel)  # unless begun
+        try:
+            return await asyncio.wrap_future(job)
+        except asyncio.CancelledError:
+            if (caller := asyncio.current_task()) and caller.cancelling():
+                raise
+            raise Unavailable("it is not answering") from None
+        finally:
+            give_up.cancel()
 
     def close(self) -> None:
         """Finish the queued work and disconnect."""

@@ -2,13 +2,15 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 from sqlalchemy import make_url, text
 
+from bot.store import games
 from tests.databases import rows
-from tests.standin.payloads import ADA, GROUP_DM, LIN, SAM
+from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
 
@@ -193,6 +195,56 @@ async def test_an_interaction_that_waited_too_long_changes_nothing(world, monkey
     assert rows(world.url, "games")[0]["moves"] == ""
 
 
+async def test_a_player_who_was_told_busy_does_not_lose_on_time(world, monkeypatch):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 B2")
+    await world.wait(119)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.chat.intake.BUSY_SECONDS", -1)
+        await world.press(ADA, board, "C3")
+    await world.skip(2)
+    await world.wait(10)
+    assert (await world.press(ADA, board, "C3")).private == ""
+
+
+@pytest.mark.logs_errors
+async def test_a_database_that_hangs_gets_an_answer_too(world, discord, monkeypatch):
+    board = await world.start(ADA, opponent=LIN)
+    hang = threading.Event()
+    stuck = asyncio.create_task(world.bot.db.run(lambda tx: hang.wait(30)))
+    await asyncio.sleep(0)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.database.QUEUE_SECONDS", 0.01)
+        assert "try again" in (await world.press(ADA, board, "A1")).private
+    hang.set()
+    await stuck
+    await world.press(ADA, board, "B2")
+    assert board.grid == "....X...."
+
+
+@pytest.mark.logs_errors
+async def test_an_event_that_cannot_be_read_is_only_logged(world, discord):
+    await discord.gateway.dispatch(0, "INTERACTION_CREATE", {"id": "1", "type": 2, "data": {}})
+    await world.start(ADA, opponent=LIN)
+
+
+async def test_a_challenge_that_a_kill_left_unposted_blocks_nothing(world, url, clock):
+    await world.command(ADA, "ttt-settings", MANAGER, games_per_channel=1)
+    await world.start(ADA, opponent=LIN)
+    await world.bot.db.run(games.set_message, rows(url, "games")[0]["id"], None)
+    await world.restart(after=4)
+    assert (await world.command(ADA, "tictactoe", opponent=LIN)).private == ""
+
+
+@pytest.mark.provokes_discord
+async def test_a_command_delivered_again_much_later_takes_no_game_back(world, discord, url):
+    start = await world.command(ADA, "tictactoe", opponent=LIN)
+    await world.restart(after=3600)
+    await discord.deliver(start)
+    await world.settle()
+    assert len(rows(url, "games")) == 1
+
+
 async def test_a_button_of_some_other_program(world):
     board = await world.start(ADA, opponent=LIN)
     assert "recognise" in (await world.press(ADA, board, "other:button")).private
@@ -200,3 +252,5 @@ async def test_a_button_of_some_other_program(world):
 
 async def test_a_command_that_the_bot_no_longer_has(world):
     assert "has changed" in (await world.command(ADA, "checkers")).private
+    for name in ("tictactoe", "ttt leaderboard", "ttt-settings"):
+        assert "has changed" in (await world.command(ADA, name, MANAGER, mode="chess")).private

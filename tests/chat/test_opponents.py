@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from unittest.mock import AsyncMock
 
 import psutil
 import pytest
@@ -106,8 +107,7 @@ async def test_a_slow_reply_comes_in_a_second_edit(world, discord, monkeypatch):
 async def test_after_a_restart_the_computer_makes_the_move_it_owed(world, monkeypatch):
     board = await world.start(ADA, level="master")
     with monkeypatch.context() as patch:  # the process ends between the two moves
-        patch.setattr(world.bot.computer, "answer_later", lambda game: None)
-        patch.setattr("bot.chat.computer.QUICK_SECONDS", 0)
+        patch.setattr(world.bot.computer, "answer", AsyncMock())
         await world.press(ADA, board, "A1")
     assert "computer is thinking" in (await world.press(ADA, board, "C3")).private
     await world.restart(after=3600)

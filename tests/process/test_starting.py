@@ -5,6 +5,8 @@ import os
 import pty
 import signal
 import socket
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -98,6 +100,16 @@ async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(discord, tmp_path)
     assert "rejected the token" in shown
     assert "secret" not in shown
     assert (tmp_path / ".env").read_text() == f"# mine\nMOVE_SECONDS=30\nDISCORD_TOKEN={TOKEN}\n"
+
+
+def test_pictures_search_and_postgres_load_only_when_used(sqlite_url):
+    script = (
+        "import sys, bot.chat.startup, bot.store.database as d;"
+        f"d.Database({sqlite_url!r}); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "discord" in loaded
+    assert not loaded & {"PIL", "psycopg", "bot.core.search", "alembic", "emoji"}
 
 
 async def test_with_few_logins_left_it_waits_and_can_be_stopped(discord, tmp_path):

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.chat import calls
 from bot.chat.boundary import answered
 from bot.chat.calls import Undelivered, call
-from bot.chat.commands.options import LEVEL_CHOICES, MODE_CHOICES, choices
+from bot.chat.commands.options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 from bot.chat.layout import Layout, text
 from bot.chat.messages import phrases
 from bot.chat.painter import Canvas
@@ -39,6 +39,7 @@ async def tictactoe(
     first: str = "me",
 ) -> None:
     """Start a game."""
+    check_choices(mode, level)
     await _start(reply, opponent, mode, level, first)
 
 
@@ -67,11 +68,9 @@ async def _start(
     challenge = play.Challenge(post, reply.member, seat, moves_first, mode, level)
     update = await bot.db.run(play.start, challenge, bot.clocks, reply.now)
     canvas = bot.accept(update)
-    await bot.computer.answer_quickly(reply, canvas)
-    message_id = await _post(reply, canvas, seat)
-    if message_id:
+    await bot.computer.answer(update.game, reply)
+    if message_id := await _post(reply, canvas, seat):
         await bot.note(posts.posted, interaction.id, message_id)
-    bot.computer.answer_later(canvas.newest.game)
 
 
 def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | None) -> int:

@@ -6,6 +6,7 @@ from discord.app_commands import Choice
 
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES
+from bot.core.refusals import Refused, Why
 
 
 def choices(titles: Mapping[str, str]) -> list[Choice[str]]:
@@ -15,3 +16,9 @@ def choices(titles: Mapping[str, str]) -> list[Choice[str]]:
 
 MODE_CHOICES = choices({mode: board.title for mode, board in MODES.items()})
 LEVEL_CHOICES = choices(LEVELS)
+
+
+def check_choices(mode: str | None, level: str | None = None) -> None:
+    """Refuse a choice from some other release's commands. discord.py does not check them."""
+    if mode not in (None, *MODES) or level not in (None, *LEVELS):
+        raise Refused(Why.UNKNOWN_COMMAND)

@@ -8,7 +8,7 @@ from discord.app_commands import Choice, Range
 from bot.chat import languages
 from bot.chat.boundary import answered
 from bot.chat.buttons import ButtonId
-from bot.chat.commands.options import LEVEL_CHOICES, MODE_CHOICES, choices
+from bot.chat.commands.options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 from bot.chat.messages.settings import TITLES, reset_message, reset_question, settings_message
 from bot.chat.reply import Reply
 from bot.core.preferences import parse_colour, parse_mark
@@ -57,6 +57,7 @@ async def settings(
 ) -> None:
     """Apply the options that were given, then show every setting."""
     _check_manager(reply)
+    check_choices(mode, level)
     given = {
         "move_seconds": move_seconds,
         "invite_seconds": invite_seconds,

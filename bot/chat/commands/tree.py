@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_OUT_OF_DATE = (
+    app_commands.CommandNotFound,
+    app_commands.CommandSignatureMismatch,
+    app_commands.TransformerError,
+)
+
 
 class Tree(app_commands.CommandTree["Bot"]):
     """The bot's commands, usable anywhere unless one says otherwise."""
@@ -60,7 +66,7 @@ class Tree(app_commands.CommandTree["Bot"]):
 
 @answered
 async def _fail(_reply: Reply, error: app_commands.AppCommandError) -> None:
-    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+    if isinstance(error, _OUT_OF_DATE):
         raise Refused(Why.UNKNOWN_COMMAND)
     raise error
 

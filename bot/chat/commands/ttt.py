@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.chat import languages
 from bot.chat.boundary import answered
 from bot.chat.buttons import ButtonId
-from bot.chat.commands.options import MODE_CHOICES
+from bot.chat.commands.options import MODE_CHOICES, check_choices
 from bot.chat.messages import personal
 from bot.chat.messages.standings import leaderboard_message, stats_message
 from bot.chat.reply import Reply
@@ -37,6 +37,7 @@ async def leaderboard(reply: Reply, mode: str | None = None) -> None:
     """Show the leaderboard's first page to the channel."""
     if not (reply.guild_id and reply.joined):
         raise Refused(Why.SERVERS_ONLY)
+    check_choices(mode)
     board = await reply.bot.db.run(members.leaderboard, reply.guild_id, mode, 0, reply.member)
     language = languages.language(board.language or reply.locale_here)
     await reply.send(leaderboard_message(board, language), private=False)
