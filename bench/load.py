@@ -35,7 +35,6 @@ async def at_rate(subject: Subject, rate: int, seconds: float) -> tuple[list[Exc
         await asyncio.sleep(0.001)
     sent = len(presses) / (time.monotonic() - start)
     await asyncio.sleep(3.5)
-    subject.discord.exchanges.clear()
     return presses, sent
 
 

@@ -6,6 +6,7 @@ none of its callbacks would be used: presses.py routes every press.
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
 
@@ -17,6 +18,9 @@ BLUE, GREY, GREEN, RED = 1, 2, 3, 4  # Discord's button styles
 BLURPLE = 0x5865F2
 
 _PICTURE_NAME = "board.png"
+
+# One thread, so that a rush of pictures can't take every core, or hold up asyncio's DNS look-ups.
+_easel = ThreadPoolExecutor(1, "pictures")
 
 
 class Layout(discord.ui.LayoutView):
@@ -50,7 +54,8 @@ class Layout(discord.ui.LayoutView):
         """Draw the picture, if there is one, off the event loop."""
         if self.draw is None:
             return []
-        return [discord.File(BytesIO(await asyncio.to_thread(self.draw)), _PICTURE_NAME)]
+        png = await asyncio.get_running_loop().run_in_executor(_easel, self.draw)
+        return [discord.File(BytesIO(png), _PICTURE_NAME)]
 
     def is_shown_by(self, message: Component) -> bool:
         """Tell whether `message` already has this text and these buttons."""

@@ -1,6 +1,7 @@
 """/tictactoe, and the same from a member's Apps menu."""
 
 import random
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -103,13 +104,7 @@ def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | Non
 async def _post(reply: Reply, canvas: Canvas, seat: int) -> int | None:
     """Answer with the board and return its message's id. Take back a game that nobody can see."""
     bot, game_id = reply.bot, reply.interaction.id
-
-    async def send(layout: Layout) -> discord.InteractionCallbackResponse[discord.Client] | None:
-        if await reply.started():  # deferred: the board would be private, and would not ping
-            await bot.note(posts.never_posted, game_id)
-            raise Refused(Why.BUSY)
-        return await reply.send(layout, private=False, ping=seat if seat > 0 else None)
-
+    send = partial(reply.send, private=False, ping=seat if seat > 0 else None)
     try:
         receipt = await bot.painter.paint(canvas, send)
     except Undelivered:
@@ -119,8 +114,10 @@ async def _post(reply: Reply, canvas: Canvas, seat: int) -> int | None:
             if failure.code in calls.DEAD_TOKEN + calls.OUT_OF_REACH:
                 await bot.note(posts.never_posted, game_id)
         raise
-    if receipt and receipt.is_ephemeral() and seat != COMPUTER:
-        await bot.note(posts.never_posted, game_id)
-        await reply.update(Layout(text(phrases.refusal(Refused(Why.ONLY_YOU_SEE), reply.language))))
-        return None
-    return receipt.message_id if receipt else None
+    if receipt and (seat == COMPUTER or not receipt.is_ephemeral()):
+        return receipt.message_id
+    # With no receipt the answer was deferred, and so the board is private and pinged nobody.
+    refusal = Refused(Why.ONLY_YOU_SEE if receipt else Why.BUSY)
+    await bot.note(posts.never_posted, game_id)
+    await reply.update(Layout(text(phrases.refusal(refusal, reply.language))))
+    return None
