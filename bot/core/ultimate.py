@@ -15,7 +15,9 @@ class Ultimate(Board):
     """A square is 9 x small board + cell, with both counted row by row."""
 
     title = N_("Ultimate")
-    rule = N_("Take three small boards in a row. Your cell sends your opponent to that board.")
+    rule = N_(
+        "Take three small boards in a row. The square you pick is your opponent's next board."
+    )
     side = 9
     lines = lines_of(3, 3)  # of cells in a small board, and of small boards in the large one
     reuses_buttons = True
