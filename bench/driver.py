@@ -44,7 +44,10 @@ class Subject:
         """Have two new members start a classic game. Return its board and X; O is X + 1."""
         x = next(_members)
         board = await self.members.show(x, "tictactoe", opponent=x + 1)
-        await asyncio.sleep(0.02)  # the baseline drops a press that beats its own receipt
+        # The baseline drops a press that beats the board's receipt, even by a garbage collection.
+        await asyncio.sleep(0.02)
+        while psutil.Process(self.bot.process.pid).status() == "running":
+            await asyncio.sleep(0.002)
         return board, x
 
     async def play_game(self, rng: Random) -> int:

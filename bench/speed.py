@@ -5,7 +5,7 @@ import asyncio
 import sys
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import median, quantiles
 
 from bench.driver import Subject, running
 
@@ -41,16 +41,16 @@ async def main(rounds: int, games: int, open_games: int) -> None:
     async with running(**clocks) as bot, running(program=BASELINE) as baseline:
         both = (bot, baseline)
         for subject in both:
-            await cpu_per_game(subject, -1, games, 1)  # warm up
+            await cpu_per_game(subject, -1, 100, 10)  # warm up
         for at_once in (1, 10):
             costs = [
                 [await cpu_per_game(s, n, games, at_once) for s in both] for n in range(rounds)
             ]
-            ratios = sorted(ours / theirs for ours, theirs in costs)
+            low, middle, high = quantiles(ours / theirs for ours, theirs in costs)
             ours, theirs = map(median, zip(*costs, strict=True))
             print(
                 f"CPU for a game, {at_once} at a time: {ours:.1f} ms against {theirs:.1f} ms, "
-                f"{median(ratios):.2f}x (rounds from {ratios[0]:.2f} to {ratios[-1]:.2f})"
+                f"{middle:.2f}x (half of the rounds from {low:.2f} to {high:.2f})"
             )
 
         bot.discord.calls.clear()
@@ -66,7 +66,7 @@ async def main(rounds: int, games: int, open_games: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--games", type=int, default=100, help="in each round")
+    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--games", type=int, default=20, help="in each round")
     parser.add_argument("--open-games", type=int, default=5000)
     asyncio.run(main(**vars(parser.parse_args())))
