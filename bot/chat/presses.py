@@ -33,7 +33,7 @@ async def _on_board(reply: Reply, button: ButtonId) -> None:
         message_id=int(reply.pressed["id"]),
         channel_id=interaction.channel_id or 0,
         pictures=interaction.app_permissions.attach_files,
-        marks_shown=sum(part.get("disabled", False) for part in walk(reply.pressed)),
+        marks_shown=[part.get("disabled") for part in walk(reply.pressed)].count(True),
         action=button.action,
         game_id=button.subject,
         square=square,

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def lines_of(side: int, length: int) -> tuple[Line, ...]:
     )
 
 
+@cache
 def grid_name(index: int, side: int = 3) -> str:
     """Name a place on a grid by column letter and row number: 0 is A1."""
     row, column = divmod(index, side)

@@ -1,11 +1,10 @@
 """The database as the bot uses it: one thread, and one hop to it for each transaction."""
 
-import asyncio
 import random
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import PoolProxiedConnection
@@ -13,6 +12,7 @@ from sqlalchemy import PoolProxiedConnection
 from bot.store.engine import begin_statement, describe, make_engine
 from bot.store.schema import prepare
 from bot.store.transaction import Transaction
+from bot.store.worker import Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Database:
         prepare(self.engine)
         self.place = describe(self.engine)
         self._begin = begin_statement(self.engine)
-        self._thread = ThreadPoolExecutor(1, "database")
+        self._thread = Worker("database")
         self._connection: PoolProxiedConnection | None = None
 
     async def run(
@@ -45,20 +45,15 @@ class Database:
         After a conflict with another process `work` runs again, so it must change
         nothing but the database.
         """
-        job = self._thread.submit(self._transact, lambda tx: work(tx, *args, **kwargs))
-        give_up = asyncio.get_running_loop().call_later(QUEUE_SECONDS, job.cancel)  # unless begun
+        job = partial(self._transact, lambda tx: work(tx, *args, **kwargs))
         try:
-            return await asyncio.wrap_future(job)
-        except asyncio.CancelledError:
-            if (caller := asyncio.current_task()) and caller.cancelling():
-                raise
+            return await self._thread.run(job, QUEUE_SECONDS)
+        except TimeoutError:
             raise Unavailable("it is not answering") from None
-        finally:
-            give_up.cancel()
 
     def close(self) -> None:
         """Finish the queued work and disconnect."""
-        self._thread.shutdown()
+        self._thread.close()
         self._disconnect()
 
     def _transact(self, work: Callable[[Transaction], T]) -> T:
