@@ -21,20 +21,22 @@ async def at_rate(subject: Subject, rate: int, seconds: float) -> tuple[list[Exc
     total, boards = int(rate * seconds), deque[tuple[Message, int]]()
     while len(boards) < total / len(TIE) + 50:
         boards += await asyncio.gather(*(subject.open_game() for _ in range(50)))
-    gc.freeze()  # a collection in this process would count against the bot
+    gc.disable()  # a collection in this process would count against the bot
     presses: list[Exchange] = []
     start = time.monotonic()
     while len(presses) < total:
         for _ in range(min(20, int((time.monotonic() - start) * rate) - len(presses))):
             board, x = boards[0]
             boards.rotate(-1)
-            squares = board.squares
+            rows = board.components[0]["components"][1:4]  # board.squares, but cheaper
+            squares = [square for row in rows for square in row["components"]]
             made = sum(square["disabled"] for square in squares) % len(TIE)
             button = squares[TIE[made]]["custom_id"]
             presses.append(await subject.discord.press(x + made % 2, board, button))
         await asyncio.sleep(0.001)
     sent = len(presses) / (time.monotonic() - start)
     await asyncio.sleep(3.5)
+    gc.enable()
     return presses, sent
 
 

@@ -69,7 +69,7 @@ class Soak:
     async def table(self, number: int) -> None:
         """Play one game after another, among members whom other tables use too."""
         rng = Random(f"{self.seed} {number}")
-        place = replace(HERE, channel=number + 1)
+        place = replace(HERE, channel=number + 1, attach_files=number % 5 == 0)
         while self.to_start > 0:
             x, o = (ADA + member for member in rng.sample(range(300), 2))
             (mode,) = rng.choices(list(MODES), [WEIGHTS.get(mode, 10) for mode in MODES])

@@ -138,17 +138,16 @@ class Discord:
                 return web.Response(status=400)
             if self.bodies is not None and body is not None:
                 self.bodies.append((kind, json.loads(json.dumps(body))))
+            path = {**request.match_info, **request.query}
             fault = self.faults[kind].popleft() if self.faults[kind] else Fault()
             if fault.stall:
                 await asyncio.sleep(fault.stall)
             try:
                 as_bot = request.headers.get("Authorization") == f"Bot {payloads.TOKEN}"
-                if not (as_bot or "token" in request.match_info):
+                if not (as_bot or "token" in path):
                     raise Refusal(401, 0)
                 spoiled = fault.status or fault.reset or fault.garbled
-                answer = (
-                    serve(request.match_info, body, files) if fault.applied or not spoiled else 0
-                )
+                answer = serve(path, body, files) if fault.applied or not spoiled else 0
                 if fault.status:
                     raise Refusal(fault.status, fault.code)
             except Invalid as error:
@@ -161,7 +160,7 @@ class Discord:
                 request.transport.abort()
             if fault.garbled:
                 return web.Response(text="<html>")
-            if answer is None or (kind == "callback" and "with_response" not in request.query):
+            if answer is None:
                 return web.Response(status=204)
             return _json(answer)
 
@@ -204,6 +203,8 @@ class Discord:
             exchange.original = exchange.pressed
         exchange.response_type, exchange.seconds = kind, time.monotonic() - exchange.sent_at
         exchange.answered.set()
+        if not path.get("with_response"):
+            return None
         message = exchange.original
         receipt = {"id": str(exchange.id), "type": exchange.event["type"]}
         receipt["response_message_id"] = str(message.id)
