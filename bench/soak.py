@@ -89,7 +89,8 @@ class Soak:
             mover = re.search(r"<@(\d+)> to move", board.text)
             member, chance = int(mover[1]) if mover else members[1], rng.random()
             if not free and rematch and "Rematch" in board.controls:
-                member, free = rng.choice(members), [board.button_id("Rematch")]
+                seated = re.findall(r"<@(\d+)> \(", board.text)  # an onlooker may have taken a seat
+                member, free = int(rng.choice(seated)), [board.button_id("Rematch")]
             elif not free or chance < 0.002:
                 return
             elif chance < 0.005:
