@@ -39,7 +39,7 @@ class Result:
 
 
 def tell(bot: "Bot", game: Game) -> None:
-    """Send `tictactoe_end`. Listeners run as the bot's own work, so a stop waits for them."""
+    """Send `tictactoe_end`. A stop waits for the listeners, and their failures are only logged."""
     result = _result(game)
     discord.Client.dispatch(bot, "tictactoe_end", result)  # reaches only @bot.event and wait_for
 
@@ -50,7 +50,7 @@ def tell(bot: "Bot", game: Game) -> None:
             log.exception("An extension's on_tictactoe_end failed.")
 
     for listener in bot.extra_events.get("on_tictactoe_end", ()):
-        bot.workload.spawn(listen(listener))
+        bot.workload.host(listen(listener))
 
 
 def _result(game: Game) -> Result:

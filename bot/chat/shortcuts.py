@@ -1,7 +1,7 @@
 """Shortcuts through discord.py's internals, where its usual way costs too much CPU.
 
 Left alone, the library builds a whole Message from each press and another from Discord's
-receipt for the answer. The bot needs neither, and they are a quarter of a press's CPU.
+receipt for the answer. The bot needs neither, and they are about a sixth of a press's CPU.
 """
 
 from collections.abc import Callable

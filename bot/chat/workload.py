@@ -18,6 +18,7 @@ class Workload:
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._guests: set[asyncio.Task[None]] = set()
         self._stopping = False
 
     @property
@@ -40,10 +41,16 @@ class Workload:
         """Run `work` in the background, and log its failure."""
         self.track(asyncio.create_task(_logged(work)))
 
+    def host(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run an extension's `work`. It takes no room, so one that hangs can't fill the bot."""
+        task = asyncio.create_task(work)
+        self._guests.add(task)
+        task.add_done_callback(self._guests.discard)
+
     async def idle(self) -> None:
         """Wait until no work is left."""
-        while self._tasks:
-            await asyncio.wait(self._tasks)
+        while tasks := self._tasks | self._guests:
+            await asyncio.wait(tasks)
 
     async def drain(self) -> None:
         """Take on nothing new, and give the work in hand a few seconds to finish."""
@@ -51,7 +58,7 @@ class Workload:
         try:
             await asyncio.wait_for(self.idle(), DRAIN_SECONDS)
         except TimeoutError:
-            for task in self._tasks:
+            for task in self._tasks | self._guests:
                 task.cancel()
 
 

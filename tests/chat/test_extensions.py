@@ -1,3 +1,4 @@
+import asyncio
 import re
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from bot.core.modes import replay
 from tests.audit import moves_of
 from tests.databases import rows
 from tests.standin.payloads import ADA, GUILD, LIN, SAM
+from tests.standin.process import Remote
 
 DOC = Path(__file__).parents[2] / "docs/extensions.md"
 
@@ -64,6 +66,15 @@ async def test_each_result_comes_once_however_the_game_ends(world, load):
         ("time", SAM, LIN, True),
         ("resigned", LIN, ADA, True),
     ]
+
+
+async def test_listeners_that_hang_do_not_make_the_bot_busy(world, discord, load, monkeypatch):
+    monkeypatch.setattr("bot.chat.workload.MAX_TASKS", 5)
+    world.bot.go_on = asyncio.Event()
+    await load(sleeper=RECORDER.replace("bot.results.append(result)", "await bot.go_on.wait()"))
+    for _ in range(6):
+        assert "wins" in (await Remote(discord).win(ADA, LIN)).text
+    world.bot.go_on.set()
 
 
 @pytest.mark.logs_errors
