@@ -72,29 +72,32 @@ def check_totals(played, records, rivals):
 
 
 def check_ratings(rated, records):
-    """Replay the rated games with openskill itself, each when both members' earlier ones are in.
+    """Replay the rated games with openskill itself.
 
-    `ended_at` is when a press arrived, which is not quite the order of the commits.
+    `ended_at` is not quite the order of the commits, so a game waits until both members
+    have the ratings that it says they had before it.
     """
     model = PlackettLuce()
-    ratings, counts = defaultdict(model.rating), Counter()
-    waiting = sorted(rated, key=lambda game: game["ended_at"])
-    while waiting:
-        later = []
-        for game in waiting:
-            keys = [(member, game["guild_id"], game["mode"]) for _, member in seats(game)]
-            before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
-            if before != [round(ratings[key].mu * 40) for key in keys]:
-                later.append(game)
-                continue
-            scores = [game["winner"] == 1, game["winner"] == 2]
-            teams = model.rate([[ratings[key]] for key in keys], scores=[int(s) for s in scores])
-            for key, (rating,), side in zip(keys, teams, "xo", strict=True):
+    ratings, counts, waiting = defaultdict(model.rating), Counter(), []
+
+    def keys(game):
+        return [(member, game["guild_id"], game["mode"]) for _, member in seats(game)]
+
+    def is_next(game):
+        before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
+        return before == [round(ratings[key].mu * 40) for key in keys(game)]
+
+    for arrival in sorted(rated, key=lambda game: game["ended_at"]):
+        waiting.append(arrival)
+        while game := next(filter(is_next, waiting), None):
+            waiting.remove(game)
+            scores = [int(game["winner"] == player) for player in (1, 2)]
+            teams = model.rate([[ratings[key]] for key in keys(game)], scores=scores)
+            for key, (rating,), side in zip(keys(game), teams, "xo", strict=True):
                 ratings[key] = rating
                 counts[key] += 1
                 assert round(rating.mu * 40) == game[f"{side}_rating"], game
-        assert len(later) < len(waiting), f"no order of results explains {later[0]}"
-        waiting = later
+    assert not waiting, f"no order of results explains {waiting[0]}"
     for row in records:
         key = row["user_id"], row["guild_id"], row["mode"]
         if not row["level"]:
