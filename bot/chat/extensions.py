@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import discord
 from discord.ext import commands
 
+from bot.core.board import other
 from bot.core.game import Game
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def _result(game: Game) -> Result:
         o_id=ids.get(2),
         winner=game.winner or None,
         winner_id=ids.get(game.winner),
-        loser_id=ids.get(3 - game.winner),
+        loser_id=ids.get(other(game.winner)),
         reason=str(game.ending),
         rated=game.x_change is not None,
         moves=tuple(game.moves),
