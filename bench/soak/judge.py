@@ -88,18 +88,15 @@ class Judge:
         """Return every breach of the rules."""
         end, breaches = monotonic(), []
         for message, views in self.views.items():
-            shown = [(view, later.since) for view, later in pairwise(views)] + [(views[-1], end)]
-            games = list(dict.fromkeys(view.game for view in views))
-            for game in games:
-                own = [(view, until) for view, until in shown if view.game == game]
+            for game, own in (games := _by_game(views, end)).items():
                 found = [
                     *self._unfair(game, own),
-                    *self._endless(own),
+                    *self._endless(own, is_last=game == list(games)[-1]),
                     *self._behind(game, own, self.refused[message]),
                 ]
                 last = " ".join(f"{view.progress}@{view.since:.0f}" for view, _ in own[-6:])
                 breaches += [f"{breach}: game {game}, last shown as {last}" for breach in found]
-            if views[-1].game != games[-1]:
+            if views[-1].game != list(games)[-1]:
                 breaches.append(f"rule 3, an old game lies over its rematch: message {message}")
         return breaches
 
@@ -115,8 +112,9 @@ class Judge:
         if usable < self.turn - SLACK:
             yield f"rule 1, lost on time with {usable:.0f} s of a {self.turn:.0f} s turn"
 
-    def _endless(self, shown: list[tuple[View, float]]) -> Iterator[str]:
-        if shown[-1][0].progress != OVER and not shown[-1][0].patient:
+    def _endless(self, shown: list[tuple[View, float]], is_last: bool) -> Iterator[str]:
+        endings = shown[-1:] if is_last else shown  # Otherwise its rematch has replaced it.
+        if not any(view.progress == OVER or (view.patient and is_last) for view, _ in endings):
             yield "rule 2, never shown to end"
         for progress in {view.progress for view, _ in shown if not view.patient} - {OVER}:
             spans = _joined(
@@ -142,6 +140,20 @@ class Judge:
         for span in _joined(behind):
             if (late := _longest_clear(span, self.troubles + refused)) > CATCH_UP:
                 yield f"rule 3, behind its game for {late:.0f} s"
+
+
+def _by_game(views: list[View], end: float) -> dict[int, list[tuple[View, float]]]:
+    """Return each of a message's games with its views, and when each view was replaced.
+
+    An old game that lands over its rematch counts as the rematch, shown before its start.
+    """
+    games: dict[int, list[tuple[View, float]]] = {}
+    for view, until in zip(views, [*(later.since for later in views[1:]), end], strict=True):
+        games.setdefault(view.game, [])
+        newest = list(games)[-1]
+        counted = view if view.game == newest else view._replace(progress=-1, result="")
+        games[newest].append((counted, until))
+    return games
 
 
 def _joined(spans: Iterable[Span]) -> list[Span]:
