@@ -121,6 +121,9 @@ def test_what_is_missing_or_broken_falls_back_to_english(tmp_path, monkeypatch):
     )
     words = ["Resign", "Back", "{member} wins", "Next", "Review"]
     assert list(map(language.__wrapped__("nl").gettext, words)) == ["Opgeven", *words[1:]]
+
+
+def test_a_locale_with_no_catalogue_gets_its_language_or_english():
     assert language("ar").gettext("Resign") == "Resign"
     assert language("es-419").gettext("Resign") == language("es-ES").gettext("Resign") != "Resign"
 
