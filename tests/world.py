@@ -1,7 +1,9 @@
 """The bot in this process, connected to the stand-in, on a clock that the test moves."""
 
 import asyncio
+from unittest.mock import AsyncMock
 
+from bot.errors import Unavailable
 from bot.standalone import connection
 from bot.standalone.client import Bot
 from bot.standalone.settings import Settings
@@ -53,8 +55,7 @@ class World(Members):
 
     async def restart(self, after=0, killed=False, sweep=True):
         if killed:  # It records nothing on its way out.
-            self.cog.workload.was_cut_short = True
-            self.cog.gateway.connected.clear()
+            self.cog.db.run = AsyncMock(side_effect=Unavailable("the process is gone"))
         await self.__aexit__()
         self.clock.seconds += after
         await self.__aenter__(sweep)

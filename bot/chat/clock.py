@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 
 from discord.utils import utcnow
 
@@ -14,9 +15,13 @@ _ANSWER_WINDOW = 3 * SECOND
 
 
 class Clock:
-    """The machine's clock, corrected by the times in the ids of interactions."""
+    """The machine's clock, corrected by the times in the ids of interactions.
 
-    def __init__(self) -> None:
+    `on_correction` hears of each one, since whatever was stored just before it has a wrong time.
+    """
+
+    def __init__(self, on_correction: Callable[[], None]) -> None:
+        self._on_correction = on_correction
         self._correction = 0
         self._origin = 0  # This changes only when somebody sets the machine's clock.
 
@@ -48,6 +53,7 @@ class Clock:
     def _correct(self, by: int) -> None:
         self._correction += by
         self._origin = self.machine() - self.elapsed()
+        self._on_correction()
         if abs(self._correction) > _ANSWER_WINDOW + TOLERANCE:
             log.warning(
                 "This machine's clock is %d s %s Discord's. Games go by Discord's. "

@@ -56,7 +56,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
     ) -> None:
         """Keep the options. Nothing is opened or started until the cog is added to `bot`."""
         self.bot = bot
-        self.clock = Clock()
+        self.clock = Clock(lambda: self.schedule.report_outage())
         self._database_url = database_url
         self._upload_emoji = upload_emoji
         self._clocks = Clocks(invite_seconds, move_seconds)

@@ -2,9 +2,11 @@
 
 This is the only module that decides about a game's tokens and repaint state. A press is assumed
 to be shown by its own answer, so that one that goes well needs no second transaction. If the
-answer fails, the game's clock is paused until a repaint has shown the turn.
+answer fails, the game's clock is paused until a repaint has shown the turn. Answers that went
+well are confirmed later, many at a time, and after a kill the rest are taken to have failed.
 """
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from ..core.clock import DAY, MINUTE, SECOND, deadline_after_trouble
@@ -19,10 +21,8 @@ TOKEN_LIFE = 14 * MINUTE  # Discord allows 15, and an expired token counts towar
 RETRY_AFTER = 10 * SECOND
 MAX_TRIES = DAY // RETRY_AFTER
 # A call that got no answer may still land, over a newer board. So the board is repainted once
-# more this long after the call, and its clock is held until then.
-DOUBT = 25 * SECOND
-# An answer has either been given, or been recorded as failed, this long after its press.
-ANSWERED_WITHIN = MINUTE
+# more this long after the call was given up, and its clock is held until then.
+DOUBT = 20 * SECOND
 
 
 class Attempt(NamedTuple):
@@ -39,16 +39,17 @@ class Attempt(NamedTuple):
 def by_answer(before: Delivery, token: str, now: int) -> Delivery:
     """Return the delivery of a change that the response to `token` is about to show.
 
-    The token before it is kept, since the new one is no use if that response never leaves.
+    The token before it is kept, since the new one is no use if that response never leaves. A
+    repaint that was due stays due, since it may be under way and land over the response.
     """
     trusted = before.earlier_token is None or before.paused_at is None
     last, earlier = before.tokens
-    delivery = Delivery(token, now + TOKEN_LIFE, *(last if trusted else earlier))
-    if _in_doubt(before, now):
-        return delivery._replace(
-            repaint_at=before.doubt_until, paused_at=now, doubt_until=before.doubt_until
-        )
-    return delivery
+    return Delivery(token, now + TOKEN_LIFE, *(last if trusted else earlier))._replace(
+        repaint_at=before.repaint_at or before.doubt_until,
+        paused_at=now if before.doubt_until else None,
+        doubt_until=before.doubt_until,
+        assumed_shown=True,
+    )
 
 
 def by_repaint(delivery: Delivery, when: int, paused_at: int | None = None) -> Delivery:
@@ -96,6 +97,19 @@ def to_show(tx: Transaction, game: Game, now: int) -> Update:
     return update._replace(game=game, due_at=game.deadline)
 
 
+def next_repaints(
+    tx: Transaction, shard: Shard, now: int, most: int, besides: Set[int]
+) -> list[int]:
+    """Return the ids of the games to repaint next.
+
+    Only this ends a wait for a late edit, so `now` has to come from a clock that has not been set
+    since the last outage was made up for.
+    """
+    if ids := games.behind(tx, shard, now, most, besides):
+        games.end_doubts(tx, ids, now)
+    return ids
+
+
 def to_repaint(tx: Transaction, game_id: int, now: int) -> Update | None:
     """Return a game whose message is behind. It stays so until `repainted` says otherwise."""
     game = games.get(tx, game_id)
@@ -125,9 +139,13 @@ def never_posted(tx: Transaction, game_id: int) -> None:
 
 
 def not_shown(tx: Transaction, game_id: int, attempt: Attempt, since: int, now: int) -> None:
-    """Record that the message may have been wrong `since` then: pause the clock, and repaint."""
+    """Record that the message may have been wrong `since` then: pause the clock, and repaint.
+
+    The new version keeps a repaint that is already under way from counting.
+    """
     if game := games.newest_on_message(tx, game_id):
-        delivery = _after(games.delivery(tx, game), attempt, since)
+        game = game._replace(version=game.version + 1)
+        delivery = _after(games.delivery(tx, game), attempt, now)
         games.save(tx, game, _paused(delivery, since)._replace(repaint_at=now))
 
 
@@ -144,14 +162,14 @@ def repaired(tx: Transaction, seen: Game, token: str, now: int) -> None:
     if game and _is_still(game, seen):
         before = games.delivery(tx, game)
         game = _resumed(game, before, now)._replace(post=seen.post)
-        games.save(tx, game, by_answer(before, token, now))
+        games.save(tx, game, by_answer(before, token, now)._replace(assumed_shown=False))
 
 
 def repainted(tx: Transaction, seen: Game, attempt: Attempt, began: int, now: int) -> None:
     """Record how a repaint of `seen` went."""
     if (game := games.newest_on_message(tx, seen.id)) is None:
         return
-    delivery = _after(games.delivery(tx, game), attempt, began)
+    delivery = _after(games.delivery(tx, game), attempt, now)
     if game.post.message_id is None:
         game = game._replace(post=game.post._replace(message_id=attempt.message_id))
     if attempt.retry and delivery.repaint_tries < MAX_TRIES:
@@ -162,13 +180,13 @@ def repainted(tx: Transaction, seen: Game, attempt: Attempt, began: int, now: in
     elif not _is_still(game, seen):  # Whatever changed the game has seen to showing it.
         if attempt.doubtful and delivery.repaint_at is None:
             delivery = _paused(delivery, began)._replace(repaint_at=delivery.doubt_until)
-    elif attempt.shown and _in_doubt(delivery, began):
+    elif delivery.doubt_until and not attempt.retry:
         delivery = _paused(delivery, began)._replace(repaint_at=delivery.doubt_until)
     elif attempt.shown:
         last, earlier = delivery.tokens
         game, delivery = _resumed(game, delivery, now), Delivery(*last, *earlier)
     else:  # It waits for a press.
-        delivery = delivery._replace(repaint_at=None)
+        delivery = delivery._replace(repaint_at=None, doubt_until=None, assumed_shown=False)
     games.save(tx, game, delivery)
 
 
@@ -178,20 +196,12 @@ def recover(tx: Transaction, shard: Shard, started: int, now: int) -> int:
     last_press = (shards.last_token_expiry(tx, shard, started + TOKEN_LIFE) or 0) - TOKEN_LIFE
     alive = max(seen_at, last_press)
     if alive and (not stopped or last_press > seen_at):
-        # The last press is no guide, since one from before a clock was set back looks later.
-        # This process may also not have corrected its clock yet, as the last one had.
-        since = min(seen_at, started) - ANSWERED_WITHIN
-        shards.doubt(tx, shard, since + TOKEN_LIFE, now, now + DOUBT)
+        shards.doubt_unconfirmed(tx, shard, now, now + DOUBT)
     return alive
 
 
 def _is_still(game: Game, seen: Game) -> bool:
     return (game.id, game.version, game.rematch_id) == (seen.id, seen.version, None)
-
-
-def _in_doubt(delivery: Delivery, now: int) -> bool:
-    """The upper bound keeps a clock that was set back from drawing the wait out."""
-    return now < (delivery.doubt_until or 0) <= now + DOUBT + ANSWERED_WITHIN
 
 
 def _resumed(game: Game, delivery: Delivery, now: int) -> Game:
@@ -205,9 +215,9 @@ def _paused(delivery: Delivery, since: int) -> Delivery:
     return delivery if is_paused(delivery) else delivery._replace(paused_at=since)
 
 
-def _after(delivery: Delivery, attempt: Attempt, began: int) -> Delivery:
+def _after(delivery: Delivery, attempt: Attempt, now: int) -> Delivery:
     delivery = _without(delivery, *attempt.dead_tokens)
-    return delivery._replace(doubt_until=began + DOUBT) if attempt.doubtful else delivery
+    return delivery._replace(doubt_until=now + DOUBT) if attempt.doubtful else delivery
 
 
 def _without(delivery: Delivery, *tokens: str | None) -> Delivery:

@@ -22,8 +22,12 @@ def end_restart(tx: Transaction, shard: Shard, started: int, now: int) -> None:
 
 
 def end_outage(tx: Transaction, shard: Shard, began: int, now: int) -> None:
-    """Give a shard's players the time that an outage took."""
+    """Give a shard's players the time that an outage took.
+
+    The clock may have been set, so no stored time can be trusted to end a wait.
+    """
     shards.extend_deadlines(tx, shard, min(began, now), now)
+    shards.restart_waits(tx, shard, now, now + delivery.DOUBT)
     shards.mark_seen(tx, shard, now, stopped=False)
 
 

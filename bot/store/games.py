@@ -1,11 +1,11 @@
 """Reading and writing games."""
 
 import logging
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ClauseElement, ColumnElement, bindparam, select, union_all, update
+from sqlalchemy import ClauseElement, ColumnElement, bindparam, select, tuple_, union_all, update
 
 from ..core.game import FORGOTTEN, RESULTS, Ending, Game
 from ..core.levels import LEVELS
@@ -28,7 +28,8 @@ class Delivery(NamedTuple):
     repaint_at: int | None = None  # This is set while the message may be behind.
     repaint_tries: int = 0
     paused_at: int | None = None  # The message may not have shown the turn since then.
-    doubt_until: int | None = None  # Until then, an earlier edit may still land.
+    doubt_until: int | None = None  # While this is set, an earlier edit may still land.
+    assumed_shown: bool | None = False  # The answer to the last press is not yet confirmed.
 
     @property
     def tokens(self) -> list[tuple[str | None, int | None]]:
@@ -88,6 +89,17 @@ def set_message(tx: Transaction, game_id: int, message_id: int) -> None:
 def set_aside(tx: Transaction, game_id: int) -> None:
     """Take a row out of the sweep's sight, and leave the game in it as it is."""
     tx.update(games, dict.fromkeys(("due_at", "repaint_at", "token", "earlier_token")), id=game_id)
+
+
+def confirm(tx: Transaction, versions: Mapping[int, int]) -> None:
+    """Record that these versions were shown, by game id, unless a game has changed since."""
+    unchanged = _c.id.in_(versions), tuple_(_c.id, _c.version).in_(list(versions.items()))
+    tx.execute(update(games).where(*unchanged).values(assumed_shown=False))
+
+
+def end_doubts(tx: Transaction, ids: list[int], now: int) -> None:
+    """Record which of these games have waited long enough for a late edit."""
+    tx.execute(update(games).where(_c.id.in_(ids), _c.doubt_until <= now).values(doubt_until=None))
 
 
 def open_of(tx: Transaction, member: int) -> list[Game]:

@@ -37,24 +37,26 @@ def last_token_expiry(tx: Transaction, shard: Shard, latest: int) -> int | None:
     return tx.execute(query).scalar()
 
 
-def doubt(tx: Transaction, shard: Shard, expiring_after: int, now: int, until: int) -> None:
-    """Pause and repaint the games that are behind, or were pressed lately by their tokens.
-
-    The later a move, the likelier it is that it was not shown. So its time is its place in line.
-    """
-    behind = _c.repaint_at.is_not(None)
-    pressed = ~behind & _c.due_at.is_not(None) & (_c.token_expires > expiring_after)
+def doubt_unconfirmed(tx: Transaction, shard: Shard, now: int, until: int) -> None:
+    """Pause and repaint the games that are behind, or whose last answer was not confirmed."""
     paused_at = func.coalesce(_c.paused_at, case((_c.ended_at.is_(None), _c.moved_at)))
-    last_move = case((_c.moved_at < now, _c.moved_at), else_=now)
-    for which, repaint_at in ((behind, now), (pressed, last_move)):
-        changes = {"paused_at": paused_at, "repaint_at": repaint_at, "doubt_until": until}
+    changes = {"paused_at": paused_at, "repaint_at": now, "doubt_until": until}
+    for which in (_c.repaint_at.is_not(None), _c.due_at.is_not(None) & _c.assumed_shown):
         tx.execute(update(games).where(which, owns(shard)).values(changes))
+
+
+def restart_waits(tx: Transaction, shard: Shard, now: int, doubt_until: int) -> None:
+    """Have every retry go now, and every wait for a late edit last until `doubt_until`."""
+    behind = update(games).where(_c.repaint_at.is_not(None), owns(shard))
+    tx.execute(behind.where(_c.repaint_at > now).values(repaint_at=now))
+    tx.execute(behind.where(_c.doubt_until.is_not(None)).values(doubt_until=doubt_until))
 
 
 def extend_deadlines(tx: Transaction, shard: Shard, began: int, ended: int) -> None:
     """Apply `deadline_after_trouble` to every running clock, in one statement however many.
 
-    A board is repainted unless its deadline is far off and has hardly moved.
+    A board is repainted unless its deadline is far off and has hardly moved. That repaint is
+    backdated, so that boards which lack a move go before it.
     """
     least, greatest = (func.min, func.max) if tx.is_sqlite else (func.least, func.greatest)
     under_way = _c.ended_at.is_(None) & _c.moves.contains(" ")
@@ -67,10 +69,8 @@ def extend_deadlines(tx: Transaction, shard: Shard, began: int, ended: int) -> N
     changes: dict[str, Any] = {
         "deadline": deadline,
         "due_at": least(_c.due_at, deadline),
-        "repaint_at": case((shows, ended), else_=_c.repaint_at),
+        "repaint_at": case((shows, ended - MINUTE), else_=_c.repaint_at),
         "version": case((shows, _c.version + 1), else_=_c.version),
     }
     running = _c.due_at.is_not(None), _c.deadline.is_not(None), _c.paused_at.is_(None)
     tx.execute(update(games).where(*running, owns(shard)).values(changes))
-    # Retries need not wait, least of all if the clock has just been set back.
-    tx.execute(update(games).where(_c.repaint_at > ended, owns(shard)).values(repaint_at=ended))

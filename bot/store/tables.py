@@ -56,6 +56,7 @@ games = Table(
     *_optional(Text, "ending", "token", "earlier_token", "pace", "variant", "remark"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),
     *_optional(BigInteger, "earlier_expires", "paused_at", "doubt_until"),
+    *_optional(Boolean, "assumed_shown"),
     *_optional(BigInteger, "message_id", "rematch_id"),
     *_optional(BigInteger, "deadline", "ended_at", "token_expires", "repaint_at", "due_at"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),

@@ -12,6 +12,7 @@ from sqlalchemy import make_url
 from bot.chat import search_pool
 from bot.chat.delivery.painter import Painter
 from bot.core.clock import deadline_after_trouble
+from bot.service import delivery
 from bot.store import shards, tables
 from tests.audit import audit
 from tests.chat.test_clocks import LIN_WINS, disconnect_for, under_way, under_way_for_an_hour
@@ -40,7 +41,7 @@ async def runs_out_in(world, board, seconds):
 
 async def press_unanswered(world, member, board, square):
     async def never(*_):
-        pass
+        raise asyncio.CancelledError
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Painter, "paint", never)
@@ -441,3 +442,169 @@ async def test_a_first_start_has_no_earlier_process_to_doubt(discord, url, clock
         await runs_out_in(world, board, 120)
     finally:
         await world.__aexit__()
+
+
+@on_both
+@pytest.mark.parametrize("step", [-180, 10, 180])
+async def test_an_edit_that_lands_after_the_clock_was_set_is_painted_over(
+    world, discord, clock, quick_calls, step
+):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1")
+    discord.faults["callback"].append(Fault(stall=1.5))
+    await world.press(LIN, board, "B2")
+    await world.tick()
+    clock.seconds += step
+    await world.press(ADA, board, "C1")
+    await world.live(16, step=4)
+    assert f"<@{ADA}> wins" in board.text
+    await until(lambda: f"<@{ADA}> to move" in board.text)
+    await world.live(12, step=4)
+    assert f"<@{ADA}> wins" in board.text
+
+
+@on_both
+@pytest.mark.parametrize("step", [-180, 0, 180])
+async def test_a_kill_repaints_only_the_boards_whose_answers_were_not_confirmed(
+    world, discord, clock, step
+):
+    for member in range(1, 21, 2):
+        await world.win(member, member + 1)
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await world.wait(120 - 1)
+    world.cog.schedule.expect(0)
+    await world.tick()
+    clock.seconds += step
+    discord.calls.clear()
+    await press_and_be_killed(world, ADA, board, "C1")
+    assert f"<@{ADA}> wins" in board.text
+    assert discord.calls.count("token_edit") == 2  # The unanswered press's token does not work.
+
+
+async def test_a_kill_just_after_the_clock_was_set_back_hides_no_move(world, clock):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    clock.error = -180
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(world.cog.clock, "saw", lambda _: None)
+        await press_unanswered(world, ADA, board, "C1")
+    clock.error = 0
+    await world.restart(after=3, killed=True)
+    assert f"<@{ADA}> wins" in board.text
+
+
+async def test_a_busy_bot_confirms_its_answers_with_nothing_due(world, discord, monkeypatch):
+    monkeypatch.setattr("bot.chat.delivery.records.CONFIRM_AFTER", 4)
+    for member in range(1, 21, 2):
+        await world.win(member, member + 1)
+        await world.tick()
+    discord.calls.clear()
+    await world.restart(after=3, killed=True)
+    assert discord.calls.count("token_edit") < 4
+
+
+@on_both
+async def test_confirming_one_answer_does_not_confirm_the_next(world):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await press_unanswered(world, ADA, board, "C1")
+    world.cog.schedule.expect(0)
+    await world.tick()
+    await world.restart(after=3, killed=True)
+    assert f"<@{ADA}> wins" in board.text
+
+
+@on_both
+async def test_after_a_kill_a_missed_move_goes_before_deadlines_that_have_moved(world, monkeypatch):
+    monkeypatch.setattr("bot.chat.delivery.sweep.REPAINTS_PER_TICK", 4)
+    for member in range(1, 21, 2):
+        await world.start(member, opponent=member + 1)
+    board = await under_way(world)
+    for member in range(21, 41, 2):
+        await world.start(member, opponent=member + 1)
+    world.cog.schedule.expect(0)
+    await world.tick()
+    await press_and_be_killed(world, ADA, board, "C3")
+    assert f"<@{LIN}> to move" in board.text
+
+
+async def test_a_clock_that_is_wrong_only_between_two_ticks_leaves_no_wrong_deadline(world, clock):
+    board = await under_way(world)
+    await world.tick()
+    clock.error = 3600
+    await world.press(ADA, board, "C3")
+    await world.tick()
+    await world.tick()
+    await runs_out_in(world, board, 120)
+
+
+async def test_a_slow_channel_edit_that_lands_after_a_press_and_a_kill(world, discord):
+    board = await under_way_for_an_hour(world)
+    await world.wait(3000)
+    await disconnect_for(world, 60)
+    discord.faults["channel_edit"].append(Fault(stall=1.5))
+    await world.cog.sweep.tick()
+    await until(lambda: not discord.faults["channel_edit"])
+    await (await discord.press(ADA, board, "C3")).answered.wait()
+    await until(lambda: not world.cog.workload._answering)
+    await world.cog.sweep.tick()
+    await until(lambda: not world.cog.sweep._sweeping)
+    for task in world.cog.workload._background:
+        task.cancel()
+    await world.restart(after=3, killed=True)
+    await until(lambda: f"<@{ADA}> to move" in board.text)
+    await world.wait(25)
+    assert f"<@{LIN}> to move" in board.text
+
+
+async def test_an_edit_that_lands_before_a_repaint_is_recorded_is_painted_over(
+    world, discord, url, monkeypatch
+):
+    board, by_token = await under_way(world), world.cog.editor.by_token
+    game_id, now = rows(url, "games")[0]["id"], world.cog.clock.now()
+
+    async def overtaken(*args):
+        monkeypatch.setattr(world.cog.editor, "by_token", by_token)
+        message_id = await by_token(*args)
+        await world.cog.db.run(delivery.not_shown, game_id, delivery.Attempt(False), now, now)
+        return message_id
+
+    monkeypatch.setattr(world.cog.editor, "by_token", overtaken)
+    discord.calls.clear()
+    await world.wait(120)
+    await world.wait(1)
+    assert LIN_WINS in board.text
+    assert discord.calls == ["token_edit"] * 2
+
+
+async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_the_queue(
+    world, discord
+):
+    board = await under_way_for_an_hour(world)
+    await world.wait(3000)
+    await disconnect_for(world, 60)
+    discord.calls.clear()
+    async with world.cog.editor.turn_in(HERE.channel):
+        await world.cog.sweep.tick()
+        await until(lambda: world.cog.editor._channels[HERE.channel]._waiters)
+        await (await discord.press(ADA, board, "C3")).answered.wait()
+    await world.settle()
+    await world.tick()
+    assert "channel_edit" not in discord.calls
+    await runs_out_in(world, board, 3600)
+
+
+async def test_a_killed_process_s_edit_that_lands_over_the_first_new_answer(
+    world, discord, quick_calls
+):
+    board = await under_way(world)
+    discord.faults["callback"].append(Fault(stall=1.5))
+    await discord.press(ADA, board, "C3")
+    await until(lambda: not discord.faults["callback"])
+    await world.restart(after=3, killed=True, sweep=False)
+    await world.press(LIN, board, "B1")
+    await world.tick()
+    await until(lambda: f"<@{LIN}> to move" in board.text)
+    await world.wait(20)
+    assert f"<@{ADA}> to move" in board.text

@@ -122,6 +122,7 @@ class Boards:
             async with message.lock:  # The stored token is no use to a repaint until this is done.
                 if game.computer_to_move:
                     await self._play_computer(game, reply)
+                painted = message.newest.game
                 if update.show is Show.POST:
                     await self._post(reply, message)
                 else:
@@ -130,6 +131,7 @@ class Boards:
             await self._not_shown(reply, game, _failed(reply, error))
             raise
         else:
+            self._records.answered(painted)
             shown = message.newest.game
             late = self._clock.now() - shown.moved_at > PROMPT
             if new_turn and late and not (shown.ending or shown.computer_to_move):

@@ -92,7 +92,7 @@ class Painter:
             attempt = await self._by_tokens(update)
             if attempt.channel_next and post.joined and post.message_id:
                 async with self._editor.turn_in(post.channel_id):
-                    if fresh := await reread():
+                    if (fresh := await reread()) and not _pressed_since(update, fresh):
                         update, began = fresh, self._clock.now()
                         attempt = await self._by_channel(update, attempt)
         except Unavailable:
@@ -162,6 +162,12 @@ class Painter:
             )
             await self._records.keep(servers.change, game.post.guild_id, _NO_MARKS)
         return receipt
+
+
+def _pressed_since(update: Update, fresh: Update) -> bool:
+    """Tell whether a press has changed the game, and so brought a token for the next repaint."""
+    changed = fresh.game.version != update.game.version
+    return changed and fresh.delivery.token not in (None, update.delivery.token)
 
 
 def _failed(attempt: Attempt, failure: Undelivered) -> Attempt:

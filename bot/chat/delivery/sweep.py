@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_SLEEP = 10 * MINUTE
 SHARED_SLEEP = 5 * SECOND  # Another process can give one of this one's games an earlier deadline.
-HEARTBEAT = 15 * SECOND  # The older the last one, the more boards are repainted after a kill.
+HEARTBEAT = MINUTE
 WATCH_AHEAD = 5 * MINUTE  # With anything due this soon, a few seconds of silence matter.
 SETTLED_PER_TICK, SETTLED_AT_ONCE = 100, 4
 REPAINTS_PER_TICK, REPAINTS_IN_HAND = 40, 2000
@@ -71,6 +71,7 @@ class Sweep:
         """Tell the next start when this one ended, and that it left no answer unaccounted for."""
         with suppress(Unavailable):
             await self._records.catch_up()
+            await self._records.confirm()
             finished = not self._workload.was_cut_short
             await self._db.run(timeouts.heartbeat, self._healthy(), self._stopped_at, finished)
 
@@ -127,6 +128,8 @@ class Sweep:
             await self._start_repaints(shard, max(1, REPAINTS_PER_TICK // len(shards)))
             if (due_at := await self._db.run(games.next_due, shard)) is not None:
                 schedule.expect(due_at)
+        # This comes after `_end_outage`, since a killed process's edit may land over a new answer.
+        await self._records.confirm()
         if abs(now - self._heartbeat_at) >= HEARTBEAT:
             await self._db.run(timeouts.heartbeat, self._healthy(), now)
             self._heartbeat_at = now
@@ -165,8 +168,9 @@ class Sweep:
 
     async def _start_repaints(self, shard: Shard, most: int) -> None:
         in_hand, now = frozenset(self._repainting), self._clock.now()
-        if len(in_hand) < REPAINTS_IN_HAND:
-            for game_id in await self._db.run(games.behind, shard, now, most, in_hand):
+        troubled = self._schedule.has_outage(shard[0]) or self._schedule.has_jumped(now)
+        if len(in_hand) < REPAINTS_IN_HAND and not troubled:
+            for game_id in await self._db.run(delivery.next_repaints, shard, now, most, in_hand):
                 self._repainting.add(game_id)
                 self._workload.spawn(self._repaint(game_id))
 
