@@ -119,9 +119,9 @@ class Troubles:
             await asyncio.sleep(3)
 
     async def late_edits(self) -> None:
-        """Lose some answers, and have the edits that repair them land 12 seconds late."""
+        """Lose some answers, and have the edits that repair them land 12 or 20 seconds late."""
         self.discord.faults["callback"] += [SPOILED["lost"]] * 10
-        self.discord.faults["token_edit"] += [Fault(stall=12)] * 10
+        self.discord.faults["token_edit"] += [Fault(stall=12), Fault(stall=20)] * 5
         await asyncio.sleep(1)
 
     async def global_limit(self) -> None:
