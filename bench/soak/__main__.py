@@ -71,6 +71,7 @@ async def main(args: argparse.Namespace) -> int:
             games = len({view.game for views in judge.views.values() for view in views})
             seconds = time.monotonic() - started
             print(f"{games} games in {seconds:.0f} s, {judge.forfeits} of them lost on time.")
+            print(f"An older edit covered a newer board {judge.overwritten} times.")
             print(f"Trouble: {dict(troubles.counts)}")
             errors = [line for line in subject.bot.log.splitlines() if " ERROR " in line]
             faults = [

@@ -70,7 +70,7 @@ class Judge:
         self.deaf: list[Span] = []  # The bot could take no press at all.
         self.troubles: list[Span] = []  # Something was wrong, whether or not the bot could tell.
         self.refused: defaultdict[int, list[Span]] = defaultdict(list)  # These are by message.
-        self.forfeits = 0
+        self.forfeits = self.overwritten = 0
 
     def saw(self, message: Message) -> None:
         """Keep what a board showed."""
@@ -129,6 +129,7 @@ class Judge:
         behind, furthest = [], shown[0][0]
         for view, until in shown:
             if view.progress < furthest.progress:
+                self.overwritten += 1
                 behind.append((view.since, until))
             elif view.progress > furthest.progress:
                 causes = [p.at for p in self.presses[game] if p.view.progress == furthest.progress]

@@ -119,8 +119,11 @@ class Troubles:
             await asyncio.sleep(3)
 
     async def late_edits(self) -> None:
-        """Lose some answers, and have the edits that repair them land 12 or 20 seconds late."""
-        self.discord.faults["callback"] += [SPOILED["lost"]] * 10
+        """Block some answers, and have the edits that repair them land 12 or 20 seconds late.
+
+        After a lost answer the bot would first try that answer's token, whose edit can't land.
+        """
+        self.discord.faults["callback"] += [Fault(400, 200000)] * 10
         self.discord.faults["token_edit"] += [Fault(stall=12), Fault(stall=20)] * 5
         await asyncio.sleep(1)
 
