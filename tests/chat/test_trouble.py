@@ -48,6 +48,20 @@ async def press_unanswered(world, member, board, square):
         await world.press(member, board, square)
 
 
+async def owed_a_channel_edit(world):
+    """Return a board whose tokens have expired, and whose deadline the next sweep will move."""
+    board = await under_way_for_an_hour(world)
+    await world.wait(3000)
+    await disconnect_for(world, 60)
+    return board
+
+
+async def confirm_answers(world):
+    """Have the sweep visit the database, although nothing is due."""
+    world.cog.schedule.expect(0)
+    await world.tick()
+
+
 async def press_and_be_killed(world, member, board, square):
     """The press is committed, and then the process is gone for three seconds."""
     await press_unanswered(world, member, board, square)
@@ -221,9 +235,7 @@ async def test_an_edit_that_lands_after_a_newer_move_is_painted_over(world, disc
 
 
 async def test_a_slow_channel_edit_holds_up_no_press_and_is_painted_over(world, discord):
-    board = await under_way_for_an_hour(world)
-    await world.wait(3000)
-    await disconnect_for(world, 60)
+    board = await owed_a_channel_edit(world)
     discord.faults["channel_edit"].append(Fault(stall=0.5))
     sweep = asyncio.create_task(world.tick())
     await until(lambda: not discord.faults["channel_edit"])
@@ -473,8 +485,7 @@ async def test_a_kill_repaints_only_the_boards_whose_answers_were_not_confirmed(
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2")
     await world.wait(120 - 1)
-    world.cog.schedule.expect(0)
-    await world.tick()
+    await confirm_answers(world)
     clock.seconds += step
     discord.calls.clear()
     await press_and_be_killed(world, ADA, board, "C1")
@@ -509,8 +520,7 @@ async def test_confirming_one_answer_does_not_confirm_the_next(world):
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2")
     await press_unanswered(world, ADA, board, "C1")
-    world.cog.schedule.expect(0)
-    await world.tick()
+    await confirm_answers(world)
     await world.restart(after=3, killed=True)
     assert f"<@{ADA}> wins" in board.text
 
@@ -523,8 +533,7 @@ async def test_after_a_kill_a_missed_move_goes_before_deadlines_that_have_moved(
     board = await under_way(world)
     for member in range(21, 41, 2):
         await world.start(member, opponent=member + 1)
-    world.cog.schedule.expect(0)
-    await world.tick()
+    await confirm_answers(world)
     await press_and_be_killed(world, ADA, board, "C3")
     assert f"<@{LIN}> to move" in board.text
 
@@ -540,9 +549,7 @@ async def test_a_clock_that_is_wrong_only_between_two_ticks_leaves_no_wrong_dead
 
 
 async def test_a_slow_channel_edit_that_lands_after_a_press_and_a_kill(world, discord):
-    board = await under_way_for_an_hour(world)
-    await world.wait(3000)
-    await disconnect_for(world, 60)
+    board = await owed_a_channel_edit(world)
     discord.faults["channel_edit"].append(Fault(stall=1.5))
     await world.cog.sweep.tick()
     await until(lambda: not discord.faults["channel_edit"])
@@ -581,9 +588,7 @@ async def test_an_edit_that_lands_before_a_repaint_is_recorded_is_painted_over(
 async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_the_queue(
     world, discord
 ):
-    board = await under_way_for_an_hour(world)
-    await world.wait(3000)
-    await disconnect_for(world, 60)
+    board = await owed_a_channel_edit(world)
     discord.calls.clear()
     async with world.cog.editor.turn_in(HERE.channel):
         await world.cog.sweep.tick()
