@@ -1,4 +1,4 @@
-"""A program written against release 1.0.0 keeps working."""
+"""A program written against release 1.0.0 or 1.1.0 keeps working."""
 
 import importlib
 import inspect
@@ -18,40 +18,49 @@ from bot.core.search.node import WIN
 from bot.standalone import registration
 
 NAMES = {
-    "bot": "TicTacToe choose_move new_board",
+    "bot": "TicTacToe choose_move new_board setup TicTacToeCog Translator",
     "bot.cli": "main",
-    "bot.core.board": "Line MARKS other lines_of grid_name find_line Board",
+    "bot.core.board": "Line MARKS other lines_of grid_name find_line Outcome Board",
     "bot.core.classic": "TicTacToe",
     "bot.core.five": "Five",
-    "bot.core.vanishing": "KEPT MOVE_LIMIT Vanishing",
+    "bot.core.vanishing": "KEPT MOVE_LIMIT Vanishing VanishingOffEdge",
     "bot.core.ultimate": "DRAWN Ultimate",
-    "bot.core.modes": "MODES new_board replay",
+    "bot.core.modes": "MODES VARIANT_OF VARIANTS in_discord new_board replay",
     "bot.core.computer": "Skill SKILLS choose_move",
-    "bot.core.levels": "LEVELS",
-    "bot.core.review": "WON LOST Slip Review review",
-    "bot.core.search.node": "WIN PROVEN result Node",
+    "bot.core.levels": "LEVELS SOLVED_MODES has_beaten next_level",
+    "bot.core.review": "WON LOST Reason Slip Review review",
+    "bot.core.search.node": "WIN PROVEN SOLVABLE result one_move_earlier Node",
 }
 PARAMETERS = {
     "bot.choose_move": "board level rng seconds",
     "bot.new_board": "mode",
+    "bot.setup": "bot",
+    "bot.TicTacToeCog": "bot database_url move_seconds invite_seconds upload_emoji",
     "bot.cli.main": "argv",
+    "bot.core.board.Outcome": "winner line",
+    "bot.core.computer.Skill": "careful depths slack",
+    "bot.core.levels.has_beaten": "mode level wins ties",
+    "bot.core.levels.next_level": "level",
+    "bot.core.modes.in_discord": "mode",
     "bot.core.modes.replay": "mode moves",
     "bot.core.review.review": "mode moves seconds",
-    "bot.core.review.Slip": "number player square better",
-    "bot.core.review.Review": "exact decider missed",
+    "bot.core.review.Slip": "number player square better reason",
+    "bot.core.review.Review": "exact decider missed slips",
     "bot.core.board.lines_of": "side length",
     "bot.core.board.grid_name": "index side",
     "bot.core.board.find_line": "cells lines player",
 }
 BOARD = (
     "title rule side lines reuses_buttons cells turn fading is_legal legal_moves move board_full "
-    "winning_line is_win is_tie is_over copy node square_name text print_board"
+    "winning_line is_win is_tie is_over copy node square_name text print_board "
+    "boards_won live_boards next_to_go outcome turned"
 )
 
 
 @pytest.mark.parametrize("module", NAMES)
 def test_the_names_import(module):
-    assert set(NAMES[module].split()) <= set(dir(importlib.import_module(module)))
+    loaded = importlib.import_module(module)
+    assert [name for name in NAMES[module].split() if not hasattr(loaded, name)] == []
 
 
 @pytest.mark.parametrize("path", PARAMETERS)
@@ -95,7 +104,8 @@ def test_a_subclass_with_its_own_node_is_searched_through_it():
     assert choose_move(Custom(), "master", random.Random(0)) == 8
 
 
-async def test_the_commands_keep_their_options_and_are_known_for_ours(world, discord):
+@pytest.mark.parametrize("saved", ["commands_0001.json", "commands_0006.json"])
+async def test_the_commands_keep_their_options_and_are_known_for_ours(world, discord, saved):
     def check(old, new):
         assert (new["type"], bool(new.get("required"))) == (old["type"], bool(old.get("required")))
         offered = {choice["value"] for choice in new.get("choices", [])}
@@ -104,10 +114,11 @@ async def test_the_commands_keep_their_options_and_are_known_for_ours(world, dis
         for option in old.get("options", []):
             check(option, options[option["name"]])
 
-    released = json.loads(Path(__file__).with_name("commands_0001.json").read_text())
+    released = json.loads(Path(__file__).with_name(saved).read_text())
     discord.commands = [command | {"id": str(n)} for n, command in enumerate(released, 1)]
     await registration.register(world.bot)
     now = {command["name"]: command for command in discord.commands}
     for command in released:
         check(command, now[command["name"]])
     assert isinstance(world.bot, commands.AutoShardedBot)
+    assert world.bot.get_cog("TicTacToe") is world.cog

@@ -132,6 +132,14 @@ class Discord:
         data = {"component_type": 2, "custom_id": message.button_id(which)}
         return await self._begin(3, member_id, place or message.place, data, message)
 
+    def adopt(self, message, tokens):
+        """Take on a message from an earlier run, with the tokens whose response it was."""
+        self.messages[message.id] = message
+        for token in tokens:
+            self.exchanges[token] = Exchange(
+                0, message.place, {}, None, self.clock(), response_type=4, original=message
+            )
+
     async def deliver(self, exchange):
         shard = ((exchange.place.guild or 0) >> 22) % self.gateway.shard_count
         await self.gateway.dispatch(shard, "INTERACTION_CREATE", exchange.event)
@@ -307,11 +315,11 @@ class Discord:
         self.roles.append((int(path["guild"]), int(path["member"]), int(path["role"])))
 
     def _live(self, path):
-        exchange = self.exchanges[path["token"]]
-        if self.clock() - exchange.created > 15 * 60:
+        exchange = self.exchanges.get(path["token"])
+        if exchange and self.clock() - exchange.created > 15 * 60:
             self.violations.append("an expired token")
             raise Refusal(401, 50027)
-        if not exchange.response_type:
+        if not (exchange and exchange.response_type):
             raise Refusal(404, 10015)
         return exchange
 

@@ -1,69 +1,20 @@
 """Boards that release 1.0.0 posted play on, from the database that it left."""
 
-import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
-from alembic import command, config
-from sqlalchemy import MetaData, insert, select
 
 from bot.service import timeouts
-from bot.store.engine import make_engine
-from bot.store.schema import MIGRATIONS
 from tests.audit import check_rules
-from tests.databases import on_both, rows
-from tests.standin.message import Message
-from tests.standin.payloads import ADA, EVE, KIM, LIN, MANAGER, SAM, Place
+from tests.databases import rows
+from tests.standin.payloads import ADA, EVE, KIM, LIN, MANAGER, SAM
 
-pytestmark = on_both
+FORMAT = "0001"
 
-HERE = Path(__file__).parent
-
-
-def read_tables(url):
-    """Return every row, by the tables that the database itself has."""
-    tables, engine = MetaData(), make_engine(url)
-    tables.reflect(engine)
-    tables.remove(tables.tables["alembic_version"])
-    with engine.connect() as connection:
-        return {
-            table: [dict(row) for row in connection.execute(select(table)).mappings()]
-            for table in tables.tables.values()
-        }
+pytestmark = pytest.mark.parametrize("saved_url", ["sqlite", "postgres"], indirect=True)
 
 
 @pytest.fixture
-def saved(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript((HERE / "boards_0001.sql").read_text())
-    return read_tables(f"sqlite:///{tmp_path / 'old.db'}")
-
-
-@pytest.fixture
-def url(request, saved, tmp_path):
-    if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'old.db'}"
-    url = request.getfixturevalue("postgres_url")
-    with make_engine(url).connect() as connection:
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(settings, "0001")
-        tables = {table.name: table for table in read_tables(url)}
-        for table, contents in saved.items():
-            if contents:
-                connection.execute(insert(tables[table.name]), contents)
-    return url
-
-
-@pytest.fixture
-def boards(chat):
-    posted = json.loads((HERE / "boards_0001.json").read_text())
-    return {
-        name: Message(each["id"], Place(**each["place"]), each, {"board.png": b""})
-        for name, each in posted.items()
-    }
+def url(saved_url):
+    return saved_url
 
 
 async def test_every_stored_value_survives_the_migration(saved, chat, url):

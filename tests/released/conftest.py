@@ -1,0 +1,66 @@
+"""Each module here names a FORMAT, and gets the database and the boards that its release left."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic import command, config
+from sqlalchemy import MetaData, insert, select
+
+from bot.store.engine import make_engine
+from bot.store.schema import MIGRATIONS
+from tests.standin.message import Message
+from tests.standin.payloads import Place
+
+HERE = Path(__file__).parent
+
+
+def read_tables(url):
+    """Return every row, by the tables that the database itself has."""
+    tables, engine = MetaData(), make_engine(url)
+    tables.reflect(engine)
+    tables.remove(tables.tables["alembic_version"])
+    with engine.connect() as connection:
+        return {
+            table: [dict(row) for row in connection.execute(select(table)).mappings()]
+            for table in tables.tables.values()
+        }
+
+
+@pytest.fixture
+def saved(request, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
+        connection.executescript((HERE / f"boards_{request.module.FORMAT}.sql").read_text())
+    return read_tables(f"sqlite:///{tmp_path / 'old.db'}")
+
+
+@pytest.fixture
+def saved_url(request, saved, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'old.db'}"
+    url = request.getfixturevalue("postgres_url")
+    with make_engine(url).connect() as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(settings, request.module.FORMAT)
+        connection.commit()
+        tables = {table.name: table for table in read_tables(url)}
+        for table, contents in saved.items():
+            if contents:
+                connection.execute(insert(tables[table.name]), contents)
+        connection.commit()
+    return url
+
+
+@pytest.fixture
+def boards(request, discord):
+    """The posted messages, which the stand-in knows along with the tokens that can edit them."""
+    found = {}
+    for name, each in json.loads(
+        (HERE / f"boards_{request.module.FORMAT}.json").read_text()
+    ).items():
+        found[name] = Message(each["id"], Place(**each["place"]), each, {"board.png": b""})
+        discord.adopt(found[name], each.get("tokens", ()))
+    return found

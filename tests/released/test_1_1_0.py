@@ -1,0 +1,79 @@
+"""Boards that release 1.1.0 posted play on, from the database that a kill of it left."""
+
+import pytest
+
+from tests.audit import check_rules
+from tests.databases import rows
+from tests.standin.payloads import ADA, KIM, LIN, MANAGER
+
+FORMAT = "0006"
+
+pytestmark = pytest.mark.parametrize("saved_url", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture
+def url(saved_url, boards, clock):
+    clock.seconds += 1  # or new ids would repeat the saved ones
+    return saved_url
+
+
+async def test_every_stored_value_survives_the_migration(saved, chat, url):
+    for table, before in saved.items():
+        after = [{name: row[name] for name in table.c.keys()} for row in rows(url, table.name)]  # noqa: SIM118
+        assert len(after) == len(before)
+        assert all(row in after for row in before), table.name
+
+
+async def test_every_game_plays_on(world, boards, url):
+    winners = {"rematch": 22, "classic": 31, "daily": 33, "blitz": 35, "anywhere": 37}
+    for name, member in (winners | {"moved": 39, "vanishing": 47}).items():
+        await world.press(member, boards[name], "C1")
+        assert f"<@{member}> wins" in boards[name].text
+    assert "<@22> 1 - 1 <@21>" in boards["rematch"].text
+    await world.play(boards["five"], 45, 46, "C1 C2 D1")
+    assert "<@45> wins" in boards["five"].text
+    await world.play(boards["ultimate"], 51, 52, "C1 A1")
+    assert "C1/A1" in boards["ultimate"].alt_text
+    for name, x in (("open", 53), ("challenge", 55), ("accepted", 57)):
+        await world.play(boards[name], x, x + 1, "A1 C3")
+        assert boards[name].grid == "X.......O"
+    await world.press(61, boards["computer"], "B1")
+    assert boards["computer"].grid == "XXO.O...."
+    await world.press(ADA, boards["finished"], "Rematch")
+    assert f"<@{LIN}> 0 - 1 <@{ADA}>" in boards["finished"].text
+    await world.press(62, boards["ladder"], "Next level: Medium")
+    assert "Computer · Medium" in boards["ladder"].text
+    (again,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
+    assert (len(again.grid), "Blitz" in again.text) == (25, True)
+    for game in rows(url, "games"):
+        check_rules(game)
+
+
+async def test_boards_that_it_left_behind_catch_up_and_clocks_run_on(world, boards):
+    await world.live(30)
+    assert boards["behind"].grid == "XX.OO...X"
+    assert "<@43> wins" in boards["unconfirmed"].text
+    assert boards["thinking"].grid == "X...O...."
+    await world.live(600)
+    for name, winner in (("blitz", 36), ("classic", 32), ("anywhere", 38)):
+        assert f"<@{winner}> wins on time" in boards[name].text
+    assert "expired" in boards["challenge"].text
+    assert not boards["daily"].is_over
+
+
+async def test_standings_settings_and_private_screens_are_kept(world, boards, url):
+    assert f"<@{ADA}> is number 1" in (await world.show(ADA, "ttt leaderboard")).text
+    assert "can't play" in (await world.command(ADA, "tictactoe", opponent=13)).private
+    assert "#123456" in (await world.command(ADA, "ttt-settings", MANAGER)).private
+    await world.press(34, boards["resign"], "Yes, resign")
+    assert "<@33> wins by resignation" in boards["daily"].text
+    await world.press(ADA, boards["review"], "Next")
+    assert "Move 3 of 5" in boards["review"].text
+    await world.press(ADA, boards["puzzle"], boards["puzzle"].free[0])
+    assert [
+        row["moves"].startswith("45 8 ") or row["misses"] for row in rows(url, "ttt_puzzles")
+    ] == [1]
+    await world.press(KIM, boards["switch"], "Turn on")
+    await world.press(ADA, boards["remove"], "Remove")
+    assert rows(url, "opt_outs") == []
+    assert LIN not in [record["user_id"] for record in rows(url, "records")]
