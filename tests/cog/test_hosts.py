@@ -28,12 +28,18 @@ def running():
     listeners = sum(map(len, bot.extra_events.values()))
     return len(asyncio.all_tasks()), threads, listeners, len(bot.tree.get_commands())
 
+def is_at_work():
+    names = (task.get_coro().__qualname__ for task in asyncio.all_tasks())
+    return any(name.startswith(("AppEmoji", "_logged", "Client._run_event")) for name in names)
+
 @bot.tree.command()
 async def manage(interaction, action: str):
     await interaction.response.defer()
     if action != "look":
         await getattr(bot, action + "_extension")("tictactoe_bot")
-    await asyncio.sleep(0.3)
+    await bot.wait_until_ready()
+    while is_at_work():
+        await asyncio.sleep(0.01)
     await interaction.followup.send(str(running()))
 
 bot.run("""

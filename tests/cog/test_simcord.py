@@ -74,7 +74,8 @@ async def test_a_rated_game_with_a_restart_a_review_and_a_rematch(url, mode):
         assert (result.mode, result.rated, result.message_id) == (mode, True, table.id)
         assert (f"<@{result.winner_id}> wins" if result.winner else "tie") in table.text
 
-        assert (await table.lin.click(table.board, label="Review")).ephemeral
+        answer = await table.lin.click(table.board, label="Review")
+        assert (answer.followups or [answer.response])[0].ephemeral  # a slow review is deferred
         for member in (table.ada, table.lin):
             await member.click(table.board, label="Rematch")
         assert f"{table.lin.mention} to move" in table.text
