@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, closing
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -13,8 +14,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bench.driver import Subject, running
-from bot.core.clock import DAY
-from bot.service import delivery, timeouts
+from bot.core.clock import DAY, GRACE, Trouble
+from bot.service import sync
 from bot.store import games as stored
 from bot.store.database import Database
 from bot.store.tables import games
@@ -89,24 +90,26 @@ class Site:
         """The bot's CPU for /ttt leaderboard, from a member in any place."""
         return await self._command("ttt leaderboard", dict)
 
-    async def sweep(self) -> float:
-        """The CPU for the sweep's queries in a second in which 100 games run out of time."""
+    async def timeouts(self) -> float:
+        """The CPU for the loop's queries in a second in which 100 games run out of time."""
         first, self.next_open = self.next_open, self.next_open + REPEATS
 
-        def sweep(tx: Transaction) -> float:
+        def timeouts(tx: Transaction) -> float:
             now = int(time.time() * 1000)
             for game_id in range(first, self.next_open):
-                tx.update(games, {"deadline": now, "due_at": now}, id=game_id)
+                tx.update(
+                    games, {"deadline": now - GRACE, "due_at": now, "warned": True}, id=game_id
+                )
             before = time.thread_time()
-            due = stored.due(tx, (0, 1), now, REPEATS)
-            assert sum(timeouts.settle(tx, each, now).ended for each in due) == REPEATS
-            for each in stored.behind(tx, (0, 1), now, REPEATS, set()):
-                game = delivery.to_repaint(tx, each, now).game
-                delivery.repainted(tx, game, delivery.Attempt(shown=True), now, now)
-            stored.next_due(tx, (0, 1))
+            shards, well = stored.Shards([0], 1), Trouble(0, 0)
+            step = partial(sync.step, trouble=well, checked=True)
+            due, _ = sync.poll(tx, shards, shards, now, REPEATS)
+            updates = [sync.change(tx, each.id, None, step, now) for each in due]
+            assert sum(update.ended for update in updates) == REPEATS
+            stored.confirm(tx, [sync.shown(update, now) for update in updates])
             return (time.thread_time() - before) * 1000
 
-        return await self.db.run(sweep)
+        return await self.db.run(timeouts)
 
     async def start(self) -> float:
         """The time from launch to the gateway's login."""
@@ -139,7 +142,7 @@ async def main(finished: int, rounds: int) -> None:
                 f"{paths[path]} finished games, {members} members: {path.stat().st_size >> 20} MB"
             )
         measures: list[Callable[[Site], Awaitable[float]]]
-        measures = [Site.press, Site.sweep, Site.stats, Site.leaderboard, Site.start]
+        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.start]
         for measure in measures:
             costs = [[await measure(site) for site in sites] for _ in range(rounds)]
             large, small = map(median, zip(*costs, strict=True))

@@ -178,8 +178,18 @@ async def lists(s: Studio) -> None:
         await s.shoot(f"list-{name}", await s.slash(f"ttt {name}"))
     await s.slash("ttt-settings", invite_seconds=15)
     board = await s.slash("tictactoe", s.lin, opponent=s.ada)
-    await s.env.advance_time(18)
+    await s.env.advance_time(20)
     await s.shoot("classic-9-lapsed", board)
+    board = await s.slash("tictactoe", opponent=s.sam, pace="blitz")
+    await s.press(s.ada, board, "A1")
+    await s.press(s.sam, board, "B2")
+    await s.shoot("clock-1-running", board)
+    await s.env.advance_time(14)
+    for code in languages.NAMES:
+        await s.slash("ttt-settings", language=code)
+        await s.press(s.lin, board, "A1")
+        await s.shoot(f"clock-2-warning-{code}", board)
+    await s.slash("ttt-settings", reset="all")
 
 
 async def learning(s: Studio) -> None:

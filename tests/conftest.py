@@ -82,9 +82,7 @@ def clock():
 def patient(monkeypatch):
     """A slow machine must not turn a one-call answer into a deferred or a later one."""
     monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 60)
-    monkeypatch.setattr("bot.chat.workload.BUSY_SECONDS", 60)
-    monkeypatch.setattr("bot.chat.workload.LOST_SECONDS", 60)
-    monkeypatch.setattr("bot.chat.delivery.boards.QUICK_SECONDS", 60)
+    monkeypatch.setattr("bot.chat.sync.boards.QUICK_SECONDS", 60)
 
 
 @pytest.fixture
@@ -105,7 +103,6 @@ async def discord(request, clock, monkeypatch):
 
 @pytest.fixture
 async def world(discord, url, clock, patient):
-    discord.answer_seconds = 60
     async with World(discord, url, clock) as world:
         yield world
 

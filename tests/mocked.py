@@ -74,7 +74,7 @@ class Chat(Members):
         await self.bot.__aenter__()
         self.bot.tree.fetch_commands = AsyncMock(return_value=[])
         await self._clock.drive(self.cog)
-        self.cog.editor.by_token = self._edit_by_token
+        self.cog.editor.edit = self._edit_by_token
         return self
 
     async def __aexit__(self, *_):
@@ -98,8 +98,8 @@ class Chat(Members):
         await asyncio.create_task(self.cog.presses.on_interaction(interaction))
         return answer
 
-    async def _edit_by_token(self, token, layout):
-        message = self._originals[token][-1]
+    async def _edit_by_token(self, post, layout):
+        message = self._originals[post.token][-1]
         message.edit(*_body(**await layout.as_edit(None)))
         return message.id
 

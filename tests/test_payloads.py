@@ -59,7 +59,7 @@ async def test_payloads(validators, world, discord, clock):
         await world.play(board, ADA, LIN, "A1 B2")
         await world.press(SAM, board, "A3")
     await world.start(SAM)
-    await world.wait(300)
+    await world.wait(303)
     await world.wait(3600)
     await world.press(SAM, board, "Review")
     await world.play(board, ADA, LIN, "Rematch Rematch")

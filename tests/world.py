@@ -1,6 +1,7 @@
 """The bot in this process, connected to the stand-in, on a clock that the test moves."""
 
 import asyncio
+from math import ceil
 from unittest.mock import AsyncMock
 
 from bot.errors import Unavailable
@@ -8,8 +9,11 @@ from bot.standalone import connection
 from bot.standalone.client import Bot
 from bot.standalone.settings import Settings
 from tests.mocked import Members
-from tests.standin.payloads import HERE, TOKEN
+from tests.standin.payloads import ADA, HERE, LIN, MANAGER, TOKEN
 from tests.standin.process import until
+from tests.standin.server import Fault
+
+LIN_WINS = f"<@{LIN}> wins on time"
 
 
 class Clock:
@@ -21,11 +25,11 @@ class Clock:
         return self.seconds
 
     async def drive(self, cog):
-        """Add the cog to its bot, on this clock, with a sweep that waits to be called."""
+        """Add the cog to its bot, on this clock, with a loop that waits to be called."""
         cog.clock.machine = lambda: round((self.seconds + self.error) * 1000)
         cog.clock.elapsed = lambda: round(self.seconds * 1000)
         await cog.bot.add_cog(cog)
-        cog.sweep._task.cancel()
+        cog.loop._task.cancel()
 
 
 class World(Members):
@@ -36,15 +40,15 @@ class World(Members):
     def __init__(self, discord, url, clock):
         self.discord, self.url, self.clock = discord, url, clock
 
-    async def __aenter__(self, sweep=True):
+    async def __aenter__(self, tick=True):
         self.bot = Bot(Settings(database_url=self.url))
         self.cog = self.bot.game
         await self.bot.login(TOKEN)
         self.cog._upload_emoji = self.upload_emoji
         await self.clock.drive(self.cog)
         self._connection = asyncio.create_task(connection.stay_connected(self.bot))
-        await until(lambda: self.cog.gateway.connected)
-        if sweep:
+        await until(lambda: self.cog.gateway.is_up(0))
+        if tick:
             await self.tick()
         return self
 
@@ -53,12 +57,14 @@ class World(Members):
         await self.bot.close()
         await self._connection
 
-    async def restart(self, after=0, killed=False, sweep=True):
+    async def restart(self, after=0, killed=False, tick=True):
         if killed:  # It records nothing on its way out.
             self.cog.db.run = AsyncMock(side_effect=Unavailable("the process is gone"))
+            for task in self.cog.workload._answering | self.cog.workload._background:
+                task.cancel()
         await self.__aexit__()
         self.clock.seconds += after
-        await self.__aenter__(sweep)
+        await self.__aenter__(tick)
 
     async def command(self, member_id, name, place=HERE, /, **options):
         exchange = await self.discord.command(member_id, name, place, **options)
@@ -69,6 +75,36 @@ class World(Members):
         exchange = await self.discord.press(member_id, message, which, place)
         await self.settle()
         return exchange
+
+    async def under_way(self, place=HERE, seconds=None):
+        """Return a board on which Ada's clock has just started, and forget the calls so far."""
+        if seconds:
+            await self.command(ADA, "ttt-settings", MANAGER, move_seconds=seconds)
+        board = await self.start(ADA, place, opponent=LIN)
+        await self.play(board, ADA, LIN, "A1 B2")
+        self.discord.calls.clear()
+        return board
+
+    async def runs_out_in(self, board, seconds):
+        """Check that the board shows this much time, warns, and ends after the 3 s of grace."""
+        assert f"<t:{int(self.clock() + seconds)}:R>" in board.text
+        await self.wait(seconds + 2)
+        assert board.warns
+        await self.wait(1)
+        assert "wins on time" in board.text
+
+    async def press_unanswered(self, member, board, square):
+        """The press is committed, and nothing that would show it reaches Discord."""
+        self.discord.outage = Fault(reset=True)
+        await self.press(member, board, square)
+        self.discord.outage = None
+
+    async def press_and_be_killed(self, member, board, square):
+        """The press is committed, and the process is gone for 3 s before it can answer."""
+        self.discord.faults["callback"].append(Fault(until=asyncio.Event()))
+        await self.discord.press(member, board, square)
+        await until(lambda: not self.discord.faults["callback"])
+        await self.restart(after=3, killed=True)
 
     async def settle(self):
         """Wait until the bot has read every event and finished the work that they led to."""
@@ -81,21 +117,19 @@ class World(Members):
         await asyncio.gather(*self.bot._listening)
 
     async def tick(self):
-        await self.cog.sweep.tick()
+        await self.cog.loop.tick()
         await self.cog.workload.idle()
 
     async def wait(self, seconds):
-        """Let time pass with the bot up all along, and sweep at the end of it."""
+        """Let time pass with the bot up all along, and the loop on time for whatever is due."""
+        end = self.clock.seconds + seconds
         await self.tick()
-        await self.skip(seconds)
-        await self.tick()
+        while (left := end - self.clock.seconds) > 0:
+            due_in = ceil((self.cog.records.due_at - self.cog.clock.now()) / 1000)
+            await self.skip(min(left, max(1, due_in)))
+            await self.tick()
 
     async def skip(self, seconds):
-        """The same, but stop just before the sweep."""
+        """Let time pass with the bot up all along, but stop just before the loop's tick."""
         self.clock.seconds += seconds
-        self.cog.schedule.ticked_at += round(seconds * 1000)
-
-    async def live(self, seconds, step=5):
-        """Let time pass, and sweep all the way through it."""
-        for _ in range(seconds // step):
-            await self.wait(step)
+        self.cog.troubles.looked_at += round(seconds * 1000)

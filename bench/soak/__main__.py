@@ -6,6 +6,7 @@ The seed fixes what each member does and which troubles there are, but not how t
 import argparse
 import asyncio
 import gc
+import re
 import sys
 import time
 from collections import Counter
@@ -43,11 +44,12 @@ def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
 
 async def main(args: argparse.Namespace) -> int:
     """Play, judge and audit. Return the exit status."""
-    judge, started = Judge(TURN), time.monotonic()
+    started = time.monotonic()
     gc.disable()  # A collection here would be trouble that the judge knows nothing of.
     with far_away(args.postgres, args.round_trip) if args.postgres else nullcontext() as url:
         async with running(DATABASE_URL=url, MOVE_SECONDS=TURN, INVITE_SECONDS=TURN) as subject:
             discord = subject.discord
+            judge = Judge(TURN, lambda: discord.clock())
             discord.limits.per_channel = 5, 5
             troubles = Troubles(subject, judge, args.postgres, args.seed)
             players = Players(discord, judge, troubles, args.games)
@@ -57,7 +59,7 @@ async def main(args: argparse.Namespace) -> int:
             )
             discord.faults.clear()
             await asyncio.sleep(30)  # A late edit may yet land.
-            for _ in range(TURN + 65):
+            for _ in range(TURN + 100):
                 if any(
                     views[-1].progress != OVER and not views[-1].patient
                     for views in judge.views.values()
@@ -72,6 +74,7 @@ async def main(args: argparse.Namespace) -> int:
             seconds = time.monotonic() - started
             print(f"{games} games in {seconds:.0f} s, {judge.forfeits} of them lost on time.")
             print(f"An older edit covered a newer board {judge.overwritten} times.")
+            print(f"{len(judge.deleted)} boards were deleted.")
             print(f"Trouble: {dict(troubles.counts)}")
             errors = [line for line in subject.bot.log.splitlines() if " ERROR " in line]
             faults = [
@@ -79,7 +82,7 @@ async def main(args: argparse.Namespace) -> int:
             ]
             if breaches := breaches + [f"a fault: {each}" for each in faults]:
                 print(
-                    dict(Counter(each[:6] for each in breaches)),
+                    dict(Counter(re.sub(r"\d+ s|:.*", "", each) for each in breaches)),
                     *sorted(breaches)[:: 1 + len(breaches) // 12],
                     sep="\n",
                 )

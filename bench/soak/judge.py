@@ -1,22 +1,23 @@
 """Judges a run by what the stand-in saw, and knows nothing of the bot's database.
 
-1. A player loses on time only if the board showed their turn, and the bot could take their press.
-2. Every game ends, within a turn and a minute of trouble stopping.
+1. A player loses on time only if the board showed their turn, then warned them, and the bot could
+   take their press all that turn. A press made before the shown deadline counts.
+2. Every game ends, within a turn and a minute of trouble stopping. A deleted board's game has no
+   result, and first leaves a minute for /ttt board.
 3. Every board catches up within 30 seconds of that, and keeps to Discord's limits.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from time import monotonic
+from time import monotonic, time
 from typing import NamedTuple
 
 from tests.standin.message import Message
 from tests.standin.server import Fault
 
-SLACK = 3.0  # A turn may take this many seconds to appear before that counts as trouble.
-CATCH_UP = 30.0
+CATCH_UP, RESCUE = 30, 60  # seconds
 OVER = 1000  # This is the progress of a game that has ended.
 
 Span = tuple[float, float]
@@ -32,10 +33,12 @@ class View(NamedTuple):
     result: str
     position: tuple[object, ...]
     patient: bool  # The computer is waiting for a move, with no clock.
+    warns: bool = False
+    deadline: float = 0
 
     @classmethod
-    def of(cls, board: Message, before: "View | None") -> "View":
-        """Read a board as a player would."""
+    def of(cls, board: Message, before: "View | None", now: float) -> "View":
+        """Read a board as a player would, when Discord's clock says `now`."""
         if not board.squares:  # A challenge that came to nothing is one line.
             return before._replace(
                 since=monotonic(), progress=OVER, mover=None, result=board.text, patient=False
@@ -47,8 +50,17 @@ class View(NamedTuple):
         result = re.search(r"\*\*(.*)\*\*", board.text)[1] if over else ""
         position = moves, action, int(first), board.grid
         progress, patient = OVER if over else moves, bool(mover) and "Computer" in board.text
+        shown = re.search(r"<t:(\d+):R>", board.text)
+        clock = board.warns, monotonic() + int(shown[1]) - now if shown else 0
         return cls(
-            monotonic(), int(game), progress, mover and int(mover[1]), result, position, patient
+            monotonic(),
+            int(game),
+            progress,
+            mover and int(mover[1]),
+            result,
+            position,
+            patient,
+            *clock,
         )
 
 
@@ -58,25 +70,27 @@ class Press(NamedTuple):
     at: float
     view: View
     failed: bool
+    told_over: bool = False
 
 
 class Judge:
     """Collects what happened, and then lists what broke a rule."""
 
-    def __init__(self, turn: float) -> None:
-        self.turn = turn
+    def __init__(self, turn: float, clock: Callable[[], float] = time) -> None:
+        self.turn, self._clock = turn, clock
         self.views: defaultdict[int, list[View]] = defaultdict(list)  # These are by message.
         self.presses: defaultdict[int, list[Press]] = defaultdict(list)  # These are by game.
         self.deaf: list[Span] = []  # The bot could take no press at all.
         self.troubles: list[Span] = []  # Something was wrong, whether or not the bot could tell.
         self.refused: defaultdict[int, list[Span]] = defaultdict(list)  # These are by message.
+        self.deleted: dict[int, float] = {}  # when, by message
         self.forfeits = self.overwritten = 0
 
     def saw(self, message: Message) -> None:
-        """Keep what a board showed."""
+        """Keep what a board showed or, if it was deleted, would have."""
         if (message.squares or message.id in self.views) and not message.private:
             views = self.views[message.id]
-            views.append(View.of(message, views[-1] if views else None))
+            views.append(View.of(message, views[-1] if views else None, self._clock()))
 
     def saw_fault(self, message_id: int, fault: Fault) -> None:
         """Keep the time for which Discord would not take an edit of one message, or of any."""
@@ -89,11 +103,14 @@ class Judge:
         end, breaches = monotonic(), []
         for message, views in self.views.items():
             for game, own in (games := _by_game(views, end)).items():
-                found = [
-                    *self._unfair(game, own),
-                    *self._endless(own, is_last=game == list(games)[-1]),
-                    *self._behind(game, own, self.refused[message]),
-                ]
+                if (is_last := game == list(games)[-1]) and message in self.deleted:
+                    found = list(self._deleted(self.deleted[message], own))
+                else:
+                    found = [
+                        *self._unfair(game, own),
+                        *self._endless(own, is_last),
+                        *self._behind(game, own, self.refused[message]),
+                    ]
                 last = " ".join(f"{view.progress}@{view.since:.0f}" for view, _ in own[-6:])
                 breaches += [f"{breach}: game {game}, last shown as {last}" for breach in found]
             if views[-1].game != list(games)[-1]:
@@ -109,8 +126,25 @@ class Judge:
         turns = _joined((view.since, until) for view, until in shown if view.progress == moves)
         failed = [(press.at, press.at) for press in self.presses[game] if press.failed]
         usable = max((_longest_clear(turn, self.deaf + failed) for turn in turns), default=0)
-        if usable < self.turn - SLACK:
+        if usable < self.turn:
             yield f"rule 1, lost on time with {usable:.0f} s of a {self.turn:.0f} s turn"
+        warnings = [view.since for view, _ in shown if view.progress == moves and view.warns]
+        if min(warnings, default=final.since) > final.since - min(20, self.turn / 3):
+            yield "rule 1, lost on time with no warning"
+        for press in self.presses[game]:
+            if press.told_over and press.view.progress == moves and press.at < press.view.deadline:
+                yield "rule 1, a press made in time did not count"
+
+    def _deleted(self, at: float, shown: list[tuple[View, float]]) -> Iterator[str]:
+        final = next((view for view, _ in shown if view.progress == OVER), None)
+        if final is None:
+            yield "rule 2, deleted and never ended"
+        elif "on time" in final.result:
+            yield "rule 1, lost on time on a deleted board"
+        elif "no result" in final.result and final.since - at < RESCUE:
+            yield "rule 2, deleted and ended with no time for /ttt board"
+        elif _longest_clear((at, final.since), self.troubles) > self.turn + RESCUE + CATCH_UP:
+            yield "rule 2, deleted and ended late"
 
     def _endless(self, shown: list[tuple[View, float]], is_last: bool) -> Iterator[str]:
         endings = shown[-1:] if is_last else shown  # Otherwise its rematch has replaced it.

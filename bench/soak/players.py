@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from bench.soak.judge import OVER, Judge, Press, View
+from bench.soak.judge import CATCH_UP, OVER, Judge, Press, View
 from bench.soak.troubles import Troubles
 from bot.core.modes import MODES
 from tests.standin.message import Message
@@ -26,6 +26,7 @@ class Players:
         self.to_start = games
         self._edited: dict[int, asyncio.Event] = {}
         discord.on_edit, discord.on_fault = self._on_edit, judge.saw_fault
+        discord.on_edit_of_deleted = judge.saw
 
     async def table(self, number: int, seed: int) -> None:
         """Play until enough games have been started."""
@@ -64,9 +65,13 @@ class Players:
                         await self.discord.press(int(member), board, f"ttt:rematch:{view.game}"),
                         rng,
                     )
+            elif self.troubles.to_delete and _is_timed(view):
+                self.troubles.to_delete -= 1
+                board.deleted, self.judge.deleted[board.id] = True, time.monotonic()
+                break
             elif "thinking" in board.text or not await self._move(board, view, invited, rng):
                 try:  # They press no more until the board changes.
-                    await asyncio.wait_for(edited.wait(), 2 * self.judge.turn)
+                    await asyncio.wait_for(edited.wait(), CATCH_UP)
                 except TimeoutError:
                     break
         if "Review" in board.controls:
@@ -75,6 +80,13 @@ class Players:
 
     async def _move(self, board: Message, view: View, invited: int, rng: Random) -> bool:
         """Press once, and tell whether the player goes on without waiting for the board."""
+        if late := self.troubles.to_press_late > 0 and _is_timed(view):
+            self.troubles.to_press_late -= 1
+            views = self.judge.views[board.id]
+            while time.monotonic() < (view := views[-1]).deadline - 0.3:
+                await asyncio.sleep(0.02)
+            if not _is_timed(view):
+                return True
         member, chance = view.mover or invited, rng.random()
         free = board.free
         if chance < 0.003:
@@ -82,15 +94,18 @@ class Players:
         elif chance < 0.03:  # An onlooker or a second tap comes at the same moment.
             await self.discord.press(rng.choice((member, 2)), board, rng.choice(free))
         pressed_at = time.monotonic()
-        press = await self.discord.press(member, board, rng.choice(free))
+        delay = asyncio.sleep(2.5) if late else None
+        press = await self.discord.press(member, board, rng.choice(free), on_the_way=delay)
         await self._wait_for(press, rng)
-        if press.response_type == 6 and "resign" in free[0]:
+        if press.response_type in (6, 7) and "resign" in free[0]:
             await asyncio.sleep(1)
             for question in filter(lambda message: message.buttons, press.messages):
                 await self.discord.press(member, question, "Yes, resign")
-        told_to_retry = bool(re.search("busy|database", press.private))
-        self.judge.presses[view.game].append(Press(pressed_at, view, told_to_retry))
-        if told_to_retry:
+        failed = bool(re.search("busy|database", press.private))
+        self.judge.presses[view.game].append(
+            Press(pressed_at, view, failed, "is over" in press.private)
+        )
+        if told_to_retry := failed or "refused to show" in press.private:
             await asyncio.sleep(rng.uniform(1, 4))
         return told_to_retry or (press.response_type is None and rng.random() < 0.5)
 
@@ -104,3 +119,7 @@ class Players:
         with suppress(TimeoutError):
             await asyncio.wait_for(exchange.answered.wait(), 3.5)
         exchange.event = {"type": exchange.event["type"]}  # This keeps the soak's memory down.
+
+
+def _is_timed(view: View) -> bool:
+    return 2 <= view.progress < OVER and bool(view.mover) and not view.patient

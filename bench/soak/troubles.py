@@ -5,7 +5,7 @@ import signal
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import closing
 from random import Random
 
@@ -35,6 +35,7 @@ class Troubles:
         self.bot, self.discord, self.judge = subject.bot, subject.discord, judge
         self.postgres, self.rng = postgres, Random(seed)
         self.counts: Counter[str] = Counter()
+        self.to_delete = self.to_press_late = 0  # the next players to move do these
         self.finished_board: Message | None = None
 
     def spoil_an_answer(self, rng: Random) -> None:
@@ -45,25 +46,22 @@ class Troubles:
 
     async def run(self, every: float, done: Callable[[], bool]) -> None:
         """Go through all the troubles, in a new order each time, until `done`."""
-        # The second of each pair says that the bot can take no press, and has to notice that.
-        troubles: list[tuple[Callable[[], Awaitable[None]], bool]] = [
-            *((each, True) for each in (self.kill, self.kill, self.pause, self.silence)),
-            *((each, False) for each in (self.rest_outage, self.database_outage, self.late_edits)),
-            *(
-                (each, False)
-                for each in (self.dropped_gateway, self.global_limit, self.clock_change)
-            ),
+        deafening = [self.kill, self.kill, self.pause, self.silence]  # the bot can take no press
+        troubles = [
+            *(self.rest_outage, self.database_outage, self.late_edits, self.dropped_gateway),
+            *(self.global_limit, self.clock_change, self.deletions, self.late_presses, *deafening),
         ]
         while not done():
-            for trouble, deaf in self.rng.sample(troubles, len(troubles)):
+            for trouble in self.rng.sample(troubles, len(troubles)):
                 await asyncio.sleep(every * self.rng.uniform(0.2, 1.8))
                 if done():
                     return
                 began = time.monotonic()
                 await trouble()
                 self.counts[trouble.__name__] += 1
-                self.judge.troubles.append((began, time.monotonic()))
-                if deaf:
+                if trouble not in (self.deletions, self.late_presses):  # these excuse nothing
+                    self.judge.troubles.append((began, time.monotonic()))
+                if trouble in deafening:
                     self.judge.deaf.append(self.judge.troubles[-1])
             await self.review_flood()
 
@@ -97,9 +95,9 @@ class Troubles:
             await asyncio.sleep(0.1)
 
     async def rest_outage(self) -> None:
-        """Answer every call with 503 for most of a turn."""
+        """Answer every call with 503 for longer than a turn."""
         self.discord.outage = Fault(503)
-        await asyncio.sleep(0.85 * self.judge.turn)
+        await asyncio.sleep(1.5 * self.judge.turn)
         self.discord.outage = None
 
     async def database_outage(self) -> None:
@@ -119,10 +117,7 @@ class Troubles:
             await asyncio.sleep(3)
 
     async def late_edits(self) -> None:
-        """Block some answers, and have the edits that repair them land 12 or 20 seconds late.
-
-        After a lost answer the bot would first try that answer's token, whose edit can't land.
-        """
+        """Block some answers, and have the edits that repair them land 12 or 20 seconds late."""
         self.discord.faults["callback"] += [Fault(400, 200000)] * 10
         self.discord.faults["token_edit"] += [Fault(stall=12), Fault(stall=20)] * 5
         await asyncio.sleep(1)
@@ -138,6 +133,14 @@ class Troubles:
         """Put the bot's machine three minutes out, as Discord sees it, or right again."""
         error = self.rng.choice([-180, 180]) * (self.counts["clock_change"] % 2 == 0)
         self.discord.clock = lambda: time.time() + error
+
+    async def deletions(self) -> None:
+        """Have some players delete their board."""
+        self.to_delete += 5
+
+    async def late_presses(self) -> None:
+        """Have some players press at the last moment, and their events take 2.5 seconds."""
+        self.to_press_late += 5
 
     async def review_flood(self) -> None:
         """Have one member press Review 55 times a second. This excuses nothing."""

@@ -20,7 +20,8 @@ CALL_SECONDS = 6  # Left alone, discord.py retries for 25 s and waits out any ra
 
 # These are Discord's error codes.
 ALREADY_ANSWERED = 40060
-MISSING_PERMISSION = 50013
+MISSING_ACCESS = 50001
+NO_ACCESS = (MISSING_ACCESS, 50013)
 BAD_EMOJI = (10014, 50035)
 DEAD_TOKEN = (10015, 10062, 50027)
 # The channel or the message is gone, or the thread is archived or locked.
@@ -42,9 +43,9 @@ class Undelivered(Exception):
         self.status, self.code = status, code
         self.blames_emoji = code == 10014 or "emoji" in text.lower()
         self.refused = 400 <= status < 500 and status != 429
-        self.may_yet_land = status in (0, 502, 504, 524)  # Nothing says that Discord is done.
+        self.may_have_landed = not self.refused or code == ALREADY_ANSWERED
         # The interaction can still be answered, though not with this message.
-        self.leaves_unanswered = status in (400, 403) and code != ALREADY_ANSWERED
+        self.leaves_unanswered = status in (400, 403, 413) and code != ALREADY_ANSWERED
 
 
 async def call(request: Awaitable[T], limited: bool = True) -> T:
@@ -53,11 +54,10 @@ async def call(request: Awaitable[T], limited: bool = True) -> T:
         async with asyncio.timeout(CALL_SECONDS if limited else None):
             return await request
     except discord.HTTPException as error:
-        failure, cause = (
-            Undelivered(error.status, error.code, error.text),
-            str(error.code or error.status),
+        status, detail = (
+            (429, CLOUDFLARE_BAN) if is_cloudflare_ban(error) else (error.status, error.text)
         )
-        detail = CLOUDFLARE_BAN if is_cloudflare_ban(error) else error.text
+        failure, cause = Undelivered(status, error.code, detail), str(error.code or error.status)
     except Exception as error:
         if not _is_outage(error):
             raise
@@ -74,7 +74,9 @@ def call_to_the_end(request: Awaitable[T]) -> "asyncio.Future[T]":
 
     If discord.py is cancelled during a global rate limit, it blocks every later call for good.
     """
-    return asyncio.shield(call(request, limited=False))
+    task = asyncio.create_task(call(request, limited=False))
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())  # `call` has logged it
+    return asyncio.shield(task)
 
 
 def is_cloudflare_ban(error: discord.HTTPException) -> bool:

@@ -10,20 +10,17 @@ from ..core.clock import SECOND
 
 log = logging.getLogger(__name__)
 
-TOLERANCE = 2 * SECOND
-_ANSWER_WINDOW = 3 * SECOND
+TOLERANCE = SECOND
+_WORTH_TELLING = 5 * SECOND
 
 
 class Clock:
-    """The machine's clock, corrected by the times in the ids of interactions.
+    """The machine's clock, corrected by the times in Discord's ids. `on_jump` hears by how much."""
 
-    `on_correction` hears of each one, since whatever was stored just before it has a wrong time.
-    """
-
-    def __init__(self, on_correction: Callable[[], None]) -> None:
-        self._on_correction = on_correction
+    def __init__(self, on_jump: Callable[[int], None]) -> None:
+        self._on_jump = on_jump
         self._correction = 0
-        self._origin = 0  # This changes only when somebody sets the machine's clock.
+        self._origin: int | None = None  # changes only when the machine's clock is set
 
     def machine(self) -> int:
         """Return the milliseconds since 1970 UTC by the machine's clock."""
@@ -36,25 +33,26 @@ class Clock:
     def now(self) -> int:
         """Return the milliseconds since 1970 UTC."""
         machine = self.machine()
-        if self._correction and abs(machine - self.elapsed() - self._origin) > TOLERANCE:
-            self._correction = 0  # The machine's clock has just been set, and is probably right.
+        before, self._origin = self._origin, machine - self.elapsed()
+        if before is not None and abs(self._origin - before) > TOLERANCE:
+            self._on_jump(self._origin - before - self._correction)
+            self._correction = 0  # a clock that has just been set is probably right
         return machine + self._correction
 
-    def saw(self, created: int) -> None:
-        """Learn from an interaction: it can't have been created in the future."""
-        if (behind := created - self.now()) > TOLERANCE:
+    def at_least(self, time: int) -> None:
+        """Learn that Discord's time is no earlier than this."""
+        if (behind := time - self.now()) > TOLERANCE:
             self._correct(behind)
 
-    def answered(self, created: int, age: int) -> None:
-        """Learn from an answer that Discord took, to an interaction that came `age` ago."""
-        if (ahead := self.now() - age - created) > _ANSWER_WINDOW + TOLERANCE:
+    def about(self, time: int, or_later_by: int) -> None:
+        """Learn that Discord's time is not much later than this."""
+        if (ahead := self.now() - time) > or_later_by + TOLERANCE:
             self._correct(-ahead)
 
     def _correct(self, by: int) -> None:
         self._correction += by
-        self._origin = self.machine() - self.elapsed()
-        self._on_correction()
-        if abs(self._correction) > _ANSWER_WINDOW + TOLERANCE:
+        self._on_jump(by)
+        if abs(self._correction) > _WORTH_TELLING:
             log.warning(
                 "This machine's clock is %d s %s Discord's. Games go by Discord's. "
                 "To put it right, turn on automatic time (NTP).",

@@ -16,6 +16,7 @@ from ..store.database import Database
 from ..store.engine import DEFAULT_URL
 from . import extensions
 from .clock import Clock
+from .commands.board import BoardMover
 from .commands.challenge import ChallengeCommands
 from .commands.mentions import CommandIds
 from .commands.moderation import ModeratorCommands
@@ -23,16 +24,16 @@ from .commands.presses import Presses
 from .commands.puzzle import Puzzles
 from .commands.server_settings import SettingsCommands
 from .commands.ttt import MemberCommands
-from .delivery.boards import Boards
-from .delivery.editor import Editor
-from .delivery.painter import Painter
-from .delivery.records import Records
-from .delivery.schedule import Schedule
-from .delivery.sweep import Sweep
 from .emoji import AppEmoji
-from .gateway import Gateway
 from .intake import Intake
+from .painter import Painter
 from .search_pool import SearchPool
+from .sync.boards import Boards
+from .sync.editor import Editor
+from .sync.gateway import Gateway
+from .sync.loop import Loop
+from .sync.records import Records
+from .sync.trouble import Troubles
 from .workload import Workload
 
 Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
@@ -56,7 +57,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
     ) -> None:
         """Keep the options. Nothing is opened or started until the cog is added to `bot`."""
         self.bot = bot
-        self.clock = Clock(lambda: self.schedule.report_outage())
+        self.clock = Clock(lambda by: self.troubles.note_jump(by))
         self._database_url = database_url
         self._upload_emoji = upload_emoji
         self._clocks = Clocks(invite_seconds, move_seconds)
@@ -80,33 +81,37 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
     async def _start(self, stack: AsyncExitStack) -> None:
         """Build the parts. They stop in the reverse order."""
         bot, clock, clocks = self.bot, self.clock, self._clocks
-        self.gateway = gateway = Gateway(bot)
-        self.schedule = schedule = Schedule()
-        database = Database(self._database_url, gateway.shard_ids, schedule.report_outage)
+        self.troubles = troubles = Troubles(clock)
+        self.gateway = gateway = Gateway(bot, troubles.note)
+
+        def on_outage() -> None:
+            troubles.note()
+            records.expect(0)  # the loop then keeps asking, and so learns when the outage ends
+
+        database = Database(self._database_url, gateway.shard_ids, on_outage)
         self.db = db = await stack.enter_async_context(database)
         searches = await stack.enter_async_context(SearchPool())
         # With one thread, a rush of pictures can't take every core or hold up DNS look-ups.
         pictures = stack.enter_context(ThreadPoolExecutor(1, "tictactoe-pictures"))
-        self.workload = workload = Workload(schedule.report_outage)
+        self.workload = workload = Workload(clock, troubles.note)
         self.intake = intake = Intake(clock, workload, pictures)
-        records = Records(db, schedule)
+        self.records = records = Records(db)
         self.emoji = emoji = await stack.enter_async_context(
             AppEmoji(bot, pictures, self._upload_emoji)
         )
-        self.editor = editor = Editor(bot, pictures)
-        painter = Painter(clock, editor, records, emoji)
+        self.editor = editor = Editor(bot, clock, pictures)
+        painter = Painter(db, emoji)
         announce = partial(extensions.announce, bot.dispatch)
-        boards = Boards(db, clock, schedule, painter, records, searches, workload, announce)
-        self.sweep = Sweep(db, clock, schedule, boards, records, gateway, workload)
+        boards = Boards(db, clock, records, editor, painter, searches, workload, announce)
+        self.loop = Loop(db, clock, troubles, gateway, records, editor, boards, workload)
 
         challenges = ChallengeCommands(intake, boards, clocks)
-        members = MemberCommands(
-            intake, db, boards, Puzzles(db, searches, emoji), CommandIds(bot.tree)
-        )
+        mover, puzzles = BoardMover(db, boards, editor), Puzzles(db, searches, painter)
+        members = MemberCommands(intake, db, boards, mover, puzzles, CommandIds(bot.tree))
         moderators = ModeratorCommands(intake, db, boards)
         settings = SettingsCommands(intake, db, clocks)
         buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
-        self.presses = Presses(intake, db, boards, searches, clocks, buttons)
+        self.presses = Presses(intake, db, boards, painter, searches, clocks, buttons)
 
         # The commands and listeners are added here and not by decorators, so that a clash of
         # names undoes the whole start, and so that members still get an answer during the stop.
@@ -128,6 +133,6 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         for event, listener in listeners:
             bot.add_listener(listener, event)
             stack.callback(bot.remove_listener, listener, event)
-        stack.push_async_callback(self.sweep.record_stop)
+        stack.push_async_callback(records.close)
         stack.push_async_callback(workload.drain)
-        await stack.enter_async_context(self.sweep)
+        await stack.enter_async_context(self.loop)

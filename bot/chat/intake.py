@@ -37,10 +37,10 @@ class Intake:
         """Give `handler` a Reply, and see that the member gets an answer whatever it raises."""
         if self._is_repeat(interaction):
             return
-        self._clock.saw(created_at(interaction))
+        self._clock.at_least(created_at(interaction))
         member = interaction.user.id
-        admission = await self._workload.admit(member)
         reply = Reply(interaction, self._clock, self._pictures)
+        admission = await self._workload.admit(member)
         try:
             if admission == "ok":
                 await handler(reply)

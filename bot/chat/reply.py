@@ -4,21 +4,24 @@ import asyncio
 from collections.abc import Awaitable
 from concurrent.futures import Executor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 
 from ..core.clock import SECOND
+from ..core.post import TOKEN_LIFE, Token
 from ..core.refusals import Refused
 from . import buttons, languages, metrics
 from .calls import Undelivered, call
 from .clock import Clock
 from .messages import phrases
-from .messages.layout import Layout, mentioning
+from .messages.layout import Layout, mentioning, text
 
-T = TypeVar("T")
+Receipt = discord.InteractionCallbackResponse[Any]
 
-DEFER_SECONDS = 2.0  # Discord waits for 3.
+WINDOW_SECONDS = 3  # for the first response, from the time in the interaction's id
+DEFER_SECONDS = 2.4
+_LEAST_SECONDS = 0.15  # enough for a plain press, however late it came
 
 
 def created_at(subject: discord.abc.Snowflake) -> int:
@@ -39,19 +42,24 @@ class Reply:
         self.guild_id = interaction.guild_id or 0
         self.language = languages.language(interaction.locale.value)
         self.is_press = interaction.type is discord.InteractionType.component
+        self.token = Token(interaction.token, created_at(interaction) + TOKEN_LIFE)
+        self.message_id = interaction.message.id if interaction.message else 0  # `update` edits it
         self.outcome = "ok"
         self._clock = clock
         self._pictures = pictures
-        self._loop = asyncio.get_running_loop()
-        self._arrived = self._loop.time()
-        self._timer = self._loop.call_later(DEFER_SECONDS, self._defer)
+        self._arrived = clock.elapsed()
+        late = (self.now - created_at(interaction)) / SECOND
+        self._late = late if 0 < late < WINDOW_SECONDS else 0  # any more may be a wrong clock
+        wait = max(DEFER_SECONDS - self._late, _LEAST_SECONDS)
+        self._timer = asyncio.get_running_loop().call_later(wait, self._defer)
         self._placeholder = False  # The first response is a "thinking" message, still unfilled.
+        self._forced_private = False  # Discord hid what was sent, so a refusal replaces it
         self._deferral: asyncio.Task[object] | None = None
 
     @property
     def age(self) -> float:
-        """Seconds since the interaction arrived."""
-        return self._loop.time() - self._arrived
+        """Seconds since the interaction was made."""
+        return (self._clock.elapsed() - self._arrived) / SECOND + self._late
 
     @property
     def button(self) -> buttons.ButtonId:
@@ -92,7 +100,7 @@ class Reply:
 
     async def send(
         self, message: str | Layout, private: bool = True, ping: int | None = None
-    ) -> discord.InteractionCallbackResponse | None:
+    ) -> Receipt | None:
         """Send a new message. Return Discord's receipt if it was the first response."""
         parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(ping)}
         if isinstance(message, str):
@@ -100,7 +108,9 @@ class Reply:
         else:
             parts |= {"view": message, "files": await message.files(self._pictures)}
         if not await self.started():
-            return await self._first(self.interaction.response.send_message(**parts))
+            receipt = await self._first(self.interaction.response.send_message(**parts))
+            self._forced_private = bool(receipt and receipt.is_ephemeral()) and not private
+            return receipt
         if self._placeholder:
             self._placeholder = False
             del parts["ephemeral"]
@@ -119,14 +129,14 @@ class Reply:
         else:
             await self._first(self.interaction.response.edit_message(**parts))
 
-    async def reserve(self, private: bool) -> discord.InteractionCallbackResponse | None:
+    async def reserve(self, private: bool) -> Receipt | None:
         """Answer with a new, empty message for `update` to fill, unless it is too late for that."""
         if await self.started():
             return None
         receipt = await self._first(
             self.interaction.response.defer(ephemeral=private, thinking=True)
         )
-        self._placeholder = True
+        self._placeholder, self.message_id = True, (receipt and receipt.message_id) or 0
         return receipt
 
     async def show(self, layout: Layout, private: bool = False) -> None:
@@ -134,24 +144,24 @@ class Reply:
         await self.reserve(private)
         await (self.update(layout) if self._placeholder else self.send(layout, private))
 
-    async def acknowledge(self) -> None:
-        """Answer a press with no change, which lets its token edit the pressed message."""
-        if not await self.started():
-            await self._first(self.interaction.response.defer())
-
     async def refuse(self, refused: Refused) -> None:
         """Give the private reason for a refusal. If that fails, nothing more can be done."""
         self.outcome = refused.why.name.lower()
+        words = phrases.refusal(refused, self.language)
         with suppress(Undelivered):
-            await self.send(phrases.refusal(refused, self.language))
+            await (self.update(Layout(text(words))) if self._forced_private else self.send(words))
 
     def _defer(self) -> None:
         self._placeholder = not self.is_press
         deferring = self.interaction.response.defer(ephemeral=True)
         self._deferral = asyncio.create_task(self._first(deferring))
 
-    async def _first(self, response: Awaitable[T]) -> T:
+    async def _first(self, response: Awaitable[Receipt | None]) -> Receipt | None:
         receipt = await call(response)
-        metrics.ANSWER_SECONDS.observe(age := self.age)
-        self._clock.answered(created_at(self.interaction), round(age * SECOND))
+        took = self._clock.elapsed() - self._arrived
+        metrics.ANSWER_SECONDS.observe(took / SECOND)
+        # a new message's id tells the time better than the interaction's, which may have come late
+        newest = max(self.interaction.id, (receipt and receipt.message_id) or 0)
+        window = WINDOW_SECONDS * SECOND if newest == self.interaction.id else 0
+        self._clock.about(created_at(discord.Object(newest)) + took, window)
         return receipt

@@ -20,6 +20,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 60  # A process with nothing to do leaves after this long.
+HUNG_SECONDS = 10  # beyond the time that its search was given
 
 _PROGRAM = Path(__file__).with_name("worker_main.py")
 _CGROUP = Path("/sys/fs/cgroup")
@@ -51,7 +52,7 @@ class ProcessWorker(ThreadWorker):
     def __init__(self) -> None:
         super().__init__()
         self._process: Any = None
-        self._idle: threading.Timer | None = None
+        self._timer: threading.Timer | None = None
 
     async def run(self, search: Callable[[float], T], seconds: float) -> T:
         """Return `search(seconds)`, which has to be picklable."""
@@ -59,7 +60,7 @@ class ProcessWorker(ThreadWorker):
         try:
             return await super().run(exchange, seconds)
         except (EOFError, OSError):
-            log.warning("A search worker died. Starting another.")
+            log.warning("A search worker died or hung. Starting another.")
             return await super().run(exchange, seconds)
 
     def is_running(self) -> bool:
@@ -74,15 +75,14 @@ class ProcessWorker(ThreadWorker):
                 command, pipe = [sys.executable, "-P", str(_PROGRAM)], subprocess.PIPE
                 self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
                 request = pickle.dumps(sys.path) + request
+            self._end_after(seconds + HUNG_SECONDS, self._process.kill)
             self._process.stdin.write(request)
             self._process.stdin.flush()
             result: T | Exception = pickle.load(self._process.stdout)
         except Exception:
             self._release()
             raise
-        self._idle = threading.Timer(IDLE_SECONDS, self._end_process)
-        self._idle.daemon = True
-        self._idle.start()
+        self._end_after(IDLE_SECONDS, self._end_process)
         if isinstance(result, Exception):
             raise result
         return result
@@ -91,14 +91,21 @@ class ProcessWorker(ThreadWorker):
         self._cancel_timer()
         self._end_process()
 
+    def _end_after(self, seconds: float, end: Callable[[], None]) -> None:
+        self._cancel_timer()
+        self._timer = threading.Timer(seconds, end)
+        self._timer.daemon = True
+        self._timer.start()
+
     def _cancel_timer(self) -> None:
-        if self._idle:
-            self._idle.cancel()
-            self._idle.join()  # It may be ending the process just now.
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()  # It may be ending the process just now.
 
     def _end_process(self) -> None:
         process, self._process = self._process, None
         if process:
+            process.kill()
             with suppress(OSError):  # If it has died, a request is still waiting to be written.
                 process.stdin.close()
             process.stdout.close()

@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Callable, Coroutine
-from time import monotonic
 from typing import Any, Literal
 
+from ..core.clock import SECOND
 from ..errors import Unavailable
+from .clock import Clock
 
 log = logging.getLogger(__name__)
 
-BUSY_SECONDS = 0.5  # An interaction that has waited longer is told "busy", which is cheap.
-LOST_SECONDS = 2.5  # After this, no answer would reach Discord in time.
+BUSY_SECONDS = 2.2  # An interaction that has waited longer is told "busy", which is cheap.
+LOST_SECONDS = 2.8  # After this, no answer would reach Discord in time.
 # Each task may hold a socket, and the usual limit on those is 1024.
 MAX_TASKS = 500
 MAX_WITH_REFUSALS = 900
@@ -33,7 +34,8 @@ class Workload:
     `on_overload` hears whenever somebody is turned away through no fault of their own.
     """
 
-    def __init__(self, on_overload: Callable[[], None]) -> None:
+    def __init__(self, clock: Clock, on_overload: Callable[[], None]) -> None:
+        self._clock = clock
         self._on_overload = on_overload
         self._answering: set[asyncio.Task[Any]] = set()
         self._background: set[asyncio.Task[Any]] = set()
@@ -41,7 +43,6 @@ class Workload:
         self._places = asyncio.Semaphore(_PER_TURN)
         self._waiting = 0
         self._stopping = False
-        self.was_cut_short = False
 
     async def admit(self, member: int) -> Admission:
         """Count the current task until `release`, and tell whether there is room for its work.
@@ -54,11 +55,12 @@ class Workload:
         self._by_member[member] += 1
         if self._by_member[member] > MEMBER_TASKS:
             return "too fast" if self._by_member[member] <= MEMBER_WITH_REFUSALS else "dropped"
-        arrived = monotonic()
+        arrived = self._clock.elapsed()
         self._waiting += 1
         await self._places.acquire()
         self._waiting -= 1
-        waited, working = monotonic() - arrived, len(self._answering) - self._waiting
+        waited = (self._clock.elapsed() - arrived) / SECOND
+        working = len(self._answering) - self._waiting
         if waited > LOST_SECONDS or working > MAX_WITH_REFUSALS:
             self._places.release()
             self._on_overload()
@@ -76,11 +78,12 @@ class Workload:
         if not self._by_member[member]:
             del self._by_member[member]
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
         """Run `work` in the background, and log its failure."""
         task = asyncio.create_task(_logged(work))
         self._background.add(task)
         task.add_done_callback(self._background.discard)
+        return task
 
     async def idle(self) -> None:
         """Wait until no work is left."""
@@ -93,13 +96,12 @@ class Workload:
         try:
             await asyncio.wait_for(self.idle(), DRAIN_SECONDS)
         except TimeoutError:
-            self.was_cut_short = True
             for task in (tasks := self._answering | self._background):
                 task.cancel()
             await asyncio.wait(tasks)
 
 
-async def _logged(work: Coroutine[Any, Any, None]) -> None:
+async def _logged(work: Coroutine[Any, Any, object]) -> None:
     try:
         await work
     except Unavailable as error:

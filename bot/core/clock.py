@@ -1,17 +1,23 @@
-"""Time: integer milliseconds since 1970 UTC, and what the bot's own trouble does to a deadline."""
+"""Time: integer milliseconds since 1970 UTC, and the waits that keep a clock fair."""
+
+from typing import NamedTuple
 
 SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
-LEAST_AFTER_TROUBLE = 2 * MINUTE
+WARNING = 20 * SECOND
+GRACE = 3 * SECOND  # for a press made just in time to arrive
+RETRY = 25 * SECOND  # an edit that has not landed by then is taken never to land
 
 
-def deadline_after_trouble(deadline: int, turn: int, began: int, ended: int) -> int:
-    """Return the deadline of a turn, `turn` long, during which the player could not move.
+class Trouble(NamedTuple):
+    """When the bot was last unable to take a press, and when that last went on for long."""
 
-    They keep what was left, and get at least time to notice that the bot is back. After long
-    trouble they have stopped looking, so they get as long again. It is never over a full turn.
-    """
-    return ended + min(turn, max(deadline - began, LEAST_AFTER_TROUBLE, ended - began))
+    ended: int
+    long_ended: int
+
+    def fair_deadline(self, turn: int) -> int:
+        """Return the earliest time at which a turn of this length may run out."""
+        return max(self.ended + min(turn, MINUTE), self.long_ended + turn // 2)

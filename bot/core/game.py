@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from . import N_
 from .board import Board, other
-from .clock import DAY, SECOND
+from .clock import DAY, RETRY, SECOND
 from .levels import next_level
 from .modes import VARIANT_OF, replay
-from .post import Post
+from .post import NO_TOKEN, Post
 from .refusals import Refused, Why
 
 # A seat holds a member's id, which is positive, or one of these.
 OPEN, COMPUTER, FORGOTTEN = 0, -1, -2
 
-COMPUTER_TURN = 5 * SECOND  # After this the computer is asked again. It never loses on time.
+COMPUTER_TURN = RETRY  # After this the computer is asked again. It never loses on time.
 PLAYER_TURN = DAY  # Against the computer there is no clock, but a game left this long ends.
 UNPLAYED_KEPT = DAY
 
@@ -105,6 +105,7 @@ class Game(NamedTuple):
     accepted_at: int | None = None  # The opponent accepted before it was their turn.
     variant: str | None = None  # These rules stand in for the mode's own.
     remark: str | None = None  # This is a Remark.
+    warned: bool = False  # the board says that time is nearly up
 
     @property
     def board(self) -> Board:
@@ -120,6 +121,16 @@ class Game(NamedTuple):
     def both_moved(self) -> bool:
         """Whether the game counts: it can be won, resigned and lost on time."""
         return len(self.moves) >= 2
+
+    @property
+    def forfeits(self) -> bool:
+        """Whether the player to move loses at the deadline."""
+        return self.both_moved and not (self.ending or self.level)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the board is not known to show the game as it is."""
+        return self.post.shown_version != self.version
 
     @property
     def has_result(self) -> bool:
@@ -198,7 +209,7 @@ class Game(NamedTuple):
 
     def start_turn(self, now: int) -> "Game":
         """Start the clock of the player to move."""
-        return self._replace(moved_at=now, deadline=now + self.turn_length)
+        return self._replace(moved_at=now, deadline=now + self.turn_length, warned=False)
 
     def is_early(self, member: int) -> bool:
         """Tell whether `member` could accept the challenge, but does not have the next move."""
@@ -309,7 +320,11 @@ class Game(NamedTuple):
 
     def followed_by(self, rematch: "Game") -> "Game":
         """Hand the message over to a rematch."""
-        return self._replace(rematch_id=rematch.id, offer=0, deadline=None)
+        game = self._replace(
+            rematch_id=rematch.id, offer=0, deadline=None, version=self.version + 1
+        )
+        post = self.post.with_token(NO_TOKEN)
+        return game._replace(post=post._replace(shown_version=game.version, due_at=game.discard_at))
 
     def _check_open(self) -> None:
         if self.ending:

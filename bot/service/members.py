@@ -8,8 +8,8 @@ from ..core.ratings import RANKED_AFTER, Record
 from ..store import games, preferences, standings
 from ..store import puzzles as progress
 from ..store.transaction import Transaction
-from . import delivery, puzzles
-from .results import Update
+from . import puzzles
+from .results import Update, store_change
 
 PAGE_SIZE = 10
 RECENT_GAMES = 5
@@ -82,7 +82,7 @@ def forget(tx: Transaction, member: int, now: int) -> list[Update]:
     updates = []
     for game in games.locked_open_of(tx, member):
         ended = game.resign(member, now) if game.both_moved else game.decline(member, now)
-        updates.append(delivery.store_for_sweep(tx, game, ended, now))
+        updates.append(store_change(tx, game, ended, now, wait=0))
     games.anonymise(tx, member)
     standings.erase_member(tx, member)
     progress.erase_member(tx, member)

@@ -2,14 +2,13 @@
 
 from ..store import games, preferences, standings
 from ..store.transaction import Transaction
-from . import delivery
-from .results import Update
+from .results import Update, store_change
 
 
 def end_games(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> list[Update]:
     """End a member's open games here with no result. Nobody gets out of a game of their own."""
     return [
-        delivery.store_for_sweep(tx, game, game.void(now), now)
+        store_change(tx, game, game.void(now), now, wait=0)
         for game in games.locked_open_of(tx, member)
         if game.post.guild_id == guild_id and caller not in game.members
     ]

@@ -2,12 +2,11 @@
 
 from ..core.clock import MINUTE
 from ..core.game import Game
+from ..core.post import Token
 from ..core.refusals import Refused, Why
 from ..store import counters, games
-from ..store.games import Delivery
 from ..store.transaction import Transaction
-from . import delivery
-from .results import Show, Update, store_change
+from .results import Update, store_change
 
 COOLDOWN = MINUTE
 
@@ -22,7 +21,7 @@ def candidates(tx: Transaction, member: int, channel_id: int) -> list[Game]:
 
 def claim(tx: Transaction, game_id: int, member: int, now: int) -> Game:
     """Return a game that `member` may move now, and start the wait before its next move."""
-    game = _open(tx, game_id)
+    game = _open(games.get(tx, game_id))
     game.player_of(member)
     if (last := counters.get(tx, f"moved {game.id}", now)).total:
         raise Refused(Why.MOVED_LATELY, when=last.expires, boards=[game.post])
@@ -30,20 +29,16 @@ def claim(tx: Transaction, game_id: int, member: int, now: int) -> Game:
     return game
 
 
-def move(tx: Transaction, game_id: int, message_id: int, token: str, now: int) -> Update:
+def move(tx: Transaction, game: Game, now: int, message_id: int, token: Token) -> Update:
     """Hand a game to the new message that is the response to `token`."""
-    before = delivery.to_show(tx, _open(tx, game_id), now)
-    post = before.game.post
+    post = _open(game).post.with_token(token)
     post = post._replace(
         message_id=message_id, earlier_message_id=post.message_id or message_id - 1
     )
-    route = delivery.by_answer(Delivery(), token, now)
-    update = store_change(tx, before, before.game._replace(post=post), route, now)
-    return update._replace(show=Show.MOVE)
+    return store_change(tx, game, game._replace(post=post, warned=False), now)
 
 
-def _open(tx: Transaction, game_id: int) -> Game:
-    game = games.get(tx, game_id)
+def _open(game: Game | None) -> Game:
     if game is None or game.ending:
         raise Refused(Why.GAME_OVER)
     return game

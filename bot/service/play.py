@@ -1,17 +1,17 @@
 """Starting a game, and everything that can be pressed on its board."""
 
+from functools import partial
 from typing import NamedTuple
 
 from ..core.clock import DAY, MINUTE
 from ..core.game import COMPUTER, PACES, Game
 from ..core.post import Post
-from ..core.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks
+from ..core.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks, Preferences
 from ..core.refusals import Refused, Why
 from ..store import counters, games, preferences
-from ..store.games import Delivery
 from ..store.transaction import Transaction
-from . import delivery, limits
-from .results import Show, Update, store_change, unchanged
+from . import limits, sync
+from .results import Update, store_change
 
 SLOW_MOVE = MINUTE  # After a wait this long, the other player is pinged.
 QUESTION_LIFE = 10 * MINUTE  # The token that came with the question is good for a little longer.
@@ -21,7 +21,6 @@ class Challenge(NamedTuple):
     """A use of /tictactoe. The opponent is a member, OPEN or COMPUTER."""
 
     post: Post
-    token: str
     member: int
     opponent: int
     moves_first: bool
@@ -34,23 +33,21 @@ class Press(NamedTuple):
     """A press of one of a board's buttons."""
 
     id: int
-    token: str
     member: int
     message_id: int
     channel_id: int
     pictures: bool
     action: str
-    game_id: int
     square: int | None = None  # For a pick, this is the small board.
     stamp: int | None = None  # The board showed this many moves.
 
 
-def start(tx: Transaction, challenge: Challenge, clocks: Clocks, now: int) -> Update:
-    """Begin a game. The same challenge delivered again finds the game that it began."""
+def start(tx: Transaction, now: int, challenge: Challenge, clocks: Clocks) -> Update | None:
+    """Begin a game, unless this challenge has been delivered before."""
     post = challenge.post
     tx.lock(challenge.member)
-    if game := games.get(tx, post.first_game_id):
-        return unchanged(tx, game)._replace(show=Show.POST)
+    if games.get(tx, post.first_game_id):
+        return None
     chosen = preferences.of_server(tx, post.guild_id)
     if challenge.moves_first:
         player, x_id, o_id = 1, challenge.member, challenge.opponent
@@ -64,63 +61,53 @@ def start(tx: Transaction, challenge: Challenge, clocks: Clocks, now: int) -> Up
     ended = _end_idle(tx, limits.check_room(theirs, challenge.member), now)
     limits.check_challenge(tx, game, theirs, now)
     limits.check_channel(tx, game, chosen, now)
-    games.save(tx, game, delivery.by_answer(Delivery(), challenge.token, now))
-    update = Update(game, chosen, Delivery(), began=True, show=Show.POST)
-    return update._replace(due_at=game.deadline, others=ended)
+    return store_change(tx, game, game, now)._replace(began=True, others=ended)
 
 
-def press(tx: Transaction, press: Press, clocks: Clocks, now: int) -> Update:
+def press(tx: Transaction, before: Game, now: int, press: Press, clocks: Clocks) -> Update:
     """Judge a press, and store what it changes."""
-    before = delivery.to_show(tx, _pressed(tx, press), now)
-    game = _act(tx, before, press, clocks, now)
-    ended = _make_room(tx, before.game, game, press.member, now)
-    if game.post.has_left(press.message_id):
-        update = delivery.store_for_edit(tx, before, game, now)
-    else:
-        route = delivery.by_answer(before.delivery, press.token, now)
-        update = store_change(tx, before, game, route, now)
-    return update._replace(ping=_ping(tx, before.game, game, press.member, now), others=ended)
+    game = _act(tx, _pressed(before, press), press, clocks, now)
+    ended = _make_room(tx, before, game, press.member, now)
+    update = store_change(tx, before, game, now)
+    return update._replace(ping=_ping(tx, before, game, press.member, now), others=ended)
 
 
-def ask_to_resign(tx: Transaction, press: Press, now: int) -> Game:
-    """Return the game if the member could resign it. Nothing changes until they confirm."""
-    game = _pressed(tx, press)
+def ask_to_resign(tx: Transaction, before: Game, now: int, press: Press) -> Update:
+    """Refuse a member who could not resign. The game stays as it is until they confirm."""
+    game = _pressed(before, press)
     game.resign(press.member, now)
-    return game
+    return store_change(tx, before, game, now)
 
 
-def resign(tx: Transaction, press: Press, asked_at: int, now: int) -> Update:
+def resign(tx: Transaction, game: Game, now: int, press: Press, asked_at: int) -> Update:
     """Resign, by the confirming press on the private question."""
-    if (game := games.get(tx, press.game_id)) is None:
-        raise Refused(Why.NO_SUCH_GAME)
     resigned = game.resign(press.member, now, press.stamp)
     if now - asked_at > QUESTION_LIFE:
         raise Refused(Why.QUESTION_LAPSED)
-    return delivery.store_for_edit(tx, unchanged(tx, game), resigned, now)
+    return store_change(tx, game, resigned, now)
 
 
-def on_message(tx: Transaction, game_id: int, message_id: int, now: int) -> Update | None:
+def on_message(tx: Transaction, game_id: int, message_id: int) -> tuple[Game, Preferences] | None:
     """Return the game that a message ought to show: this one of its games, or a later rematch."""
     game = games.newest_on_message(tx, game_id)
     if game is None or game.post.message_id not in (None, message_id):
         return None
-    return delivery.to_show(tx, game._replace(post=game.post._replace(message_id=message_id)), now)
+    return game, preferences.of_server(tx, game.post.guild_id)
+
+
+def repair(tx: Transaction, game: Game, now: int, message_id: int) -> Update | None:
+    """Have a game shown again, after a press found its message out of date."""
+    post = game.post._replace(message_id=game.post.message_id or message_id)
+    return sync.refresh(tx, game._replace(post=post), now)
 
 
 def computer_move(
-    tx: Transaction, seen: Game, square: int, now: int, repaint: bool
+    tx: Transaction, game: Game, now: int, seen: tuple[int, ...], square: int
 ) -> Update | None:
-    """Play the square that the computer chose in `seen`, unless the game has moved on.
-
-    `repaint` is for a move that no press is waiting to show.
-    """
-    game = games.get(tx, seen.id)
-    if game is None or not game.computer_to_move or game.moves != seen.moves:
+    """Play the square that the computer chose after the moves `seen`, unless there are more."""
+    if not game.computer_to_move or game.moves != seen:
         return None
-    before, played = unchanged(tx, game), game.play(COMPUTER, square, now)
-    if repaint:
-        return delivery.store_for_edit(tx, before, played, now)
-    return store_change(tx, before, played, before.delivery, now)
+    return store_change(tx, game, game.play(COMPUTER, square, now), now)
 
 
 def finished(tx: Transaction, game_id: int) -> Game:
@@ -133,11 +120,8 @@ def finished(tx: Transaction, game_id: int) -> Game:
     return game
 
 
-def _pressed(tx: Transaction, press: Press) -> Game:
-    """Return the press's game, with what the press tells about its message."""
-    game = games.get(tx, press.game_id)
-    if game is None:
-        raise Refused(Why.NO_SUCH_GAME)
+def _pressed(game: Game, press: Press) -> Game:
+    """Return the game, with what the press tells about its message."""
     post = game.post
     known = post.message_id in (None, press.message_id) or post.has_left(press.message_id)
     if press.channel_id != post.channel_id or not known:
@@ -150,8 +134,8 @@ def _pressed(tx: Transaction, press: Press) -> Game:
     return game._replace(post=post._replace(message_id=message_id, pictures=press.pictures))
 
 
-def _act(tx: Transaction, before: Update, press: Press, clocks: Clocks, now: int) -> Game:
-    game, member = before.game, press.member
+def _act(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) -> Game:
+    member, settings = press.member, partial(preferences.of_server, tx, game.post.guild_id)
     match press.action:
         case "move" | "pick" if game.is_early(member):
             return game.accept(member, now)
@@ -162,22 +146,22 @@ def _act(tx: Transaction, before: Update, press: Press, clocks: Clocks, now: int
         case "decline" | "cancel":
             return game.decline(member, now)
         case "computer":
-            return game.seat_computer(member, before.preferences.level or DEFAULT_LEVEL, now)
+            return game.seat_computer(member, settings().level or DEFAULT_LEVEL, now)
         case "rematch" if not game.agrees_rematch(member):
             limits.check_not_banned(tx, game.post.guild_id, member)
             limits.check_room(limits.open_games(tx, member), member)
             return game.offer_rematch(member, now)
         case "rematch":
-            rematch = game.rematch(member, press.id, before.preferences.clocks(clocks), now)
-            return _hand_over(tx, before, rematch, now)
+            rematch = game.rematch(member, press.id, settings().clocks(clocks), now)
+            return _hand_over(tx, game, rematch, now)
         case "harder":
-            return _hand_over(tx, before, game.step_up(member, press.id, now), now)
+            return _hand_over(tx, game, game.step_up(member, press.id, now), now)
     raise Refused(Why.UNKNOWN_BUTTON)
 
 
-def _hand_over(tx: Transaction, before: Update, successor: Game, now: int) -> Game:
-    limits.check_channel(tx, successor, before.preferences, now)
-    games.save(tx, before.game.followed_by(successor), Delivery())
+def _hand_over(tx: Transaction, game: Game, successor: Game, now: int) -> Game:
+    limits.check_channel(tx, successor, preferences.of_server(tx, game.post.guild_id), now)
+    games.save(tx, game.followed_by(successor))
     return successor
 
 
@@ -200,7 +184,7 @@ def _end_idle(tx: Transaction, idle: Game | None, now: int) -> tuple[Update, ...
     game = games.get(tx, idle.id) if idle else None
     if game is None or game.ending:
         return ()
-    return (delivery.store_for_sweep(tx, game, game.void(now), now),)
+    return (store_change(tx, game, game.void(now), now, wait=0),)
 
 
 def _ping(tx: Transaction, old: Game, new: Game, member: int, now: int) -> int | None:

@@ -1,64 +1,46 @@
 """Storing a changed game together with all that follows from its ending."""
 
 from dataclasses import replace
-from enum import Enum, auto
 from typing import NamedTuple
 
-from ..core.clock import DAY
+from ..core.clock import DAY, RETRY
 from ..core.game import Ending, Game, Remark
 from ..core.levels import has_beaten
 from ..core.preferences import Preferences
 from ..core.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, rate
 from ..store import counters, games, preferences, standings
-from ..store.games import Delivery
 from ..store.transaction import Transaction
 from . import limits
-
-
-class Show(Enum):
-    """How a result gets onto its message."""
-
-    ANSWER = auto()  # The answer to the press shows it. With no press, the sweep does.
-    POST = auto()  # The answer is a new message with a new game.
-    MOVE = auto()  # The answer is a new message, and the old one becomes a link.
-    EDIT = auto()  # The press, if any, was on another message, so the caller edits the board.
 
 
 class Update(NamedTuple):
     """A transaction's result: a game as it was stored, and all that is needed to show it."""
 
     game: Game
+    before: Game
     preferences: Preferences
-    delivery: Delivery  # This is as it was before the transaction.
-    began: bool = False  # This transaction began the game.
-    ended: bool = False  # This transaction ended it.
-    show: Show = Show.ANSWER
-    ping: int | None = None  # This player has probably looked away.
-    due_at: int | None = None  # The sweep has something to do here by then.
-    others: tuple["Update", ...] = ()  # These games were ended to make room for this one.
+    began: bool = False
+    ended: bool = False
+    ping: int | None = None  # a player who has probably looked away
+    others: tuple["Update", ...] = ()  # games that were ended to make room for this one
 
 
-def unchanged(tx: Transaction, game: Game) -> Update:
-    """Return the result of a transaction that leaves the game as it is."""
-    return Update(game, preferences.of_server(tx, game.post.guild_id), games.delivery(tx, game))
-
-
-def store_change(
-    tx: Transaction, before: Update, game: Game, delivery: Delivery, now: int
-) -> Update:
-    """Store a change that shows on the board.
+def store_change(tx: Transaction, before: Game, game: Game, now: int, wait: int = RETRY) -> Update:
+    """Store a change, which the loop will show after `wait` unless it hears that somebody has.
 
     Every ending passes here, in the transaction that made it, so it counts exactly once.
     """
-    ended = game.ending is not None and before.game.ending is None
+    ended = game.ending is not None and before.ending is None
     if ended and game.has_result:
         game = _count(tx, game, now)
     elif ended and game.ending is not Ending.VOID:
         limits.count_unplayed(tx, game, now)
-    game = game._replace(version=game.version + 1)
-    games.save(tx, game, delivery)
-    due_at = game.deadline if delivery.repaint_at is None else delivery.repaint_at
-    return before._replace(game=game, began=game.id != before.game.id, ended=ended, due_at=due_at)
+    if before.is_behind and game.deadline:  # a turn starts when it is shown
+        game = game._replace(deadline=now + game.turn_length, warned=False)
+    post = game.post._replace(out_of_reach=False, due_at=now + wait)
+    games.save(tx, game := game._replace(version=game.version + 1, post=post))
+    chosen = preferences.of_server(tx, post.guild_id)
+    return Update(game, before, chosen, began=game.id != before.id, ended=ended)
 
 
 def _count(tx: Transaction, game: Game, now: int) -> Game:

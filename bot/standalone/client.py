@@ -30,6 +30,8 @@ class Bot(commands.AutoShardedBot):
     """A sharded client with no intents and no caches: the database is the only state."""
 
     def __init__(self, settings: Settings) -> None:
+        options = network.client_options(settings)
+        self._connector: network.Connector = options["connector"]
         super().__init__(
             commands.when_mentioned,  # A prefix is required, though no message ever arrives.
             help_command=None,
@@ -38,7 +40,7 @@ class Bot(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             shard_count=settings.shard_count,
             shard_connect_timeout=30,
-            **network.client_options(settings),
+            **options,
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.game = TicTacToeCog(
@@ -72,9 +74,14 @@ class Bot(commands.AutoShardedBot):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Keep to the day's allowance of logins, as well as to discord.py's own spacing."""
+        self._connector.greeted()
         await super().before_identify_hook(shard_id, initial=initial)
         if self.before_login:
             await self.before_login()
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        """Keep the connection, which has answered."""
+        self._connector.greeted()
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         """Be back soon after the network is. A try that fails uses no login."""

@@ -7,7 +7,7 @@ from time import monotonic
 import discord
 
 from ..core.clock import DAY, SECOND
-from . import login, registration
+from . import login, network, registration
 from .client import Bot
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,9 @@ async def stay_connected(bot: Bot) -> None:
 
 async def _gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimits]:
     with login.explained():
-        return await registration.gateway_advice(bot)
+        # shielded: cancelling a call in a global rate limit would block every later one
+        asking = asyncio.shield(registration.gateway_advice(bot))
+        return await asyncio.wait_for(asking, network.OPEN_SECONDS)
 
 
 class Logins:

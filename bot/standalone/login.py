@@ -18,9 +18,6 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-LOGIN_SECONDS = 40
-LONGEST_WAIT = 16
-
 _REJECTED = (
     "Discord rejected the token. Get a new one at https://discord.com/developers/applications "
     "(your app, Bot, Reset Token) and put it in DISCORD_TOKEN."
@@ -42,7 +39,7 @@ async def when_online(attempt: Callable[[], Awaitable[T]]) -> T:
             if wait == 1:
                 log.warning("%s Waiting, and trying again until it works.", error)
         await asyncio.sleep(wait)
-        wait = min(2 * wait, LONGEST_WAIT)
+        wait = min(2 * wait, network.OPEN_SECONDS)
 
 
 async def log_in(client: discord.Client, settings: Settings, token: str) -> None:
@@ -90,7 +87,7 @@ async def _try_token(settings: Settings, token: str) -> None:
 
 async def _log_in(client: discord.Client, token: str) -> None:
     try:
-        await asyncio.wait_for(client.login(token), LOGIN_SECONDS)
+        await asyncio.wait_for(client.login(token), network.OPEN_SECONDS)
     except aiohttp.ClientError:  # A certificate's error is a ValueError too.
         raise
     except (TypeError, KeyError, ValueError):  # discord.py could not read the body.

@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ..chat.metrics import REGISTRY
 from ..errors import SetupError, Unavailable
-from ..service import timeouts
+from ..store import counters
 from .client import Bot
 from .settings import LAST_PORT, Settings, whole_number
 
@@ -53,7 +53,7 @@ async def _listen(
 
 async def _from_memory(bot: Bot, _request: web.Request) -> web.Response:
     """Anyone on the internet may be asking, so this touches nothing."""
-    return _health(bot, bot.has_game() and not bot.game.sweep.is_failing)
+    return _health(bot, bot.has_game() and not bot.game.loop.is_failing)
 
 
 async def _healthz(bot: Bot, _request: web.Request) -> web.Response:
@@ -66,14 +66,15 @@ async def _metrics(_request: web.Request) -> web.Response:
 
 
 def _health(bot: Bot, database: bool) -> web.Response:
-    checks = {"gateway": bot.has_game() and bot.game.gateway.all_up(), "database": database}
+    up = bot.has_game() and all(map(bot.game.gateway.is_up, bot.game.gateway.shard_ids))
+    checks = {"gateway": up, "database": database}
     return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
 
 async def _takes_a_write(bot: Bot) -> bool:
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
-            await bot.game.db.run(timeouts.heartbeat, [], bot.game.clock.now())
+            await bot.game.db.run(counters.prune, bot.game.clock.now())
     except (Unavailable, TimeoutError):
         return False
     return True

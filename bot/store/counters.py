@@ -3,7 +3,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, func, select
 
 from .tables import counters
 from .transaction import Transaction
@@ -37,6 +37,11 @@ def put(tx: Transaction, name: str, counter: Counter) -> None:
 def prune(tx: Transaction, now: int) -> None:
     """Delete the counts that have expired."""
     tx.execute(delete(counters).where(counters.c.expires <= now))
+
+
+def next_expiry(tx: Transaction) -> int | None:
+    """Return when a count next expires."""
+    return tx.execute(select(func.min(counters.c.expires))).scalar()
 
 
 def _key(name: str) -> int:

@@ -1,49 +1,56 @@
 """Reading and writing games."""
 
 import logging
-from collections.abc import Mapping, Set
+from collections.abc import Collection
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ClauseElement, ColumnElement, bindparam, select, tuple_, union_all, update
+from sqlalchemy import (
+    BigInteger,
+    ClauseElement,
+    ColumnElement,
+    bindparam,
+    case,
+    literal,
+    select,
+    union_all,
+    update,
+)
 
+from ..core.clock import GRACE, RETRY
 from ..core.game import FORGOTTEN, RESULTS, Ending, Game
 from ..core.levels import LEVELS
 from ..core.modes import MODES
 from ..core.post import Post
-from .shards import Shard, owns
 from .tables import games
 from .transaction import Row, Transaction
 
 log = logging.getLogger(__name__)
 
 
-class Delivery(NamedTuple):
-    """The columns of a game's row that belong to service/delivery.py."""
+class Shards(NamedTuple):
+    """Some shards, and how many there are over all processes."""
 
-    token: str | None = None  # The response to this interaction is the game's message.
-    token_expires: int | None = None
-    earlier_token: str | None = None
-    earlier_expires: int | None = None
-    repaint_at: int | None = None  # This is set while the message may be behind.
-    repaint_tries: int = 0
-    paused_at: int | None = None  # The message may not have shown the turn since then.
-    doubt_until: int | None = None  # While this is set, an earlier edit may still land.
-    assumed_shown: bool | None = False  # The answer to the last press is not yet confirmed.
+    ids: Collection[int]
+    total: int
 
-    @property
-    def tokens(self) -> list[tuple[str | None, int | None]]:
-        """The last token and the one before, each with the time at which it expires."""
-        return [(self.token, self.token_expires), (self.earlier_token, self.earlier_expires)]
+
+class Due(NamedTuple):
+    """A game that has come due, and how its board can be reached."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    token_expires: int | None
 
 
 _GAME_FIELDS = Game._fields[1:]
 _game_columns = itemgetter(*_GAME_FIELDS)
 _post_columns = itemgetter(*Post._fields)
-_delivery_columns = itemgetter(*Delivery._fields)
 
 _c = games.c
 _open = select(games).where(_c.ended_at.is_(None))
+_behind = _c.shown_version != _c.version
 
 
 def get(tx: Transaction, game_id: int) -> Game | None:
@@ -60,15 +67,9 @@ def newest_on_message(tx: Transaction, game_id: int) -> Game | None:
     return game
 
 
-def delivery(tx: Transaction, game: Game) -> Delivery:
-    """Return the delivery of a game that this transaction has read, or a blank for a new one."""
-    row = tx.games_read.get(game.id)
-    return Delivery(*_delivery_columns(row)) if row else Delivery()
-
-
-def save(tx: Transaction, game: Game, delivery: Delivery) -> None:
+def save(tx: Transaction, game: Game) -> None:
     """Store a new game, or the changes to one that this transaction has read."""
-    row = _row(game, delivery)
+    row = _row(game)
     if (before := tx.games_read.get(game.id)) is None:
         tx.put(games, row)
     elif changes := {name: value for name, value in row.items() if value != before[name]}:
@@ -81,25 +82,16 @@ def delete(tx: Transaction, game_id: int) -> None:
     tx.delete(games, id=game_id)
 
 
-def set_message(tx: Transaction, game_id: int, message_id: int) -> None:
-    """Record which message holds a game."""
-    tx.update(games, {"message_id": message_id}, id=game_id)
-
-
 def set_aside(tx: Transaction, game_id: int) -> None:
-    """Take a row out of the sweep's sight, and leave the game in it as it is."""
-    tx.update(games, dict.fromkeys(("due_at", "repaint_at", "token", "earlier_token")), id=game_id)
+    """Take a row out of the loop's sight, and leave the game in it as it is."""
+    tx.update(games, {"due_at": None, "token": None}, id=game_id)
 
 
-def confirm(tx: Transaction, versions: Mapping[int, int]) -> None:
-    """Record that these versions were shown, by game id, unless a game has changed since."""
-    unchanged = _c.id.in_(versions), tuple_(_c.id, _c.version).in_(list(versions.items()))
-    tx.execute(update(games).where(*unchanged).values(assumed_shown=False))
-
-
-def end_doubts(tx: Transaction, ids: list[int], now: int) -> None:
-    """Record which of these games have waited long enough for a late edit."""
-    tx.execute(update(games).where(_c.id.in_(ids), _c.doubt_until <= now).values(doubt_until=None))
+def confirm(tx: Transaction, records: list[Game]) -> None:
+    """Store what has become of these games' messages, except where a game has changed since."""
+    same = update(games).where(_c.id == bindparam("game"), _c.version == bindparam("seen"))
+    rows = [{"game": each.id, "seen": each.version, **each.post._asdict()} for each in records]
+    tx.execute_many(same, sorted(rows, key=itemgetter("game")))
 
 
 def open_of(tx: Transaction, member: int) -> list[Game]:
@@ -129,39 +121,32 @@ def recent_of(tx: Transaction, member: int, limit: int) -> list[Game]:
     return _readable(tx, rows[:limit])
 
 
-def next_due(tx: Transaction, shard: Shard) -> int | None:
-    """Return when one of a shard's games next needs the sweep or a repaint."""
-    earliest = (
-        select(time).where(time.is_not(None), owns(shard)).order_by(time).limit(1).scalar_subquery()
-        for time in (_c.due_at, _c.repaint_at)
-    )
-    return min(
-        (time for time in tx.execute(select(*earliest)).one() if time is not None), default=None
-    )
+def next_due(tx: Transaction, shards: Shards) -> int | None:
+    """Return when one of these shards' games is next due."""
+    query = select(_c.due_at).where(_c.due_at.is_not(None), _of(shards))
+    return tx.execute(query.order_by(_c.due_at).limit(1)).scalar()
 
 
-def due(tx: Transaction, shard: Shard, now: int, limit: int) -> list[int]:
-    """Return the ids of a shard's games that need the sweep, longest waiting first."""
-    query = select(_c.id).where(_c.due_at <= now, owns(shard)).order_by(_c.due_at)
-    return list(tx.execute(query.limit(limit)).scalars())
+def due(tx: Transaction, shards: Shards, up: Shards, now: int, limit: int) -> list[Due]:
+    """Return the games that have come due: the latest first, ahead of any backlog.
 
-
-def behind(tx: Transaction, shard: Shard, now: int, limit: int, besides: Set[int]) -> list[int]:
-    """Return the ids of some of a shard's games that are due a repaint.
-
-    Most are the latest to fall due, so that a live game never queues after a restart's backlog.
-    A quarter are those that have waited longest, so that none waits for ever.
+    On a shard that is not `up`, only a board that is behind comes due.
     """
-    query = select(_c.id).where(_c.repaint_at <= now, owns(shard)).limit(limit + len(besides))
+    query = select(_c.id, _c.guild_id, _c.channel_id, _c.token_expires).limit(limit)
+    wanted = _c.due_at <= now, _of(up) | _of(shards) & _behind
+    return [Due._make(row) for row in tx.execute(query.where(*wanted).order_by(_c.due_at.desc()))]
 
-    def first(*order: ColumnElement[Any]) -> list[int]:
-        return [
-            each for each in tx.execute(query.order_by(*order)).scalars() if each not in besides
-        ]
 
-    latest = first(_c.repaint_at.desc(), _c.id.desc())
-    longest = first(_c.repaint_at)[: limit // 4] if len(latest) >= limit else []
-    return list(dict.fromkeys(longest + latest))[:limit]
+def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None:
+    """Mend the times that were stored by a clock which has since `jumped`, or by another."""
+    ours = update(games).where(_c.due_at.is_not(None), _of(shards))
+    retry = _c.due_at + max(jumped, 0)
+    soon = case((retry < now, now), (retry < now + RETRY, retry), else_=now + RETRY)
+    tx.execute(ours.where(_behind, ~_c.out_of_reach).values(due_at=soon))
+    under_way = _c.ended_at.is_(None) & _c.moves.contains(" ")
+    turn = case((under_way, _c.move_clock), else_=_c.invite_clock)
+    too_late = ~_behind, _c.level == "", _c.deadline > turn + literal(now + GRACE, BigInteger)
+    tx.execute(ours.where(*too_late).values(version=_c.version + 1, due_at=now))
 
 
 def anonymise(tx: Transaction, member: int) -> None:
@@ -169,6 +154,10 @@ def anonymise(tx: Transaction, member: int) -> None:
     for side in "xo":
         blank = {f"{side}_id": FORGOTTEN, f"{side}_rating": None, f"{side}_change": None}
         tx.execute(update(games).where(_c[f"{side}_id"] == member).values(blank))
+
+
+def _of(shards: Shards) -> ColumnElement[bool]:
+    return (_c.guild_id // 2**22 % shards.total).in_(shards.ids)
 
 
 def _locked_by_id(*_: object) -> ClauseElement:
@@ -198,21 +187,8 @@ def _game(tx: Transaction, row: Row) -> Game:
     return Game(Post(*_post_columns(row)), *_game_columns(row | {"moves": moves, "ending": ending}))
 
 
-def _row(game: Game, delivery: Delivery) -> Row:
-    row = dict(
-        zip(
-            _GAME_FIELDS + Post._fields + Delivery._fields,
-            game[1:] + game.post + delivery,
-            strict=True,
-        )
-    )
+def _row(game: Game) -> Row:
+    row = dict(zip(_GAME_FIELDS + Post._fields, game[1:] + game.post, strict=True))
     row["moves"] = " ".join(map(str, game.moves))
     row["ending"] = game.ending and game.ending.value
-    awaited = delivery.paused_at is not None and delivery.repaint_at is not None
-    times = (
-        None if awaited and not game.computer_to_move else game.deadline,
-        delivery.token_expires,
-        game.discard_at,
-    )
-    row["due_at"] = min(filter(None, times), default=None)
     return row

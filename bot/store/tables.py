@@ -43,7 +43,7 @@ def _index(name: str, *columns: str, where: str) -> Index:
     return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
-# These are the fields of Game, Post and Delivery, and `due_at` for the sweep's index.
+# These are the fields of Game and Post.
 games = Table(
     "games",
     metadata,
@@ -51,20 +51,17 @@ games = Table(
     *_required(Text, "mode", "level", "moves", "locale"),
     *_required(BigInteger, "x_id", "o_id", "first_game_id", "guild_id", "channel_id", "moved_at"),
     *_required(Integer, "challenger", "invite_clock", "move_clock", "version", "winner", "offer"),
-    *_required(Integer, "x_score", "o_score", "tie_score", "repaint_tries"),
-    *_required(Boolean, "joined", "pictures"),
-    *_optional(Text, "ending", "token", "earlier_token", "pace", "variant", "remark"),
+    *_required(Integer, "x_score", "o_score", "tie_score", "shown_version"),
+    *_required(Boolean, "joined", "pictures", "warned", "out_of_reach"),
+    *_optional(Text, "ending", "token", "pace", "variant", "remark"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),
-    *_optional(BigInteger, "earlier_expires", "paused_at", "doubt_until"),
-    *_optional(Boolean, "assumed_shown"),
     *_optional(BigInteger, "message_id", "rematch_id"),
-    *_optional(BigInteger, "deadline", "ended_at", "token_expires", "repaint_at", "due_at"),
+    *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
     Index("games_by_x", "x_id", "ended_at"),
     Index("games_by_o", "o_id", "ended_at"),
     _index("games_open", "channel_id", where="ended_at IS NULL"),
     _index("games_due", "due_at", where="due_at IS NOT NULL"),
-    _index("games_behind", "repaint_at", where="repaint_at IS NOT NULL"),
 )
 
 # These are the fields of core.ratings.Record.
@@ -123,14 +120,6 @@ servers = Table(
         Column(name, _KINDS[get_args(hint)[0]])
         for name, hint in get_type_hints(Preferences).items()
     ),
-)
-
-shards = Table(
-    "shards",
-    metadata,
-    *_keys(Integer, "id"),
-    *_required(BigInteger, "seen_at"),
-    *_optional(Boolean, "stopped"),
 )
 
 # The standalone bot registered these commands, and so may delete them.

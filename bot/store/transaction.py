@@ -61,6 +61,11 @@ class Transaction:
         """Run any SQLAlchemy statement."""
         return self._connection.execute(statement, values)
 
+    def execute_many(self, statement: Executable, rows: list[Row]) -> None:
+        """Run a statement once for each row."""
+        self._send()
+        self._connection.execute(statement, rows)
+
     def rows(self, query: Executable, **values: Any) -> list[Row]:
         """Run a query, and return its rows as dictionaries."""
         return [dict(row) for row in self.execute(query, **values).mappings()]
@@ -111,6 +116,9 @@ class Transaction:
 
     def _commit(self) -> None:
         self._cursor.execute("COMMIT")
+
+    def _send(self) -> None:
+        pass
 
 
 class PostgresTransaction(Transaction):

@@ -10,7 +10,7 @@ from sqlalchemy import insert, select
 from ..errors import SetupError
 from .engine import SQLITE, describe, existing_path, make_engine, transaction
 from .schema import explained, prepare
-from .tables import commands, metadata, shards
+from .tables import commands, metadata
 
 
 def backup(url: str, target: Path) -> None:
@@ -47,8 +47,7 @@ def copy(url: str, target_url: str) -> int:
         prepare(target)
         copied = dict.fromkeys(metadata.tables, 0)
         with explained(target), source.connect() as old, target.connect() as new, transaction(new):
-            for table in (shards, commands):  # A bot may have started there and played nothing.
-                new.execute(table.delete())
+            new.execute(commands.delete())  # a bot may have started there and played nothing
             for name, table in metadata.tables.items():
                 if new.execute(select(table).limit(1)).first():
                     raise SetupError(

@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN, SAM
 from tests.standin.server import Fault
@@ -42,13 +40,10 @@ async def test_a_stale_press_never_paints_the_old_game(chat):
 
 
 async def test_a_late_repaint_never_paints_the_old_game(world):
-    board = await world.start(ADA, opponent=LIN)
-    await world.play(board, ADA, LIN, "A1 B2")
-    world.discord.faults["token_edit"].append(Fault(429, retry_after=60))
-    world.discord.faults["channel_edit"].append(Fault(503))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.chat.calls.CALL_SECONDS", 0.5)
-        await world.wait(120)
+    board = await world.under_way()
+    await world.wait(122)
+    world.discord.faults["token_edit"].append(Fault(reset=True))
+    await world.wait(1)
     await world.press(ADA, board, "C3")
     await world.play(board, ADA, LIN, "Rematch Rematch")
     await world.wait(30)
@@ -60,7 +55,7 @@ async def test_an_offer_survives_a_restart_and_lapses_with_the_invite_clock(worl
     for board in (kept, lapsed):
         await world.press(ADA, board, "Rematch")
     await world.restart()
-    await world.wait(299)
+    await world.wait(302)
     await world.press(LIN, kept, "Rematch")
     assert kept.grid == "........."
     await world.wait(1)

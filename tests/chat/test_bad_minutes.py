@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import make_url, text
 
 from bot.chat.calls import Undelivered, call
-from bot.store import games, tables
+from bot.store import tables
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
 from tests.standin.process import until
@@ -52,16 +52,14 @@ async def test_with_no_next_press_the_last_good_token_repaints(world, discord):
     board = await world.start(ADA, GROUP_DM, opponent=LIN)
     discord.faults["callback"].append(Fault(404, 10062))
     await world.press(ADA, board, "A1")
-    assert board.grid == "........."
-    await world.tick()
     assert board.grid == "X........"
 
 
 async def test_a_repairing_press_s_token_becomes_the_board_s(world, discord):
     board = await world.start(ADA, opponent=LIN)
-    discord.faults["callback"].append(Fault(404, 10062))
-    await world.press(ADA, board, "A1")
+    await world.press_unanswered(ADA, board, "A1")
     repair = await world.press(SAM, board, "B2")
+    await world.wait(20)
     assert rows(world.url, "games")[0]["token"] == repair.event["token"]
 
 
@@ -80,6 +78,7 @@ async def test_a_challenge_that_never_appeared_blocks_nothing(world, discord, ur
 async def test_a_challenge_that_appeared_despite_an_error_is_kept(world, discord, url):
     discord.faults["callback"].append(Fault(reset=True, applied=True))
     board = await world.start(ADA, opponent=LIN)
+    await world.wait(20)
     assert [game["message_id"] for game in rows(url, "games")] == [board.id]
 
 
@@ -196,16 +195,14 @@ async def test_an_interaction_that_waited_too_long_changes_nothing(world, monkey
     assert rows(world.url, "games")[0]["moves"] == ""
 
 
-async def test_a_player_who_was_told_busy_does_not_lose_on_time(world, monkeypatch):
-    board = await world.start(ADA, opponent=LIN)
-    await world.play(board, ADA, LIN, "A1 B2")
-    await world.wait(119)
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.chat.workload.BUSY_SECONDS", -1)
-        await world.press(ADA, board, "C3")
-    await world.skip(2)
-    await world.wait(10)
-    assert (await world.press(ADA, board, "C3")).private == ""
+async def test_a_burst_that_fits_in_discord_s_three_seconds_is_not_told_busy(world, discord, clock):
+    async def take_a_moment(_):
+        clock.seconds += 2.1 / 300
+
+    world.bot.add_listener(take_a_moment, "on_interaction")
+    burst = [await discord.command(member, "tictactoe") for member in range(1000, 1300)]
+    await world.settle()
+    assert [start.private for start in burst] == [""] * 300
 
 
 @pytest.mark.logs_errors
@@ -226,15 +223,16 @@ async def test_a_database_that_hangs_gets_an_answer_too(world, discord, monkeypa
 @pytest.mark.logs_errors
 async def test_an_event_that_cannot_be_read_is_only_logged(world, discord):
     await discord.gateway.dispatch(0, "INTERACTION_CREATE", {"id": "1", "type": 2, "data": {}})
-    await until(lambda: discord.gateway.logins == 2 and world.cog.gateway.connected)
+    await until(lambda: discord.gateway.logins == 2 and world.cog.gateway.is_up(0))
     await world.start(ADA, opponent=LIN)
 
 
-async def test_a_challenge_that_a_kill_left_unposted_blocks_nothing(world, url, clock):
+async def test_a_challenge_that_a_kill_left_unposted_blocks_nothing(world, discord):
     await world.command(ADA, "ttt-settings", MANAGER, games_per_channel=1)
-    await world.start(ADA, opponent=LIN)
-    await world.cog.db.run(games.set_message, rows(url, "games")[0]["id"], None)
-    await world.restart(after=4, sweep=False)
+    discord.faults["callback"].append(Fault(until=asyncio.Event()))
+    await discord.command(ADA, "tictactoe", opponent=LIN)
+    await until(lambda: not discord.faults["callback"])
+    await world.restart(after=4, killed=True, tick=False)
     assert (await world.command(ADA, "tictactoe", opponent=LIN)).private == ""
 
 

@@ -42,10 +42,10 @@ async def test_each_result_comes_once_however_the_game_ends(world, load):
     await world.win(ADA, LIN)
     await world.press(SAM, await world.start(ADA, opponent=SAM), "Decline")
     await world.play(await world.start(LIN, opponent=SAM), LIN, SAM, "A1 B2")
-    await world.wait(120)
+    await world.wait(123)
     await world.play(await world.start(LIN, opponent=ADA), LIN, ADA, "A1 B2")
     await world.press(ADA, await world.show(ADA, "ttt forget"), "Erase my data")
-    await world.wait(120)
+    await world.wait(123)
     assert [(r.reason, r.winner_id, r.loser_id, r.rated) for r in world.bot.results] == [
         ("line", ADA, LIN, True),
         ("time", SAM, LIN, True),

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from tests.audit import audit
-from tests.chat.test_clocks import LIN_WINS, under_way, under_way_for_an_hour
 from tests.chat.test_limits import fill_up
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, HERE, KIM, LIN, SAM, UNJOINED
 from tests.standin.server import Fault
+from tests.world import LIN_WINS
 
 
 @on_both
@@ -42,7 +42,7 @@ async def test_resign_asks_first_and_shows_the_result_by_the_first_press_s_token
     await world.wait(3600)
     asked = await world.press(LIN, board, "Resign")
     (question,) = asked.messages
-    assert (asked.response_type, question.private, board.is_over) == (6, True, False)
+    assert (asked.response_type, question.private, board.is_over) == (7, True, False)
     await world.wait(600)
     discord.calls.clear()
     await world.press(LIN, question, "Yes, resign")
@@ -52,7 +52,7 @@ async def test_resign_asks_first_and_shows_the_result_by_the_first_press_s_token
 
 @pytest.mark.parametrize("lapse", ["move", "time"])
 async def test_the_question_lapses(world, lapse):
-    board = await under_way_for_an_hour(world)
+    board = await world.under_way(seconds=3600)
     (question,) = (await world.press(LIN, board, "Resign")).messages
     await (world.press(ADA, board, "C3") if lapse == "move" else world.wait(601))
     assert "lapsed" in (await world.press(LIN, question, "Yes, resign")).private
@@ -68,7 +68,7 @@ async def test_nothing_slides_into_back_s_place(chat):
 @on_both
 @pytest.mark.parametrize("place", [HERE, GROUP_DM])
 async def test_ttt_board_brings_a_game_down(world, clock, place):
-    old = await under_way(world, place)
+    old = await world.under_way(place)
     square, deadline = old.button_id("C3"), f"<t:{clock() + 120}:R>"
     await world.wait(50)
     new = await world.show(LIN, "ttt board", place)
@@ -86,15 +86,15 @@ async def test_ttt_board_brings_a_game_down(world, clock, place):
     assert (new.grid, old.buttons) == ("X...O...X", [])
     await world.wait(60)
     newest = await world.show(ADA, "ttt board", place)
-    await world.wait(60)
+    await world.wait(63)
     assert f"<@{ADA}> wins on time" in newest.text
     assert old.buttons == new.buttons == []
 
 
 async def test_it_rescues_a_deleted_board_and_asks_which_of_several(world):
     assert "no open game" in (await world.command(ADA, "ttt board")).private
-    await under_way(world, replace(HERE, channel=7))
-    (await under_way(world)).deleted = True
+    await world.under_way(replace(HERE, channel=7))
+    (await world.under_way()).deleted = True
     await world.skip(1)
     await world.start(ADA, opponent=SAM)
     question = await world.show(ADA, "ttt board")
@@ -109,15 +109,15 @@ async def test_it_rescues_a_deleted_board_and_asks_which_of_several(world):
 
 
 async def test_a_board_is_not_moved_to_where_only_one_player_sees_it(world, discord):
-    board = await under_way(world, UNJOINED)
+    board = await world.under_way(UNJOINED)
     discord.force_private = True
     assert "only to you" in (await world.command(ADA, "ttt board", UNJOINED)).private
-    await world.wait(120)
+    await world.wait(123)
     assert LIN_WINS in board.text
 
 
 async def test_a_moved_board_whose_first_edit_fails_catches_up(world, discord):
-    await under_way(world)
+    await world.under_way()
     discord.faults["token_edit"].append(Fault(reset=True))
     board = await world.show(ADA, "ttt board")
     await world.wait(1)
@@ -148,7 +148,7 @@ async def test_a_slow_offer_and_a_slow_acceptance_ping_and_an_old_board_does_not
     board = await world.win(ADA, LIN)
     await world.wait(61)
     assert await pinged(ADA) == [{LIN}]
-    await world.wait(300)
+    await world.wait(303)
     assert await pinged(ADA) == []
     await world.wait(61)
     assert await pinged(LIN) == [{ADA}]
@@ -158,7 +158,7 @@ async def test_a_slow_offer_and_a_slow_acceptance_ping_and_an_old_board_does_not
 
 async def test_a_lapsed_challenge_is_one_line_and_can_be_returned_days_later(world, url):
     lapsed = await world.start(ADA, opponent=LIN, mode="five", pace="blitz")
-    await world.wait(300)
+    await world.wait(303)
     assert (len(lapsed.text.splitlines()), lapsed.controls) == (1, ["Challenge back"])
     await world.wait(3 * 86_400)
     assert "yourself" in (await world.press(ADA, lapsed, "Challenge back")).private
@@ -173,7 +173,7 @@ async def test_a_lapsed_challenge_is_one_line_and_can_be_returned_days_later(wor
 async def test_nobody_loses_to_the_computer_on_time(world, url):
     board = await world.start(ADA, level="easy", pace="blitz")
     await world.press(ADA, board, "A1")
-    await world.wait(86_399)
+    await world.wait(86_402)
     assert not board.is_over
     await world.wait(1)
     assert "no result" in board.text

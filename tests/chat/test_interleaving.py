@@ -39,7 +39,6 @@ def test_interleaving(empty_database, patient, steps, mode):
 async def play_out(url, steps, mode):
     clock, seen_ids, before = Clock(), {}, {}
     async with Discord(clock) as discord:
-        discord.answer_seconds = 60
         point_discord_at(discord.port)
         async with World(discord, url, clock) as world:
             boards = [await world.start(ADA, opponent=LIN, mode=mode)]

@@ -17,7 +17,7 @@ from bot.chat import languages
 from bot.chat.languages import LOCALES, language, placeholders
 from bot.chat.messages import personal, phrases, standings
 from bot.chat.messages.board import board_message, moved_message, ping, resign_question
-from bot.chat.messages.faces import NAMES
+from bot.chat.messages.faces import NAMES, Look
 from bot.chat.messages.puzzle import PuzzleScreen, share_message
 from bot.chat.messages.review import review_message
 from bot.chat.messages.settings import (
@@ -139,6 +139,7 @@ def games(code):
         moves = tuple(moves)
         game = Game(post, 1, mode, BIG, BIG - 1, 1, 0, 0, deadline=2 * 10**12)
         yield from (game._replace(moves=moves[:count]) for count in range(len(moves)))
+        yield game._replace(moves=moves[:2], warned=True)
         yield game._replace(o_id=OPEN, chosen=0 if mode == "ultimate" else None)
         yield game._replace(o_id=COMPUTER, level="master", moves=moves[:1])
         yield game._replace(level="easy", o_id=COMPUTER)
@@ -164,8 +165,9 @@ def screens(code):
     """Every screen, with the longest values that it can hold."""
     spoken, all_games = language(code), list(games(code))
     marks = Preferences(86400, 15, "five", "hard", 100, code, EMOJI, EMOJI.replace("e", "f"), 0)
+    look = Look(dict.fromkeys(NAMES, EMOJI))
     for game in all_games:
-        yield board_message(game, marks, dict.fromkeys(NAMES, EMOJI))
+        yield board_message(game, marks, look)
         yield ping(game, marks, BIG)
         if game.ending and game.moves:
             slips = tuple(Slip(n, 1, 0, 1, why) for n, why in enumerate([*Reason] * 14, 1))[
@@ -173,22 +175,28 @@ def screens(code):
             ]
             full = Review(False, slips[-1], slips[:1], slips)
             yield from (
-                review_message(game, full, n + 1, spoken, n % 2) for n in range(len(slips))[:6]
+                review_message(game, full, n + 1, spoken, n % 2, look)
+                for n in range(len(slips))[:6]
             )
-            yield review_message(game, full, None, spoken, True)
+            yield review_message(game, full, None, spoken, True, look)
             yield from (
-                review_message(game, Review(exact, None, ()), 1, spoken, True) for exact in (0, 1)
+                review_message(game, Review(exact, None, ()), 1, spoken, True, look)
+                for exact in (0, 1)
             )
     for puzzle in puzzles()[:21]:
         solver = Solver(puzzle, Progress(BIG, 30_000, misses=99), 999, marks)
-        screen = PuzzleScreen(solver, {}, spoken, True)
-        yield from (screen.playing(), screen.playing(chosen=0), share_message(solver, spoken))
+        screen = PuzzleScreen(solver, spoken, True)
+        yield from (
+            screen.playing(look),
+            screen.playing(look, chosen=0),
+            share_message(solver, spoken),
+        )
         for square in puzzle.board().legal_moves()[:5]:
-            yield screen.failed(square, judge(puzzle, (), square).answer)
+            yield screen.failed(look, square, judge(puzzle, (), square).answer)
         solved = solver._replace(progress=solver.progress._replace(solved=True))
-        yield PuzzleScreen(solved, {}, spoken, False).playing()
+        yield PuzzleScreen(solved, spoken, False).playing(look)
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
-    yield PuzzleScreen(tied, {}, spoken, True).failed(8, None)
+    yield PuzzleScreen(tied, spoken, True).failed(look, 8, None)
     yield remove_question(BIG, spoken)
     yield from (moved_message(all_games[0], marks), resign_question(all_games[0], spoken))
     mine = [all_games[0]._replace(id=n, o_id=n) for n in range(20)]
@@ -283,7 +291,7 @@ async def test_the_board_speaks_the_server_s_language_and_refusals_the_member_s(
     assert (await world.press(1, board, "A1")).private == words("ja", Why.NOT_YOUR_GAME.value)
     await world.command(ADA, "ttt-settings", MANAGER, language="tr")
     assert words("tr", "Leaderboard") in (await world.show(ADA, "ttt leaderboard", place)).text
-    await world.wait(300)
+    await world.wait(303)
     assert words("tr", "Challenge back") in board.controls
     in_private = await world.start(LIN, replace(GROUP_DM, locale="ru"), opponent=ADA)
     assert in_private.controls[0] == words("ru", "Decline")
@@ -340,7 +348,7 @@ def test_no_label_stands_in_a_name_s_place(code):
     spoken = language(code)
     for game in games(code):
         if game.ending and game.both_moved and min(game.x_id, game.o_id) < 0:
-            lines = board_message(game, Preferences(), {}).to_components()[0]["components"][0]
+            lines = board_message(game, Preferences(), Look({})).to_components()[0]["components"][0]
             result = lines["content"].splitlines()[1]
             assert "·" not in result
             assert spoken.gettext("A former player") not in result

@@ -102,7 +102,7 @@ async def test_names_show_after_any_edit_and_nobody_is_pinged_by_one(world):
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 B2")
     assert board.listed == {ADA, LIN}
-    await world.wait(120)
+    await world.wait(123)
     assert (board.listed, board.pinged) == ({ADA, LIN}, {LIN})
     for _ in range(4):
         await world.win(ADA, LIN)
@@ -126,3 +126,29 @@ async def test_the_help_links_the_app_s_privacy_policy_if_it_has_one(world, disc
     await world.restart()
     shown = (await world.command(ADA, "ttt help")).private
     assert "[Privacy policy](<https://a.example/privacy>)" in shown
+
+
+@pytest.mark.parametrize("refusals", [1, 2, 3])
+async def test_a_valid_mark_that_is_refused_is_sent_again_and_kept(world, discord, refusals):
+    await with_emoji(world)
+    await world.command(ADA, "ttt-settings", MANAGER, x_mark="🐱")
+    board = await world.start(ADA, opponent=LIN)
+    discord.faults["callback"] += [Fault(400, 50035, message="Invalid emoji")] * refusals
+    await world.press(ADA, board, "A1")
+    assert board.grid[0] == "🐱"
+    await world.press(LIN, board, "B2")
+    assert (board.grid, faces(board)[1]) == ("🐱...O....", "ttt_b1")
+
+
+@pytest.mark.parametrize("fault", [(403, 50013), (403, 400001), (400, 20009), (400, 50035)])
+async def test_any_screen_whose_picture_is_refused_comes_as_text(world, discord, fault):
+    board = await world.start(ADA, opponent=LIN, mode="ultimate")
+    finished = await world.win(LIN, ADA)
+    for show in (
+        lambda: world.press(ADA, board, "B2"),
+        lambda: world.press(ADA, finished, "Review"),
+        lambda: world.command(ADA, "ttt puzzle"),  # today's is ultimate
+    ):
+        discord.faults["callback"].append(Fault(*fault))
+        screen = (await show()).original
+        assert (screen.files, "```" in screen.text) == ({}, True)

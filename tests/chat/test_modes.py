@@ -70,7 +70,7 @@ async def test_without_permission_for_files_ultimate_is_a_text_grid(chat):
 async def test_a_permission_lost_in_mid_game_does_not_lose_the_timeout(world):
     board = await world.start(ADA, opponent=LIN, mode="ultimate")
     board.place = replace(HERE, attach_files=False)
-    await world.wait(300)
+    await world.wait(303)
     assert "expired" in board.text
     assert board.files == {}
 

@@ -2,15 +2,14 @@
 
 import asyncio
 import random
-from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.chat.delivery.boards import Boards
+from bot.chat import search_pool
 from bot.core.modes import MODES, in_discord
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, BOT, BOT_DM, KIM, LIN, SAM
-from tests.standin.process import search_workers
+from tests.standin.process import search_workers, until
 
 
 @on_both
@@ -91,7 +90,7 @@ async def test_a_tap_made_before_the_reply_showed_is_no_second_move(world, disco
 
 
 async def test_a_slow_reply_comes_in_a_second_edit(world, discord, monkeypatch):
-    monkeypatch.setattr("bot.chat.delivery.boards.QUICK_SECONDS", 0)
+    monkeypatch.setattr("bot.chat.sync.boards.QUICK_SECONDS", 0)
     board = await world.start(ADA, level="master")
     shown = []
     discord.on_edit = lambda message: shown.append((message.grid, "thinking" in message.text))
@@ -99,22 +98,54 @@ async def test_a_slow_reply_comes_in_a_second_edit(world, discord, monkeypatch):
     assert shown == [("X........", True), ("X...O....", False)]
 
 
+@pytest.fixture
+def stuck_search(monkeypatch):
+    """Every search waits until the event that this returns is set."""
+    may_search, run = asyncio.Event(), search_pool._Queue.run
+
+    async def held(*args):
+        await may_search.wait()
+        return await run(*args)
+
+    monkeypatch.setattr(search_pool._Queue, "run", held)
+    return may_search
+
+
 @on_both
-async def test_after_a_restart_the_computer_makes_the_move_it_owed(world, monkeypatch):
+async def test_after_a_restart_the_computer_makes_the_move_it_owed(
+    world, discord, monkeypatch, stuck_search
+):
+    monkeypatch.setattr("bot.chat.sync.boards.QUICK_SECONDS", 0)
     board = await world.start(ADA, level="master")
-    with monkeypatch.context() as patch:  # the process ends between the two moves
-        patch.setattr(Boards, "_play_computer", AsyncMock())
-        await world.press(ADA, board, "A1")
-    assert "computer is thinking" in (await world.press(ADA, board, "C3")).private
-    await world.restart(after=3600)
+    await (await discord.press(ADA, board, "A1")).answered.wait()
+    early = await discord.press(ADA, board, "C3")
+    await until(lambda: "computer is thinking" in early.private)
+    await world.restart(after=3600, killed=True, tick=False)
+    stuck_search.set()
+    await world.tick()
     assert board.grid == "X...O...."
 
 
-async def test_a_dead_worker_is_replaced(chat, monkeypatch):
+async def test_the_time_to_answer_counts_from_the_press_and_not_from_its_arrival(
+    world, discord, monkeypatch, stuck_search
+):
+    monkeypatch.setattr("bot.chat.sync.boards.QUICK_SECONDS", 2.4)
+    board = await world.start(ADA, level="master")
+    press = await discord.press(ADA, board, "A1", on_the_way=world.skip(2.4))
+    asyncio.get_running_loop().call_later(2, stuck_search.set)
+    await press.answered.wait()
+    assert "thinking" in board.text
+    stuck_search.set()
+
+
+@pytest.mark.parametrize("fate", ["kill", "suspend"])
+async def test_a_worker_that_dies_or_hangs_is_replaced(chat, monkeypatch, caplog, fate):
     monkeypatch.setattr("bot.chat.search_pool.MOST_SECONDS", 0.05)
     board = await chat.start(ADA, mode="five", level="master")
     await chat.press(ADA, board, "A1")
     (worker,) = search_workers()
-    worker.kill()
+    getattr(worker, fate)()
+    monkeypatch.setattr("bot.chat.workers.HUNG_SECONDS", 4)
     await chat.press(ADA, board, board.free[0])
     assert board.grid.count("O") == 2
+    assert "died or hung" in caplog.text

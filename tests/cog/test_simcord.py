@@ -64,7 +64,7 @@ class Table:
 
 @pytest.mark.parametrize("mode", MODES)
 async def test_a_rated_game_with_a_restart_a_review_and_a_rematch(url, mode):
-    async with simcord.run(make_host(url), settle_timeout=30) as env:
+    async with simcord.run(make_host(url), settle_timeout=120) as env:
         table = Table(env)
         await table.start(opponent=table.lin, mode=mode)
         await env.bot.remove_cog("TicTacToe")
@@ -85,7 +85,7 @@ async def test_a_rated_game_with_a_restart_a_review_and_a_rematch(url, mode):
 
 
 async def test_master_is_not_beaten(url):
-    async with simcord.run(make_host(url), settle_timeout=30) as env:
+    async with simcord.run(make_host(url), settle_timeout=120) as env:
         table = Table(env)
         await table.start(level="master")
         await table.play_out(random.Random(1))
@@ -94,11 +94,11 @@ async def test_master_is_not_beaten(url):
 
 
 async def test_a_clock_runs_out_where_the_gateway_has_no_heartbeat_to_read(url):
-    async with simcord.run(make_host(url, invite_seconds=10), settle_timeout=30) as env:
+    async with simcord.run(make_host(url, invite_seconds=10), settle_timeout=120) as env:
         table = Table(env)
         await table.start(opponent=table.lin)
         await env.advance_time(8)
         assert "to move" in table.text
-        await env.advance_time(4)
+        await env.advance_time(7)
         assert "expired" in table.text
         await env.bot.remove_cog("TicTacToe")

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from sqlalchemy import MetaData, insert, select
 
 from bot.store.engine import make_engine
 from bot.store.schema import MIGRATIONS
+from tests.databases import create, rows
 from tests.standin.message import Message
 from tests.standin.payloads import Place
 
@@ -27,6 +29,21 @@ def read_tables(url):
             table: [dict(row) for row in connection.execute(select(table)).mappings()]
             for table in tables.tables.values()
         }
+
+
+def check_survival(saved, url):
+    """All but the bookkeeping of edits is migrated as it was."""
+    replaced = {"token", "token_expires", "earlier_token", "earlier_expires", "due_at"}
+    replaced |= {"repaint_at", "repaint_tries", "paused_at", "doubt_until", "assumed_shown"}
+    create(url)
+    for table, before in saved.items():
+        if table.name != "shards":
+            names = [column.name for column in table.c if column.name not in replaced]
+            old, new = (
+                Counter(tuple(row[name] for name in names) for row in found)
+                for found in (before, rows(url, table.name))
+            )
+            assert old == new, table.name
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.service import timeouts
 from tests.audit import check_rules
 from tests.databases import rows
+from tests.released.conftest import check_survival
 from tests.standin.payloads import ADA, EVE, KIM, LIN, MANAGER, SAM
 
 FORMAT = "0001"
@@ -13,18 +13,12 @@ pytestmark = pytest.mark.parametrize("saved_url", ["sqlite", "postgres"], indire
 
 
 @pytest.fixture
-def url(saved_url):
+def url(saved_url, boards):
     return saved_url
 
 
-async def test_every_stored_value_survives_the_migration(saved, chat, url):
-    for table, before in saved.items():
-        if table.name == "shards":  # Only its heartbeat is still of use.
-            assert rows(url, "shards")[0]["seen_at"] == before[0]["seen_at"]
-            continue
-        after = [{name: row[name] for name in table.c.keys()} for row in rows(url, table.name)]  # noqa: SIM118
-        assert len(after) == len(before)
-        assert all(row in after for row in before), table.name
+async def test_every_stored_value_survives_the_migration(saved, url):
+    check_survival(saved, url)
 
 
 async def test_every_game_plays_on(chat, boards, url):
@@ -66,9 +60,9 @@ async def test_resign_asks_first_on_a_board_already_posted(chat, boards):
     assert f"<@{ADA}> wins by resignation" in boards["classic"].text
 
 
-async def test_an_open_game_against_the_computer_is_not_lost_on_its_old_clock(
-    chat, boards, url, clock
-):
-    (game,) = [game for game in rows(url, "games") if game["level"]]
-    update = await chat.cog.db.run(timeouts.settle, game["id"], game["deadline"] + 1)
-    assert (update.game.ending, update.game.deadline) == (None, game["moved_at"] + 86_400_000)
+async def test_clocks_run_on_but_nobody_loses_to_the_computer_on_its_old_one(world, boards, url):
+    await world.wait(3600)
+    assert f"<@{LIN}> wins on time" in boards["classic"].text
+    assert "expired" in boards["challenge"].text
+    await world.wait(86_400 - 3600)
+    assert [game["ending"] for game in rows(url, "games") if game["level"]] == [None]

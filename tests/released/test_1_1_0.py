@@ -4,6 +4,7 @@ import pytest
 
 from tests.audit import check_rules
 from tests.databases import rows
+from tests.released.conftest import check_survival
 from tests.standin.payloads import ADA, KIM, LIN, MANAGER
 
 FORMAT = "0006"
@@ -17,11 +18,8 @@ def url(saved_url, boards, clock):
     return saved_url
 
 
-async def test_every_stored_value_survives_the_migration(saved, chat, url):
-    for table, before in saved.items():
-        after = [{name: row[name] for name in table.c.keys()} for row in rows(url, table.name)]  # noqa: SIM118
-        assert len(after) == len(before)
-        assert all(row in after for row in before), table.name
+async def test_every_stored_value_survives_the_migration(saved, url):
+    check_survival(saved, url)
 
 
 async def test_every_game_plays_on(world, boards, url):
@@ -50,11 +48,11 @@ async def test_every_game_plays_on(world, boards, url):
 
 
 async def test_boards_that_it_left_behind_catch_up_and_clocks_run_on(world, boards):
-    await world.live(30)
+    await world.wait(30)
     assert boards["behind"].grid == "XX.OO...X"
     assert "<@43> wins" in boards["unconfirmed"].text
     assert boards["thinking"].grid == "X...O...."
-    await world.live(600)
+    await world.wait(603)
     for name, winner in (("blitz", 36), ("classic", 32), ("anywhere", 38)):
         assert f"<@{winner}> wins on time" in boards[name].text
     assert "expired" in boards["challenge"].text

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import deque
 from contextlib import suppress
 
@@ -26,9 +27,12 @@ class Gateway:
         self.intents = None
         self.close_code = None  # refuse every login with this
         self.silent = False  # keep the sockets open, but say nothing
+        self.late = 0  # every frame takes this many seconds to arrive
+        self.connections = []  # when each was opened
         self.unreachable = False  # Every new connection fails.
         self.open = asyncio.Event()  # cleared, it keeps new connections waiting
         self.open.set()
+        self._on_their_way = []
 
     def is_up(self, shard=0):
         return shard in self.sessions and self.sessions[shard].socket is not None
@@ -39,8 +43,19 @@ class Gateway:
             frame = json.dumps({"op": 0, "t": name, "s": session.sequence, "d": data})
             session.sent.append((session.sequence, frame))
             if session.socket is not None and not self.silent:
-                with suppress(ConnectionError):
-                    await session.socket.send_str(frame)
+                await self._send(session.socket, frame)
+
+    async def _send(self, socket, frame):
+        async def send(after):
+            if after:
+                await asyncio.sleep(after)
+            with suppress(ConnectionError):
+                await socket.send_str(frame)
+
+        if self.late:
+            self._on_their_way.append(asyncio.create_task(send(self.late)))
+        else:
+            await send(0)
 
     async def drop(self, shard=0, code=4000):
         if self.is_up(shard):
@@ -48,13 +63,15 @@ class Gateway:
             await socket.close(code=code)
 
     async def handle(self, request):
+        self.connections.append(time.monotonic())
         await self.open.wait()
         if self.unreachable:
             return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False, timeout=0.1)
         with suppress(ConnectionError):
             await socket.prepare(request)
-            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            if not self.silent:
+                await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT and not self.silent:
                     await self._receive(socket, frame.json())
@@ -65,7 +82,7 @@ class Gateway:
 
     async def _receive(self, socket, frame):
         if frame["op"] == 1:
-            await socket.send_json({"op": 11})
+            await self._send(socket, '{"op": 11}')
         elif frame["op"] == 2:
             await self._identify(socket, frame["d"])
         elif frame["op"] == 6:

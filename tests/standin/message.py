@@ -91,6 +91,10 @@ class Message:
         return [each["custom_id"] for each, mark in squares if mark == "." and not each["disabled"]]
 
     @property
+    def warns(self):
+        return "⚠️" in self.text
+
+    @property
     def is_over(self):
         return not {"Resign", "Cancel", "Decline"} & set(self.controls)
 

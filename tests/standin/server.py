@@ -15,6 +15,8 @@ from tests.standin.limits import Limits
 from tests.standin.message import Invalid, Message, check_commands, require, walk
 from tests.standin.payloads import EPHEMERAL, HERE, Place
 
+ANSWER_SECONDS = 3
+
 
 class Refusal(Exception):
     def __init__(self, status, code, message="refused"):
@@ -31,8 +33,10 @@ class Fault:
     reset: bool = False
     garbled: bool = False
     stall: float = 0
+    until: asyncio.Event | None = None  # stall until this is set
     retry_after: float = 0.05
     is_global: bool = False
+    message: str = "refused"
     page: str = ""  # Something in front of Discord answers with this, and with `status`.
 
 
@@ -45,6 +49,7 @@ class Exchange:
     event: dict
     pressed: Message | None
     created: float
+    began: float = 0  # by a clock that a test of wrong clocks does not set
     sent_at: float = field(default_factory=time.monotonic)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     response_type: int | None = None
@@ -64,14 +69,14 @@ class Discord:
     def __init__(self, clock=time.time, port=0, tls=None):
         self.port, self.tls = port, tls
         self.clock = clock  # Ids hold its time, and tokens expire by it.
+        self.steady = time.monotonic if clock is time.time else clock
         self.gateway = Gateway()
         self.messages, self.exchanges = {}, {}  # by id; by token
         self.commands, self.calls, self.violations, self.roles = [], [], [], []
         self.bodies = None  # a list, to keep (kind, JSON) of every request
         self.faults = defaultdict(deque)  # by kind of call
-        self.on_edit = lambda message: None
+        self.on_edit = self.on_edit_of_deleted = lambda message: None
         self.on_fault = lambda message_id, fault: None
-        self.answer_seconds = 3
         self.endpoint_url = self.privacy_policy_url = None
         self.user_install = True
         self.force_private = False
@@ -96,9 +101,10 @@ class Discord:
             "add_emoji": ("POST", "/applications/{app}/emojis"),
             "callback": ("POST", "/interactions/{id}/{token}/callback"),
             "follow_up": ("POST", hook),
-            "original": ("GET", hook + "/messages/@original"),
-            "token_edit": ("PATCH", hook + "/messages/@original"),
+            "token_read": ("GET", hook + "/messages/{message}"),
+            "token_edit": ("PATCH", hook + "/messages/{message}"),
             "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
+            "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
             "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
         }
         app = web.Application(client_max_size=10 << 20)
@@ -128,9 +134,10 @@ class Discord:
         data["options"][0]["focused"] = True
         return await self._begin(4, member_id, place, data)
 
-    async def press(self, member_id, message, which, place=None):
+    async def press(self, member_id, message, which, place=None, on_the_way=None):
+        """`on_the_way` is awaited between the press and its event."""
         data = {"component_type": 2, "custom_id": message.button_id(which)}
-        return await self._begin(3, member_id, place or message.place, data, message)
+        return await self._begin(3, member_id, place or message.place, data, message, on_the_way)
 
     def adopt(self, message, tokens):
         """Take on a message from an earlier run, with the tokens whose response it was."""
@@ -144,13 +151,17 @@ class Discord:
         shard = ((exchange.place.guild or 0) >> 22) % self.gateway.shard_count
         await self.gateway.dispatch(shard, "INTERACTION_CREATE", exchange.event)
 
-    async def _begin(self, kind, member_id, place, data, pressed=None):
+    async def _begin(self, kind, member_id, place, data, pressed=None, on_the_way=None):
         number = next(self._ids)
         token = f"interaction-secret-{number}"
         event = payloads.interaction(number, token, kind, member_id, place, data)
         if pressed:
             event["message"] = pressed.payload()
-        exchange = self.exchanges[token] = Exchange(number, place, event, pressed, self.clock())
+        exchange = self.exchanges[token] = Exchange(
+            number, place, event, pressed, self.clock(), self.steady()
+        )
+        if on_the_way:
+            await on_the_way
         await self.deliver(exchange)
         return exchange
 
@@ -176,11 +187,13 @@ class Discord:
             if fault != Fault():
                 exchange = self.exchanges.get(path.get("token"))
                 subject = exchange and (exchange.pressed or exchange.original)
-                self.on_fault(subject.id if subject else int(path.get("message", 0)), fault)
+                self.on_fault(subject.id if subject else _number(path.get("message")), fault)
             if fault.page:
                 return web.Response(status=fault.status, text=fault.page)
             if fault.stall:
                 await asyncio.sleep(fault.stall)
+            if fault.until:
+                await fault.until.wait()
             try:
                 as_bot = request.headers.get("Authorization") == f"Bot {payloads.TOKEN}"
                 if not (as_bot or "token" in path):
@@ -188,7 +201,7 @@ class Discord:
                 spoiled = fault.status or fault.reset or fault.garbled
                 answer = serve(path, body, files) if fault.applied or not spoiled else 0
                 if fault.status:
-                    raise Refusal(fault.status, fault.code)
+                    raise Refusal(fault.status, fault.code, fault.message)
             except Invalid as error:
                 self.violations.append(f"{kind}: {error}")
                 return _json({"code": 50035, "message": str(error)}, 400)
@@ -266,7 +279,7 @@ class Discord:
         if exchange.response_type:
             self.violations.append("a second answer")
             raise Refusal(400, 40060)
-        if time.monotonic() - exchange.sent_at > self.answer_seconds:
+        if self.steady() - exchange.began > ANSWER_SECONDS:
             self.violations.append("a late answer")
             raise Refusal(404, 10062)
         kind, data = body["type"], body.get("data") or {}
@@ -296,20 +309,35 @@ class Discord:
     def _follow_up(self, path, body, files):
         return self._create(self._live(path), body, files).payload()
 
-    def _original(self, path, *_):
-        return self._live(path).original.payload()
+    def _token_read(self, path, *_):
+        return _present(self._by_token(path)).payload()
 
     def _token_edit(self, path, body, files):
-        return self._edit(self._live(path).original, body, files)
+        return self._edit(self._by_token(path), body, files)
+
+    def _channel_read(self, path, *_):
+        return _present(self._in_channel(path)).payload()
 
     def _channel_edit(self, path, body, files):
-        message = self.messages[int(path["message"])]
+        return self._edit(self._in_channel(path), body, files)
+
+    def _by_token(self, path):
+        """A token reaches only its own response, and its follow-ups."""
+        exchange = self._live(path)
+        for message in (exchange.original, *exchange.messages):
+            if path["message"] in ("@original", str(message.id)):
+                return message
+        raise Refusal(404, 10008)
+
+    def _in_channel(self, path):
+        if (message := self.messages.get(int(path["message"]))) is None:
+            raise Refusal(404, 10008)
         if not message.place.joined:
-            self.violations.append("a channel edit where the bot is not")
+            self.violations.append("a channel where the bot is not")
             raise Refusal(403, 50001)
         if message.private or message.place.channel != int(path["channel"]):
             raise Refusal(404, 10008)
-        return self._edit(message, body, files)
+        return message
 
     def _add_role(self, path, *_):
         self.roles.append((int(path["guild"]), int(path["member"]), int(path["role"])))
@@ -335,8 +363,8 @@ class Discord:
 
     def _edit(self, message, body, files):
         if message.deleted:
-            raise Refusal(404, 10008)
-        self._screen(message.place, body, files)
+            self.on_edit_of_deleted(Message(message.id, message.place, body, files))
+        self._screen(_present(message).place, body, files)
         message.edit(body, files)
         self.on_edit(message)
         return message.payload()
@@ -348,6 +376,16 @@ class Discord:
             for part in walk(body.get("components", [])):
                 if part.get("emoji", {}).get("name") in self.refused_emoji:
                     raise Refusal(400, 50035, "Invalid emoji")
+
+
+def _present(message):
+    if message.deleted:
+        raise Refusal(404, 10008)
+    return message
+
+
+def _number(text):
+    return int(text) if text and text.isdigit() else 0
 
 
 def _as_stored(command, hidden=()):

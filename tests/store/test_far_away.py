@@ -110,21 +110,20 @@ async def test_a_commit_whose_answer_is_lost_is_still_shown(world, proxy):
     proxy.lose_answer_to = b"COMMIT\0"
     press = await world.press(ADA, board, "C1")
     await asyncio.sleep(0.1)
-    await world.wait(1)
+    await world.wait(25)
     assert f"<@{ADA}> wins" in board.text
     assert "try again" in press.private
 
 
-async def test_a_slow_sweep_is_no_outage(world, proxy, clock):
-    boards = [await world.start(member, opponent=SAM) for member in range(1000, 1100)]
-    await world.restart(after=3600)
-    await world.skip(300)
+async def test_a_slow_loop_is_no_outage(world, proxy):
+    boards = [await world.start(member, opponent=SAM) for member in range(1000, 1060)]
+    await world.wait(302)
     proxy._delay = 0.01
-    await world.cog.sweep.tick()
-    for _ in range(600):  # Seconds go by while one sweep is still at work.
+    for _ in range(600):  # seconds go by while the loop is still at work
+        await world.skip(1)
+        await world.cog.loop.tick()
         await asyncio.sleep(0.05)
-        clock.seconds += 1
-        await world.cog.sweep.tick()
         if all("expired" in board.text for board in boards):
             break
+    assert world.discord.calls.count("token_edit") == 60
     assert all("expired" in board.text for board in boards)

@@ -1,6 +1,7 @@
 """/tictactoe, and the same from a member's Apps menu."""
 
 import random
+from functools import partial
 from typing import Any
 
 import discord
@@ -13,9 +14,9 @@ from ...core.post import Post
 from ...core.preferences import Clocks
 from ...core.refusals import Refused, Why
 from ...service import play
-from ..delivery.boards import Boards
 from ..intake import Intake, answered
 from ..reply import Reply
+from ..sync.boards import Boards
 from .options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 
 # Translators: This and the next two answer "Who moves first".
@@ -91,11 +92,11 @@ class ChallengeCommands:
             locale=reply.locale_here,
             joined=joined,
             pictures=interaction.app_permissions.attach_files,
+        ).with_token(reply.token)
+        challenge = play.Challenge(post, reply.member, seat, moves_first, **options)
+        await self._boards.post(
+            reply, partial(play.start, challenge=challenge, clocks=self._clocks)
         )
-        challenge = play.Challenge(
-            post, interaction.token, reply.member, seat, moves_first, **options
-        )
-        await self._boards.apply(reply, play.start, challenge, self._clocks, reply.now)
 
 
 def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | None) -> int:

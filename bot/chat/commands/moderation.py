@@ -8,11 +8,11 @@ from ...core.refusals import Why
 from ...service import moderation
 from ...service.results import Update
 from ...store.database import Database
-from ..delivery.boards import Boards
 from ..intake import Intake, answered
 from ..messages.layout import Layout, text
 from ..messages.settings import remove_question
 from ..reply import Reply
+from ..sync.boards import Boards
 from .options import check_allowed
 
 _member_option = app_commands.describe(member=N_("The member, or their id if they have left"))
@@ -81,8 +81,7 @@ class ModeratorCommands(app_commands.Group):
         await reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
 
     def _ended(self, reply: Reply, updates: list[Update]) -> str:
-        for update in updates:
-            self._boards.accept(update)
+        self._boards.accept(*updates)
         _ = reply.language.gettext
         # Translators: A moderator reads this, and can't end a game in which they play.
         words = _("Games ended with no result: {count}. Games that you play in are never ended.")

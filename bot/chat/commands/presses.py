@@ -1,23 +1,26 @@
 """Routes every press of our buttons, and handles those on a board."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 
 import discord
 from discord.app_commands import Cooldown
 
 from ...core.preferences import Clocks
 from ...core.refusals import Refused, Why
-from ...service import delivery, play
+from ...service import play
 from ...store.database import Database
 from .. import buttons
-from ..delivery.boards import Boards
+from ..calls import Undelivered
 from ..intake import Intake
-from ..messages.board import resign_question
+from ..messages.board import ping, resign_question
 from ..messages.layout import Layout, text
 from ..messages.review import review_message
+from ..painter import Painter
 from ..reply import Reply, created_at
 from ..search_pool import SearchPool
+from ..sync.boards import Boards
 
 Handler = Callable[[Reply], Awaitable[None]]
 
@@ -32,6 +35,7 @@ class Presses:
         intake: Intake,
         db: Database,
         boards: Boards,
+        painter: Painter,
         searches: SearchPool,
         clocks: Clocks,
         elsewhere: Mapping[str, Handler],
@@ -40,6 +44,7 @@ class Presses:
         self._intake = intake
         self._db = db
         self._boards = boards
+        self._painter = painter
         self._searches = searches
         self._clocks = clocks
         self._reviews_of = lru_cache(1024)(lambda _member: Cooldown(*REVIEW_RATE))
@@ -62,20 +67,20 @@ class Presses:
         await (handlers.get(f"{action}-{mode}") or handlers.get(action, self._on_board))(reply)
 
     async def _on_board(self, reply: Reply) -> None:
-        await self._boards.apply(reply, play.press, _press(reply), self._clocks, reply.now)
+        move = partial(play.press, press=_press(reply), clocks=self._clocks)
+        if (update := await self._boards.press(reply, move)) and (member := update.ping):
+            with suppress(Undelivered):
+                await reply.send(ping(update.game, update.preferences, member), False, member)
 
     async def _ask_to_resign(self, reply: Reply) -> None:
-        """The confirming press will belong to the question, so this one's token is kept."""
-        game = await self._boards.ask(reply, play.ask_to_resign, _press(reply), reply.now)
-        await reply.acknowledge()
-        if not game.post.has_left(reply.pressed.id):
-            await self._db.run(delivery.acknowledged, game.id, reply.interaction.token, reply.now)
-        await reply.send(resign_question(game, reply.language))
+        """Answer with the board, since the confirming press's token will be the question's."""
+        ask = partial(play.ask_to_resign, press=_press(reply))
+        if update := await self._boards.press(reply, ask):
+            await reply.send(resign_question(update.game, reply.language))
 
     async def _resign(self, reply: Reply) -> None:
-        await self._boards.apply(
-            None, play.resign, _press(reply), created_at(reply.pressed), reply.now
-        )
+        resign = partial(play.resign, press=_press(reply), asked_at=created_at(reply.pressed))
+        await self._boards.edit(reply.button.subject, resign)
         _ = reply.language.gettext
         await reply.update(Layout(text(_("You resigned."))))
 
@@ -88,8 +93,8 @@ class Presses:
         number = reply.button.first
         if number is not None and not 1 <= number <= len(game.moves):
             raise Refused(Why.UNKNOWN_BUTTON)
-        layout = review_message(game, review, number, reply.language, pictures)
-        await (reply.update(layout) if number else reply.send(layout))
+        render = partial(review_message, game, review, number, reply.language, pictures)
+        await self._painter.paint(render, reply.update if number else reply.send)
 
 
 def _press(reply: Reply) -> play.Press:
@@ -97,13 +102,11 @@ def _press(reply: Reply) -> play.Press:
     square, stamp = (None, button.first) if button.action in ("back", "concede") else button[-2:]
     return play.Press(
         id=interaction.id,
-        token=interaction.token,
         member=reply.member,
         message_id=reply.pressed.id,
         channel_id=interaction.channel_id or 0,
         pictures=interaction.app_permissions.attach_files,
         action=button.action,
-        game_id=button.subject,
         square=square,
         stamp=stamp,
     )

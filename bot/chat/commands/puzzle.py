@@ -1,13 +1,15 @@
 """What /ttt puzzle and its buttons do."""
 
+from functools import partial
+
 from ...core.clock import DAY
 from ...core.refusals import Refused, Why
 from ...service import puzzles
 from ...service.puzzles import Solver
 from ...store.database import Database
 from .. import languages
-from ..emoji import AppEmoji
 from ..messages.puzzle import PuzzleScreen, share_message
+from ..painter import Painter
 from ..reply import Reply
 from ..search_pool import SearchPool
 
@@ -15,10 +17,10 @@ from ..search_pool import SearchPool
 class Puzzles:
     """The puzzle is private, so whoever presses its buttons is its player."""
 
-    def __init__(self, db: Database, searches: SearchPool, emoji: AppEmoji) -> None:
+    def __init__(self, db: Database, searches: SearchPool, painter: Painter) -> None:
         self._db = db
         self._searches = searches
-        self._emoji = emoji
+        self._painter = painter
         self.buttons = {
             "move-puzzle": self._move,
             "pick-puzzle": self._pick,
@@ -29,11 +31,11 @@ class Puzzles:
     async def on_command(self, reply: Reply) -> None:
         """Show today's puzzle, as far as the member has come."""
         solver = await self._look(reply, reply.now // DAY)
-        await reply.send(self._screen(reply, solver).playing())
+        await self._painter.paint(_screen(reply, solver).playing, reply.send)
 
     async def _again(self, reply: Reply) -> None:
         solver = await self._look(reply, reply.button.subject)
-        await reply.update(self._screen(reply, solver).playing())
+        await self._painter.paint(_screen(reply, solver).playing, reply.update)
 
     async def _pick(self, reply: Reply) -> None:
         solver, small = await self._look(reply, reply.button.subject), reply.button.first
@@ -42,7 +44,9 @@ class Puzzles:
             small = None
         elif small not in live:
             raise Refused(Why.SQUARE_TAKEN)
-        await reply.update(self._screen(reply, solver).playing(small))
+        await self._painter.paint(
+            partial(_screen(reply, solver).playing, chosen=small), reply.update
+        )
 
     async def _move(self, reply: Reply) -> None:
         solver, square = await self._look(reply, reply.button.subject), reply.button.first
@@ -53,9 +57,12 @@ class Puzzles:
             verdict = await self._searches.judge(puzzle, played, square)
             solver = await self._db.run(puzzles.record, solver, square, verdict, reply.now)
             if not verdict.right:
-                await reply.update(self._screen(reply, solver).failed(square, verdict.answer))
+                failed = partial(
+                    _screen(reply, solver).failed, square=square, answer=verdict.answer
+                )
+                await self._painter.paint(failed, reply.update)
                 return
-        await reply.update(self._screen(reply, solver).playing())
+        await self._painter.paint(_screen(reply, solver).playing, reply.update)
 
     async def _share(self, reply: Reply) -> None:
         day = reply.button.subject
@@ -66,9 +73,9 @@ class Puzzles:
     async def _look(self, reply: Reply, day: int) -> Solver:
         return await self._db.run(puzzles.look, reply.member, reply.guild_id, day, reply.now)
 
-    def _screen(self, reply: Reply, solver: Solver) -> PuzzleScreen:
-        pictures = reply.interaction.app_permissions.attach_files
-        return PuzzleScreen(solver, self._emoji.uploaded, reply.language, pictures)
+
+def _screen(reply: Reply, solver: Solver) -> PuzzleScreen:
+    return PuzzleScreen(solver, reply.language, reply.interaction.app_permissions.attach_files)
 
 
 def _is_current(reply: Reply, solver: Solver) -> bool:

@@ -9,11 +9,11 @@ from ...core.refusals import Refused, Why
 from ...service import members
 from ...store.database import Database
 from .. import languages
-from ..delivery.boards import Boards
 from ..intake import Intake, answered
 from ..messages import personal
 from ..messages.standings import leaderboard_message, stats_message
 from ..reply import Reply
+from ..sync.boards import Boards
 from .board import BoardMover
 from .mentions import CommandIds
 from .options import MODE_CHOICES, check_choices
@@ -28,6 +28,7 @@ class MemberCommands(app_commands.Group):
         intake: Intake,
         db: Database,
         boards: Boards,
+        mover: BoardMover,
         puzzles: Puzzles,
         command_ids: CommandIds,
     ) -> None:
@@ -37,7 +38,7 @@ class MemberCommands(app_commands.Group):
         self._boards = boards
         self._command_ids = command_ids
         self._puzzles = puzzles
-        self._mover = BoardMover(db, boards)
+        self._mover = mover
         self.buttons = {
             "bring": self._mover.on_choice,
             **puzzles.buttons,
@@ -135,6 +136,5 @@ class MemberCommands(app_commands.Group):
     async def _confirm_forget(self, reply: Reply) -> None:
         if reply.member != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
-        for update in await self._db.run(members.forget, reply.member, reply.now):
-            self._boards.accept(update)
+        self._boards.accept(*await self._db.run(members.forget, reply.member, reply.now))
         await reply.update(personal.forgotten_message(reply.language))

@@ -12,13 +12,14 @@ from ...core.levels import LEVELS, next_level
 from ...core.preferences import Preferences
 from .. import buttons, languages
 from . import phrases
-from .faces import Uploaded
+from .faces import Look
 from .grid import Grid
 from .layout import BLUE, GREY, RED, Component, Layout, beside, button, row, text
 from .ultimate import UltimateGrid
 
 GRIDS: dict[str, type[Grid]] = {"ultimate": UltimateGrid}
 
+_WARNING_COLOUR = 0xF0B232
 _UNRATED: dict[str, str] = {
     # Translators: This is a board line. The bot has not been added to this server.
     Remark.NOT_A_SERVER: N_("Not rated: I'm not a member here"),
@@ -31,9 +32,9 @@ _UNRATED: dict[str, str] = {
 _NO_RATING_AGAINST_COMPUTER = N_("Not rated against the computer")
 
 
-def board_message(game: Game, preferences: Preferences, uploaded: Uploaded) -> Layout:
+def board_message(game: Game, preferences: Preferences, look: Look) -> Layout:
     """Return the whole message for a game as it stands."""
-    words = _Words(game, preferences, uploaded)
+    words = _Words(game, preferences, look)
     if game.ending and not game.both_moved:
         return Layout(words.one_line(), colour=preferences.colour, members=game.members)
     # The computer replies faster than a second tap arrives, so its games are stamped too.
@@ -45,7 +46,8 @@ def board_message(game: Game, preferences: Preferences, uploaded: Uploaded) -> L
         parts.append(row(*controls))
     if below := list(words.below()):
         parts.append(text(*below))
-    return Layout(*parts, colour=preferences.colour, draw=draw, members=game.members)
+    colour = _WARNING_COLOUR if game.warned and game.forfeits else preferences.colour
+    return Layout(*parts, colour=colour, draw=draw, members=game.members)
 
 
 def moved_message(game: Game, preferences: Preferences) -> Layout:
@@ -79,10 +81,10 @@ def resign_question(game: Game, language: languages.Language) -> Layout:
 class _Words:
     """Everything that a board says, in its server's language."""
 
-    def __init__(self, game: Game, preferences: Preferences, uploaded: Uploaded) -> None:
+    def __init__(self, game: Game, preferences: Preferences, look: Look) -> None:
         self.game = game
         self.language = languages.of_board(game.post, preferences)
-        self.grid = GRIDS.get(game.mode, Grid)(game, preferences, uploaded, self.language)
+        self.grid = GRIDS.get(game.mode, Grid)(game, preferences, look, self.language)
         self.mark = self.grid.faces.in_text
 
     def name(self, player: int) -> str:
@@ -141,6 +143,8 @@ class _Words:
         # Translators: This is a board line, about a challenge.
         words = running if game.accepted else _("Expires {when}")
         words = words.format(when=phrases.when(game.deadline or 0))
+        if game.warned:
+            return f"⚠️ **{words}**"
         return f"{_(PACES[game.pace].title)} · {words}" if game.pace else words
 
     def ratings(self) -> str:

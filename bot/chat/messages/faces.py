@@ -17,6 +17,14 @@ _STANDARD = {"x": "❌", "o": "⭕", "x_fading": "✖️", "o_fading": "🔘", "
 _STANDARD_EMPTY = "▫️"
 
 
+class Look(NamedTuple):
+    """What a screen may use. One that Discord refuses is sent again with less."""
+
+    uploaded: Uploaded
+    own_marks: bool = True  # the server's
+    pictures: bool = True
+
+
 class Face(NamedTuple):
     """How a button looks."""
 

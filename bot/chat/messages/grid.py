@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ...core.game import Game
 from ...core.preferences import Preferences
 from ..languages import Language
-from .faces import Faces, Uploaded
+from .faces import Faces, Look
 from .layout import Component, emoji_button, row
 
 MakeId = Callable[[str, int], str]  # It takes "move" and a square, or "pick" and a small board.
@@ -17,10 +17,13 @@ class Grid:
     own_marks = True  # A server's marks may stand in for X and O.
 
     def __init__(
-        self, game: Game, preferences: Preferences, uploaded: Uploaded, language: Language
+        self, game: Game, preferences: Preferences, look: Look, language: Language
     ) -> None:
         self.game = game
-        self.faces = Faces(uploaded, preferences if self.own_marks else None)
+        self.faces = Faces(
+            look.uploaded, preferences if self.own_marks and look.own_marks else None
+        )
+        self.pictures = game.post.pictures and look.pictures
         self.language = language
 
     def hint(self) -> str | None:

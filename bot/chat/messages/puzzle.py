@@ -8,7 +8,7 @@ from ...service.puzzles import Solver
 from .. import buttons
 from ..languages import Language
 from .board import GRIDS
-from .faces import Uploaded
+from .faces import Look
 from .grid import Grid, MakeId
 from .layout import BLUE, Component, Layout, button, row, text
 
@@ -16,19 +16,16 @@ from .layout import BLUE, Component, Layout, button, row, text
 class PuzzleScreen:
     """A puzzle on the buttons of its mode."""
 
-    def __init__(
-        self, solver: Solver, uploaded: Uploaded, language: Language, pictures: bool
-    ) -> None:
+    def __init__(self, solver: Solver, language: Language, pictures: bool) -> None:
         self._solver = solver
-        self._uploaded = uploaded
         self._language = language
         self._pictures = pictures
         self._day, self._played = solver.progress.day, solver.progress.moves
 
-    def playing(self, chosen: int | None = None) -> Layout:
+    def playing(self, look: Look, chosen: int | None = None) -> Layout:
         """Return the position that the member has reached."""
         _, solver = self._language.gettext, self._solver
-        grid, day = self._grid(self._played, chosen), self._day
+        grid, day = self._grid(look, self._played, chosen), self._day
 
         def make_id(action: str, square: int) -> str:
             return buttons.make(f"{action}-puzzle", day, square, len(self._played))
@@ -46,10 +43,12 @@ class PuzzleScreen:
         back = [] if chosen is None else [button(buttons.make("puzzle", day), _("Back"))]
         return self._layout(grid, make_id, task, hint, *back)
 
-    def failed(self, square: int, answer: int | None) -> Layout:
+    def failed(self, look: Look, square: int, answer: int | None) -> Layout:
         """Return the position after a wrong move and its answer. Any press goes back."""
         _, day = self._language.gettext, self._day
-        grid = self._grid((*self._played, square, *(() if answer is None else (answer,))), None)
+        grid = self._grid(
+            look, (*self._played, square, *(() if answer is None else (answer,))), None
+        )
         name, outcome = grid.game.board.square_name, grid.game.board.outcome()
         if outcome and outcome.winner:
             why = _("{mark} answers {square} and wins")
@@ -68,13 +67,11 @@ class PuzzleScreen:
             grid, lambda _, each: buttons.make("puzzle", day, each), title, why, again
         )
 
-    def _grid(self, played: tuple[int, ...], chosen: int | None) -> Grid:
+    def _grid(self, look: Look, played: tuple[int, ...], chosen: int | None) -> Grid:
         puzzle, post = self._solver.puzzle, Post(0, 0, 0, "", False, self._pictures)
         game = Game(post, 0, puzzle.mode, 1, COMPUTER, 1, 0, 0, moves=(*puzzle.moves, *played))
         game = game._replace(chosen=chosen, ending=Ending.LINE if game.board.is_over() else None)
-        return GRIDS.get(puzzle.mode, Grid)(
-            game, self._solver.preferences, self._uploaded, self._language
-        )
+        return GRIDS.get(puzzle.mode, Grid)(game, self._solver.preferences, look, self._language)
 
     def _layout(
         self, grid: Grid, make_id: MakeId, title: str, hint: str, *controls: Component

@@ -8,11 +8,12 @@ from ...core.review import Review, Slip
 from .. import buttons
 from ..languages import Language
 from . import phrases
+from .faces import Look
 from .layout import BLUE, Component, Layout, button, picture, row, text
 
 
 def review_message(
-    game: Game, review: Review, number: int | None, language: Language, pictures: bool
+    game: Game, review: Review, number: int | None, language: Language, pictures: bool, look: Look
 ) -> Layout:
     """Return the position before move `number`, or with None before the move that mattered most."""
     if game.ending in (Ending.TIME, Ending.RESIGNED):  # The game did not turn on the winner's play.
@@ -25,7 +26,7 @@ def review_message(
     square, slip = game.moves[number - 1], slips.get(number)
     verdict = list(_verdict(game, review, number, slip, language))
     parts, draw = [text(*verdict)], None
-    if pictures:
+    if pictures and look.pictures:
         parts.append(picture(" ".join(verdict[1:]).replace("*", "")))
 
         def draw() -> bytes:

@@ -37,7 +37,7 @@ class UltimateGrid(Grid):
 
     def overview(self) -> tuple[list[Component], Callable[[], bytes] | None]:
         """Return the whole board as a picture or, where files are not allowed, as text."""
-        if not self.game.post.pictures:
+        if not self.pictures:
             return [text("```", self.board.text(), "```", self._last_move())], None
         return [picture(self._alt_text())], self._draw
 

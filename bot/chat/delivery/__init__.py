@@ -1,1 +1,0 @@
-"""Getting a board onto its message: order, tokens, retries and the timeout sweep."""

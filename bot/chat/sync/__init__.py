@@ -1,0 +1,1 @@
+"""Makes messages and clocks agree with the database."""

@@ -1,0 +1,350 @@
+"""Nobody loses a turn that they did not have, and no trouble keeps a turn alive."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.chat import search_pool
+from bot.store.engine import sqlite_path
+from tests.audit import audit
+from tests.databases import on_both, rows
+from tests.standin.payloads import ADA, GROUP_DM, HERE, LIN, MANAGER, SAM
+from tests.standin.process import until
+from tests.standin.server import Fault
+from tests.world import LIN_WINS
+
+WEEK = 7 * 86_400
+
+
+async def freeze(world, seconds):
+    world.clock.seconds += seconds
+    await world.tick()
+
+
+async def restart(world, seconds):
+    await world.restart(after=seconds)
+
+
+async def disconnect(world, seconds):
+    gateway = world.discord.gateway
+    gateway.open.clear()
+    await gateway.drop()
+    await until(lambda: not world.cog.gateway.is_up(0))
+    for _ in range(0, seconds, 5):
+        await world.skip(5)
+        await world.tick()
+    gateway.open.set()
+    await until(lambda: world.cog.gateway.is_up(0))
+    await world.tick()
+
+
+async def be_busy(world):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.chat.workload.BUSY_SECONDS", -1)
+        assert "busy" in (await world.command(SAM, "ttt games")).private
+
+
+async def lock_the_database(world, seconds):
+    with closing(sqlite3.connect(sqlite_path(world.url), isolation_level=None)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        assert "try again" in (await world.command(SAM, "ttt challenges", allow=False)).private
+        await world.wait(seconds)
+
+
+@pytest.fixture(autouse=True)
+def no_wait_for_a_lock(monkeypatch):
+    monkeypatch.setattr("bot.store.engine.LOCK_SECONDS", 0)
+
+
+@pytest.fixture
+def quick_heartbeats(monkeypatch):
+    monkeypatch.setattr("bot.chat.sync.gateway.ANSWER_SECONDS", 0.1)
+    monkeypatch.setattr("bot.chat.sync.loop.QUIET_SECONDS", 0)
+
+
+@on_both
+async def test_nobody_loses_while_rest_is_down_and_then_the_turn_starts_afresh(world, discord):
+    board = await world.under_way()
+    discord.outage = Fault(503, page="down")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.chat.calls.CALL_SECONDS", 0.1)
+        await world.wait(173)
+    discord.outage = None
+    await world.wait(1)
+    await world.runs_out_in(board, 120)
+
+
+@pytest.mark.parametrize("seconds", [120, 3600])
+async def test_nor_if_it_goes_down_after_the_warning(world, discord, seconds):
+    board = await world.under_way(seconds=seconds)
+    await world.wait(seconds)
+    for kind in ("token_read", "channel_read"):
+        discord.faults[kind] += [Fault(reset=True)] * 2  # aiohttp repeats a read once
+    await world.wait(4)
+    await world.runs_out_in(board, 59)
+
+
+@on_both
+@pytest.mark.parametrize(("seconds", "deleted_at"), [(120, 0), (120, 110), (3600, 3590)])
+async def test_deleting_the_board_wins_nothing(world, discord, url, seconds, deleted_at):
+    board = await world.under_way(seconds=seconds)
+    await world.wait(deleted_at)
+    board.deleted = True
+    await world.wait(2 * seconds + 5 - deleted_at)
+    assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
+    assert len(discord.calls) <= 4  # Discord bans an address that keeps being refused
+
+
+async def test_a_deleted_board_leaves_time_for_ttt_board_even_across_a_restart(world):
+    (await world.under_way()).deleted = True
+    await world.wait(200)
+    await world.restart(after=3600)
+    await world.wait(90)
+    await world.runs_out_in(await world.show(ADA, "ttt board"), 120)
+
+
+async def test_a_board_that_has_moved_is_warned_again(world):
+    await world.under_way()
+    await world.wait(119)
+    board = await world.show(LIN, "ttt board")
+    await world.tick()
+    await world.runs_out_in(board, 20)
+
+
+@pytest.mark.parametrize(
+    ("fault", "ending"), [(Fault(400, 50083), "void"), (Fault(403, 50001), "time")]
+)
+async def test_an_archived_thread_voids_a_game_but_an_unseen_channel_does_not(
+    world, discord, url, fault, ending
+):
+    board = await world.under_way(seconds=3600)
+    for kind in ("channel_edit", "channel_read"):
+        discord.faults[kind] += [fault] * 9
+    await world.wait(4 * 3600)
+    assert (rows(url, "games")[0]["ending"], len(discord.calls) <= 3) == (ending, True)
+    assert "game is over" in (await world.press(ADA, board, "C3")).private
+    assert board.is_over
+
+
+async def lose_an_answer_and_the_token(world):
+    board = await world.under_way(GROUP_DM)
+    world.discord.faults["callback"].append(Fault(404, 10062))
+    world.discord.faults["token_edit"] += [Fault(404, 10015)] * 9
+    await world.press(ADA, board, "C3")
+    return board
+
+
+async def test_a_turn_that_can_never_be_shown_ends_with_no_result(world, url):
+    board = await lose_an_answer_and_the_token(world)
+    await world.wait(120)
+    assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
+    await world.press(LIN, board, "B1")
+    assert ("no result" in board.text, board.controls) == (True, ["Rematch"])
+
+
+async def test_a_press_that_shows_the_turn_starts_it(world, discord):
+    board = await lose_an_answer_and_the_token(world)
+    await world.wait(90)
+    discord.faults.clear()
+    await world.press(SAM, board, "B1")
+    await world.runs_out_in(board, 120)
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("trouble", [freeze, disconnect, lock_the_database])
+@pytest.mark.parametrize(
+    ("used", "down", "left"), [(600, 90, 2910), (3570, 20, 60), (3590, 30, 60), (3000, 400, 1800)]
+)
+async def test_trouble_leaves_a_minute_and_long_trouble_half_a_turn(
+    world, clock, trouble, used, down, left
+):
+    board = await world.under_way(seconds=3600)
+    await world.wait(used)
+    await trouble(world, down)
+    await world.wait(left - 5)
+    await world.runs_out_in(board, 5)
+
+
+@on_both
+@pytest.mark.parametrize(
+    ("used", "down", "left"), [(10, 5, 105), (110, 1, 60), (110, 100, 60), (60, 2 * WEEK, 60)]
+)
+async def test_a_restart_leaves_half_a_turn(world, used, down, left):
+    board = await world.under_way()
+    await world.wait(used)
+    await world.restart(after=down)
+    await world.wait(left - 5)
+    await world.runs_out_in(board, 5)
+
+
+async def test_a_short_turn_is_given_again_whole(world):
+    board = await world.under_way(seconds=15)
+    await world.wait(12)
+    await freeze(world, 6)
+    await world.runs_out_in(board, 15)
+
+
+async def test_a_press_that_arrives_before_the_first_tick_is_not_late(world):
+    board = await world.under_way()
+    await world.restart(after=3600, tick=False)
+    assert (await world.press(ADA, board, "C3")).private == ""
+
+
+async def test_a_player_who_was_told_busy_has_another_minute(world):
+    board = await world.under_way()
+    await world.wait(119)
+    await be_busy(world)
+    await world.wait(4)
+    await world.runs_out_in(board, 56)
+
+
+@pytest.mark.parametrize("until_second", [110, 130])
+async def test_a_silent_gateway_forfeits_nobody(world, discord, quick_heartbeats, until_second):
+    board = await world.under_way()
+    await world.wait(105)
+    discord.gateway.silent = True
+    for _ in range(105, until_second, 5):
+        await world.skip(5)
+        await world.tick()
+    assert not world.cog.gateway.is_up(0)
+    discord.gateway.silent = False
+    await world.command(SAM, "ttt help")
+    await world.wait(55)
+    await world.runs_out_in(board, 5)
+
+
+async def test_nor_does_one_that_falls_silent_at_the_last_moment(world, discord, monkeypatch):
+    monkeypatch.setattr("bot.chat.sync.gateway.ANSWER_SECONDS", 0.1)
+    monkeypatch.setattr("bot.chat.sync.loop.QUIET_SECONDS", 3600)
+    board = await world.under_way()
+    await world.wait(122)
+    discord.gateway.silent = True
+    await asyncio.sleep(1.05)
+    await world.wait(1)
+    assert not board.is_over
+
+
+async def test_a_gateway_that_is_only_slow_keeps_no_turn_alive(world, discord):
+    board = await world.under_way(seconds=15)
+    await world.wait(17)
+    await asyncio.sleep(1.05)
+    discord.gateway.late = 2.7
+    await world.wait(1)
+    assert LIN_WINS in board.text
+    assert discord.calls.count("token_edit") == 2
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("trouble", [be_busy, lambda world: lock_the_database(world, 6)])
+async def test_trouble_edits_only_the_boards_that_it_changes(world, discord, trouble):
+    await world.command(ADA, "ttt-settings", MANAGER, invite_seconds=900)
+    urgent = await world.start(ADA, opponent=LIN)
+    await world.wait(300)
+    for member in range(1000, 1060):
+        await world.start(member, opponent=LIN)
+    await world.wait(570)
+    edited = set()
+    discord.on_edit = lambda message: message.private or edited.add(message)
+    await trouble(world)
+    await world.wait(50)
+    assert (edited, "expired" in urgent.text) == ({urgent}, False)
+
+
+async def test_boards_catch_up_although_somebody_is_told_busy_each_second(world):
+    board = await world.under_way()
+    await world.press_and_be_killed(ADA, board, "C3")
+    for _ in range(27):
+        await be_busy(world)
+        await world.wait(1)
+    assert f"<@{LIN}> to move" in board.text
+
+
+async def test_a_freeze_every_minute_and_a_half_keeps_no_turn_alive(world):
+    board = await world.under_way()
+    for _ in range(2):
+        await world.wait(90)
+        await freeze(world, 3)
+    assert LIN_WINS in board.text
+
+
+async def test_trouble_that_never_lets_up_ends_a_game_after_a_week(world, url):
+    board = await world.under_way()
+    for _ in range(7):
+        await freeze(world, 86_400)
+    assert not board.is_over
+    for _ in range(2):
+        await freeze(world, 86_400)
+    assert ("no result" in board.text, rows(url, "records")) == (True, [])
+
+
+@pytest.mark.parametrize("killed", [False, True])
+async def test_daily_restarts_keep_no_day_long_clock_alive(world, killed):
+    board = await world.under_way(seconds=86_400)
+    await world.wait(86_400 - 600)
+    await world.restart(after=10, killed=killed)
+    await world.wait(43_200 - 5)
+    await world.runs_out_in(board, 5)
+
+
+async def test_a_flood_of_reviews_is_one_search_and_stops_no_clock(world, discord, monkeypatch):
+    searches, run = [], search_pool._Queue.run
+    monkeypatch.setattr(search_pool._Queue, "run", lambda *a: searches.append(1) or run(*a))
+    monkeypatch.setattr("bot.chat.workload.MAX_TASKS", 40)
+    finished, board = await world.win(ADA, SAM), await world.under_way(HERE)
+    await world.wait(115)
+    flood = [await discord.press(SAM, finished, "Review") for _ in range(110)]
+    assert (await world.command(LIN, "ttt stats")).private == ""
+    assert any("too fast" in press.private for press in flood)
+    assert len(searches) == 1
+    await world.runs_out_in(board, 5)
+
+
+@pytest.mark.logs_errors
+async def test_after_a_long_time_without_a_network_it_is_back_at_once(world, discord, monkeypatch):
+    delays, sleep = [], asyncio.sleep
+
+    class Hurried:
+        def __getattr__(self, name):
+            return getattr(asyncio, name)
+
+        async def sleep(self, seconds):
+            delays.append(seconds)
+            await sleep(0.001)
+
+    monkeypatch.setattr("discord.shard.asyncio", Hurried())
+    monkeypatch.setattr("discord.client.asyncio", Hurried())
+    discord.gateway.unreachable = True
+    await discord.gateway.drop()
+    await until(lambda: len(delays) > 40)
+    discord.gateway.unreachable = False
+    await until(lambda: world.cog.gateway.is_up(0))
+    assert max(delays) <= 8
+    assert discord.gateway.logins == 2
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("silent_before", ["the handshake", "hello"])
+async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
+    world, discord, monkeypatch, silent_before
+):
+    monkeypatch.setattr("bot.standalone.network.OPEN_SECONDS", 0.5)
+    monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0)
+    gateway = discord.gateway
+    gateway.silent = True
+    if silent_before == "the handshake":
+        gateway.open.clear()
+    await gateway.drop()
+    await until(lambda: len(gateway.connections) > 3)
+    gateway.silent = False
+    gateway.open.set()
+
+
+async def test_a_connection_that_is_greeted_stays(world, discord, monkeypatch):
+    monkeypatch.setattr("bot.standalone.network.OPEN_SECONDS", 1)
+    await world.restart()
+    await asyncio.sleep(1.1)
+    await disconnect(world, 0)
+    await asyncio.sleep(1.1)
+    assert len(discord.gateway.connections) == 3
