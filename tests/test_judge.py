@@ -62,6 +62,10 @@ def test_a_deleted_board_ends_with_no_result_after_a_minute(endings, found):
     assert broken(view(0, 2), warning(7), *endings, deleted={1: 1}) == found
 
 
+def test_no_other_board_ends_with_no_result():
+    assert broken(view(0, 2), view(15, OVER, result="no result")) == ["rule 2"]
+
+
 def test_a_game_has_to_end_soon_after_the_trouble():
     assert broken(view(490, 2)) == ["rule 2"]
     assert broken(view(0, 2), warning(90), forfeit(100)) == ["rule 2"]

@@ -70,9 +70,9 @@ async def main(args: argparse.Namespace) -> int:
             breaches += ["rule 3, over the global rate limit: "] * discord.limits.too_fast
             await subject.bot.stop()
 
-            games = len({view.game for views in judge.views.values() for view in views})
+            seen = {view.game for views in judge.views.values() for view in views}
             seconds = time.monotonic() - started
-            print(f"{games} games in {seconds:.0f} s, {judge.forfeits} of them lost on time.")
+            print(f"{len(seen)} games in {seconds:.0f} s, {judge.forfeits} of them lost on time.")
             print(f"An older edit covered a newer board {judge.overwritten} times.")
             print(f"{len(judge.deleted)} boards were deleted.")
             print(f"Trouble: {dict(troubles.counts)}")
@@ -91,7 +91,7 @@ async def main(args: argparse.Namespace) -> int:
             stored = audit(direct, clock_was_set=True)
             check_shown(judge, stored)
             assert "secret" not in subject.bot.log
-    print(f"Endings: {dict(Counter(game['ending'] for game in stored))}")
+    print(f"Endings: {dict(Counter(game['ending'] for game in stored if game['id'] in seen))}")
     boards = sum(map(len, judge.views.values()))
     print(f"No rule was broken, and every rating and all {boards} shown boards match the store.")
     return 0

@@ -150,6 +150,8 @@ class Judge:
         endings = shown[-1:] if is_last else shown  # Otherwise its rematch has replaced it.
         if not any(view.progress == OVER or (view.patient and is_last) for view, _ in endings):
             yield "rule 2, never shown to end"
+        if any("no result" in view.result for view, _ in shown):
+            yield "rule 2, ended with no result on a board that could be shown"
         for progress in {view.progress for view, _ in shown if not view.patient} - {OVER}:
             spans = _joined(
                 (view.since, until) for view, until in shown if view.progress == progress
