@@ -33,7 +33,7 @@ class Subject:
     def cpu(self) -> float:
         """Return the CPU seconds used so far, in the kernel too."""
         pid = self.bot.process.pid
-        # These count nanoseconds.
+        # count nanoseconds
         if threads := list(Path(f"/proc/{pid}/task").glob("*/schedstat")):
             return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
         return sum(psutil.Process(pid).cpu_times()[:2])

@@ -16,7 +16,7 @@ from tests.standin.proxy import far_away
 from tests.standin.server import Exchange
 
 TIE = (0, 4, 1, 2, 6, 3, 5, 7, 8)
-LIMIT, FAR_LIMIT = 0.25, 1.0  # These are seconds, at the 99th percentile.
+LIMIT, FAR_LIMIT = 0.25, 1.0  # seconds, at the 99th percentile
 
 
 async def at_rate(
@@ -26,14 +26,14 @@ async def at_rate(
     total, boards = int(rate * seconds), deque[tuple[Message, int]]()
     while len(boards) < total / len(TIE) + 50:
         boards += await asyncio.gather(*(subject.open_game() for _ in range(opened_at_once)))
-    gc.disable()  # A collection in this process would count against the bot.
+    gc.disable()  # a collection in this process would count against the bot
     presses: list[Exchange] = []
     start = time.monotonic()
     while len(presses) < total:
         for _ in range(min(20, int((time.monotonic() - start) * rate) - len(presses))):
             board, x = boards[0]
             boards.rotate(-1)
-            rows = board.components[0]["components"][1:4]  # This is cheaper than board.squares.
+            rows = board.components[0]["components"][1:4]  # cheaper than board.squares
             squares = [square for row in rows for square in row["components"]]
             made = sum(square["style"] != 2 for square in squares) % len(TIE)
             button = squares[TIE[made]]["custom_id"]

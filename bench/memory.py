@@ -13,9 +13,9 @@ import psutil
 from discord import Locale
 
 from bench.driver import Subject, running
-from bot.chat.workers import IDLE_SECONDS
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES
+from bot.workers.worker import IDLE_SECONDS
 from tests.standin.payloads import HERE, MANAGER
 from tests.standin.process import search_workers
 
@@ -51,7 +51,7 @@ async def play_the_computer(subject: Subject, member: int, mode: str, locale: st
 
 async def main(seconds: float) -> None:
     """Measure and print."""
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])  # Two cores make one worker.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])  # two cores make one worker
     async with running() as subject:
         print(f"After a first start:  {in_all(subject)}")
         await subject.members.command(1, "ttt-settings", MANAGER, x_mark="🐱")

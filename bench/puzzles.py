@@ -15,8 +15,8 @@ from bot.core.puzzle import Puzzle, loses_in, wins_in
 from bot.service.puzzles import FILE, puzzles
 from tests.core.solver import winning_first_moves
 
-DAYS = 378  # This is over a year, and a whole number of both weeks and rounds of the modes.
-LENGTHS = {  # These run from Monday to Sunday.
+DAYS = 378  # over a year, and a whole number of both weeks and rounds of the modes
+LENGTHS = {  # these run from Monday to Sunday
     "five": (1, 2, 2, 2, 3, 3, 3),
     "ultimate": (1, 2, 2, 2, 3, 3, 3),
     "vanishing": (2, 2, 3, 3, 4, 5, 6),
@@ -38,7 +38,7 @@ def found_in_play(mode: str, rng: Random) -> Iterator[Puzzle]:
                     found.append(Puzzle(mode, length, tuple(moves)))
             moves.append(choose_move(board, levels[board.turn - 1], rng, inf))
             board.move(board.turn, moves[-1])
-        if found:  # One puzzle from a game is enough, or one would give another away.
+        if found:  # one puzzle from a game is enough, or one would give another away
             puzzle = rng.choice([found[0], found[-1]])
             cells, turned = puzzle.board().cells, puzzle.board().turned
             shapes = (tuple(cells[turned(s, way)] for s in range(len(cells))) for way in range(8))

@@ -14,16 +14,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bench.driver import Subject, running
-from bot.core.clock import DAY, GRACE, Trouble
+from bot.game.clock import DAY, GRACE, Trouble
 from bot.service import sync
 from bot.store import games as stored
 from bot.store.database import Database
+from bot.store.rows import Transaction
+from bot.store.schedule import Shards
 from bot.store.tables import games
-from bot.store.transaction import Transaction
 from tests.databases import create
 from tests.standin.payloads import ADA, GUILD
 
-GAMES_EACH = 100  # So the members, all ranked in one server, grow with the games.
+GAMES_EACH = 100  # so the members, all ranked in one server, grow with the games
 REPEATS = 100
 
 
@@ -97,16 +98,18 @@ class Site:
         def timeouts(tx: Transaction) -> float:
             now = int(time.time() * 1000)
             for game_id in range(first, self.next_open):
-                tx.update(
-                    games, {"deadline": now - GRACE, "due_at": now, "warned": True}, id=game_id
+                tx.execute(
+                    games.update()
+                    .filter_by(id=game_id)
+                    .values({"deadline": now - GRACE, "due_at": now, "warned": True})
                 )
             before = time.thread_time()
-            shards, well = stored.Shards([0], 1), Trouble(0, 0)
+            shards, well = Shards([0], 1), Trouble(0, 0)
             step = partial(sync.step, trouble=well, checked=True)
             due, _ = sync.poll(tx, shards, shards, now, REPEATS)
-            updates = [sync.change(tx, each.id, None, step, now) for each in due]
+            updates = [step(tx, sync.locked(tx, each.id, None), now) for each in due]
             assert sum(update.ended for update in updates) == REPEATS
-            stored.confirm(tx, [sync.shown(update, now) for update in updates])
+            stored.save_messages(tx, [sync.shown(update, now) for update in updates])
             return (time.thread_time() - before) * 1000
 
         return await self.db.run(timeouts)

@@ -18,12 +18,11 @@ from discord.ext import commands
 from playwright.async_api import BrowserType
 from simcord.backend.cdn import CDN_BASE
 
-from bot import TicTacToeCog, choose_move
-from bot.chat import languages
-from bot.chat.messages.faces import NAMES
+from bot import TicTacToeCog, choose_move, locales
+from bot.chat.views.faces import NAMES
 from bot.core.board import grid_name
-from bot.core.clock import DAY
 from bot.core.puzzle import judge, of_day
+from bot.game.clock import DAY
 from bot.pictures import emoji
 from bot.service.puzzles import puzzles
 from bot.store import games
@@ -36,7 +35,7 @@ class Studio:
     """Two members in a channel, who play and have their picture taken."""
 
     def __init__(self, env: simcord.Env, cog: TicTacToeCog, folder: Path, only: list[str]) -> None:
-        self.env, self.cog, self.folder, self.only = env, cog, folder, only
+        self.env, self.app, self.folder, self.only = env, cog._app, folder, only
         guild = env.create_guild()
         self.channel = guild.create_text_channel("games")
         managers = guild.create_role(
@@ -45,7 +44,9 @@ class Studio:
         self.ada = guild.add_member(env.create_user("ada"), roles=[managers])
         self.lin = guild.add_member(env.create_user("lin"))
         self.sam = guild.add_member(env.create_user("sam"))
-        ids = {name: discord.PartialEmoji.from_str(cog.emoji.uploaded[name]).id for name in NAMES}
+        ids = {
+            name: discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id for name in NAMES
+        }
         self.assets = {
             f"{CDN_BASE}/emojis/{ids[name]}.png": (f"{name}.png", emoji.draw(name))
             for name in NAMES
@@ -144,11 +145,11 @@ async def modes(s: Studio) -> None:
 
 async def other_marks(s: Studio) -> None:
     """A board before the emoji are uploaded, and one with a server's own marks."""
-    uploaded, s.cog.emoji.uploaded = s.cog.emoji.uploaded, {}
+    uploaded, s.app.emoji.uploaded = s.app.emoji.uploaded, {}
     board = await s.slash("tictactoe", opponent=s.lin, mode="vanishing")
     await s.play(board, "A1 B2 B1 C1 A3 A2")
     await s.shoot("marks-standard", board)
-    s.cog.emoji.uploaded = uploaded
+    s.app.emoji.uploaded = uploaded
     await s.shoot("list-settings", await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶"))
     await s.play(board, "C2 C3")
     await s.shoot("marks-own", board)
@@ -158,9 +159,9 @@ async def other_marks(s: Studio) -> None:
 async def in_each_language(s: Studio) -> None:
     """A challenge in every language, and a game that the computer wins."""
     board = await s.slash("tictactoe", opponent=s.lin, mode="vanishing")
-    for code in languages.NAMES:
+    for code in locales.NAMES:
         await s.slash("ttt-settings", language=code)
-        await s.press(s.sam, board, "A1")  # An onlooker's press only repaints it.
+        await s.press(s.sam, board, "A1")  # an onlooker's press only repaints it
         await s.shoot(f"language-{code}", board)
     await s.slash("ttt-settings", reset="all")
     await s.press(s.sam, board, "A1")
@@ -185,7 +186,7 @@ async def lists(s: Studio) -> None:
     await s.press(s.sam, board, "B2")
     await s.shoot("clock-1-running", board)
     await s.env.advance_time(14)
-    for code in languages.NAMES:
+    for code in locales.NAMES:
         await s.slash("ttt-settings", language=code)
         await s.press(s.lin, board, "A1")
         await s.shoot(f"clock-2-warning-{code}", board)
@@ -196,7 +197,7 @@ async def learning(s: Studio) -> None:
     """Three days of puzzles, and a first win against the computer."""
     for number in range(3):
         message = await s.slash("ttt puzzle")
-        puzzle, played = of_day(puzzles(), s.cog.clock.now() // DAY), ()
+        puzzle, played = of_day(puzzles(), s.app.clock.now() // DAY), ()
         await s.shoot(f"puzzle-{puzzle.mode}-1", message)
         for right in [False] + [True] * puzzle.length:
             legal = puzzle.board(played).legal_moves()
@@ -215,8 +216,8 @@ async def learning(s: Studio) -> None:
         await s.shoot(f"puzzle-{puzzle.mode}-3-solved", message)
         if number == 0:
             await s.shoot("puzzle-shared", await s.press(s.ada, message, "Share"))
-        await s.cog.db.run(progress.erase_member, s.ada.id)
-        puzzles().pop(0)  # Tomorrow's puzzle becomes today's.
+        await s.app.db.run(progress.erase_member, s.ada.id)
+        puzzles().pop(0)  # tomorrow's puzzle becomes today's
 
     board = await s.slash("tictactoe", level="easy", mode="vanishing")
     await s.shoot("ladder-1-opening", board)
@@ -226,7 +227,7 @@ async def learning(s: Studio) -> None:
     ):
         if over:
             await s.press(s.ada, board, "Rematch")
-        game = max(await s.cog.db.run(games.open_of, s.ada.id), key=lambda game: game.id)
+        game = max(await s.app.db.run(games.open_of, s.ada.id), key=lambda game: game.id)
         await s.press(
             s.ada, board, game.board.square_name(choose_move(game.board, "master", Random(1)))
         )

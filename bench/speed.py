@@ -41,7 +41,7 @@ async def main(rounds: int, games: int, open_games: int) -> None:
     async with running(**clocks) as bot, running(program=BASELINE) as baseline:
         both = (bot, baseline)
         for subject in both:
-            await cpu_per_game(subject, -1, 100, 10)  # This warms it up.
+            await cpu_per_game(subject, -1, 100, 10)  # this warms it up
         for at_once in (1, 10):
             costs = [
                 [await cpu_per_game(s, n, games, at_once) for s in both] for n in range(rounds)

@@ -16,7 +16,7 @@ from bot import choose_move
 from bot.core.computer import SKILLS
 from bot.core.modes import MODES, replay
 
-Player = Callable[[Sequence[int]], int]  # It takes the moves so far, and gives the next.
+Player = Callable[[Sequence[int]], int]  # it takes the moves so far, and gives the next
 
 OPENSPIEL_GAMES = {
     "classic": "tic_tac_toe",

@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import os
 import shutil
@@ -5,6 +6,7 @@ import signal
 import sys
 import time
 import uuid
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -79,14 +81,18 @@ def clock():
 
 
 @pytest.fixture
-def patient(monkeypatch):
-    """A slow machine must not turn a one-call answer into a deferred or a later one."""
-    monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 60)
-    monkeypatch.setattr("bot.chat.sync.boards.QUICK_SECONDS", 60)
+def quick_calls(discord, clock):
+    """A call that Discord stalls, or that discord.py would retry, times out at once."""
+
+    def on_fault(_, fault):
+        if fault.stall or fault.until or fault.status in (429, 502, 503):
+            asyncio.get_running_loop().call_later(0.1, partial(clock.time_out, at_least=6))
+
+    discord.on_fault = on_fault
 
 
 @pytest.fixture
-async def chat(url, clock, patient):
+async def chat(url, clock):
     async with Chat(url, clock) as chat:
         yield chat
 
@@ -102,7 +108,7 @@ async def discord(request, clock, monkeypatch):
 
 
 @pytest.fixture
-async def world(discord, url, clock, patient):
+async def world(discord, url, clock):
     async with World(discord, url, clock) as world:
         yield world
 

@@ -65,16 +65,16 @@ class Chat(Members):
 
     def __init__(self, url, clock, shard=0):
         self.bot = commands.Bot("!", intents=discord.Intents.none(), shard_id=shard)
-        self.cog = TicTacToeCog(self.bot, database_url=url)
-        self._clock = clock
-        self._originals = {}  # These are by token.
+        self.cog = TicTacToeCog(self.bot, database_url=url, _clock=clock.for_bot())
+        self.app = self.cog._app
+        self._originals = {}  # by token
         self._ids = payloads.snowflakes(clock)
 
     async def __aenter__(self):
         await self.bot.__aenter__()
         self.bot.tree.fetch_commands = AsyncMock(return_value=[])
-        await self._clock.drive(self.cog)
-        self.cog.editor.edit = self._edit_by_token
+        await self.bot.add_cog(self.cog)
+        self.app.editor.edit = self._edit_by_token
         return self
 
     async def __aexit__(self, *_):
@@ -95,11 +95,12 @@ class Chat(Members):
     async def press(self, member_id, message, which, place=None):
         interaction, answer = self._interaction(member_id, place or message.place, message)
         interaction.custom_id = message.button_id(which)
-        await asyncio.create_task(self.cog.presses.on_interaction(interaction))
+        (listener,) = self.bot.extra_events["on_interaction"]
+        await asyncio.create_task(listener(interaction))
         return answer
 
-    async def _edit_by_token(self, post, layout):
-        message = self._originals[post.token][-1]
+    async def _edit_by_token(self, message, layout):
+        message = self._originals[message.token.secret][-1]
         message.edit(*_body(**await layout.as_edit(None)))
         return message.id
 

@@ -19,7 +19,7 @@ def test_the_package_never_spells_its_own_name():
 
 
 def test_one_file_calls_discord_py_s_http_client():
-    assert files_with(r"\w\.http\.(?!proxy)") == {"standalone/registration.py"}
+    assert files_with(r"\w\.http\b") == {"chat/undocumented.py"}
 
 
 def test_a_rule_s_words_agree_with_its_number():

@@ -1,9 +1,11 @@
 """The bot in this process, connected to the stand-in, on a clock that the test moves."""
 
 import asyncio
-from math import ceil
+from contextlib import suppress
+from math import ceil, inf
 from unittest.mock import AsyncMock
 
+from bot.chat.clock import DiscordClock
 from bot.errors import Unavailable
 from bot.standalone import connection
 from bot.standalone.client import Bot
@@ -17,19 +19,53 @@ LIN_WINS = f"<@{LIN}> wins on time"
 
 
 class Clock:
+    """The time, which stands still until a test moves it. The bot's timers wait for `time_out`."""
+
     def __init__(self):
         self.seconds = 1_800_000_000  # 08:00 UTC
-        self.error = 0  # The bot's machine is this far ahead of Discord.
+        self.error = 0  # how far the bot's machine is ahead of Discord
+        self.timers = []
 
     def __call__(self):
         return self.seconds
 
-    async def drive(self, cog):
-        """Add the cog to its bot, on this clock, with a loop that waits to be called."""
-        cog.clock.machine = lambda: round((self.seconds + self.error) * 1000)
-        cog.clock.elapsed = lambda: round(self.seconds * 1000)
-        await cog.bot.add_cog(cog)
-        cog.loop._task.cancel()
+    def for_bot(self):
+        return _BotClock(self)
+
+    def time_out(self, within=inf, at_least=0):
+        """End the bot's waits, or those of up to so many seconds."""
+        for timer in self.timers[:]:
+            if at_least <= timer.seconds <= within and timer in self.timers:
+                timer.cancel()
+                timer.callback()
+
+
+class _Timer:
+    def __init__(self, timers, seconds, callback):
+        self._timers, self.seconds, self.callback = timers, seconds, callback
+        timers.append(self)
+
+    def cancel(self):
+        with suppress(ValueError):
+            self._timers.remove(self)
+
+
+class _BotClock(DiscordClock):
+    def __init__(self, time):
+        super().__init__()
+        self._time = time
+
+    def machine(self):
+        return round((self._time() + self._time.error) * 1000)
+
+    def elapsed(self):
+        return round(self._time() * 1000)
+
+    def call_later(self, seconds, callback):
+        return _Timer(self._time.timers, seconds, callback)
+
+    async def each_second(self, tick):
+        """The test calls it."""
 
 
 class World(Members):
@@ -41,13 +77,13 @@ class World(Members):
         self.discord, self.url, self.clock = discord, url, clock
 
     async def __aenter__(self, tick=True):
-        self.bot = Bot(Settings(database_url=self.url))
-        self.cog = self.bot.game
+        self.bot = Bot(Settings(database_url=self.url), self.clock.for_bot())
+        self.cog, self.app = self.bot.game, self.bot.app
         await self.bot.login(TOKEN)
-        self.cog._upload_emoji = self.upload_emoji
-        await self.clock.drive(self.cog)
+        self.app._upload_emoji = self.upload_emoji
+        await self.bot.add_cog(self.cog)
         self._connection = asyncio.create_task(connection.stay_connected(self.bot))
-        await until(lambda: self.cog.gateway.is_up(0))
+        await until(lambda: self.app.gateway.is_up(0))
         if tick:
             await self.tick()
         return self
@@ -58,9 +94,9 @@ class World(Members):
         await self._connection
 
     async def restart(self, after=0, killed=False, tick=True):
-        if killed:  # It records nothing on its way out.
-            self.cog.db.run = AsyncMock(side_effect=Unavailable("the process is gone"))
-            for task in self.cog.workload._answering | self.cog.workload._background:
+        if killed:  # it records nothing on its way out
+            self.app.db.run = AsyncMock(side_effect=Unavailable("the process is gone"))
+            for task in self.app.tasks.running:
                 task.cancel()
         await self.__aexit__()
         self.clock.seconds += after
@@ -113,23 +149,23 @@ class World(Members):
         while socket.sequence < session.sequence:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.001)
-        await self.cog.workload.idle()
-        await asyncio.gather(*self.bot._listening)
+        await self.app.tasks.idle()
+        await self.bot.listening.idle()
 
     async def tick(self):
-        await self.cog.loop.tick()
-        await self.cog.workload.idle()
+        await self.app.loop.tick()
+        await self.app.tasks.idle()
 
     async def wait(self, seconds):
         """Let time pass with the bot up all along, and the loop on time for whatever is due."""
         end = self.clock.seconds + seconds
         await self.tick()
         while (left := end - self.clock.seconds) > 0:
-            due_in = ceil((self.cog.records.due_at - self.cog.clock.now()) / 1000)
+            due_in = ceil((self.app.receipts.due_at - self.app.clock.now()) / 1000)
             await self.skip(min(left, max(1, due_in)))
             await self.tick()
 
     async def skip(self, seconds):
         """Let time pass with the bot up all along, but stop just before the loop's tick."""
         self.clock.seconds += seconds
-        self.cog.troubles.looked_at += round(seconds * 1000)
+        self.app.troubles.looked_at += round(seconds * 1000)

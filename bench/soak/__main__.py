@@ -22,7 +22,7 @@ from tests.audit import audit, moves_of
 from tests.standin.proxy import far_away
 
 TURN = 12
-EXPECTED = ("a late answer", "a second answer")  # The soak itself provokes these.
+EXPECTED = ("a late answer", "a second answer")  # the soak itself provokes these
 
 
 def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
@@ -45,7 +45,7 @@ def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
 async def main(args: argparse.Namespace) -> int:
     """Play, judge and audit. Return the exit status."""
     started = time.monotonic()
-    gc.disable()  # A collection here would be trouble that the judge knows nothing of.
+    gc.disable()  # a collection here would be trouble that the judge knows nothing of
     with far_away(args.postgres, args.round_trip) if args.postgres else nullcontext() as url:
         async with running(DATABASE_URL=url, MOVE_SECONDS=TURN, INVITE_SECONDS=TURN) as subject:
             discord = subject.discord
@@ -58,7 +58,7 @@ async def main(args: argparse.Namespace) -> int:
                 *(players.table(number, args.seed) for number in range(args.tables)),
             )
             discord.faults.clear()
-            await asyncio.sleep(30)  # A late edit may yet land.
+            await asyncio.sleep(30)  # a late edit may yet land
             for _ in range(TURN + 100):
                 if any(
                     views[-1].progress != OVER and not views[-1].patient

@@ -18,7 +18,7 @@ from tests.standin.message import Message
 from tests.standin.server import Fault
 
 CATCH_UP, RESCUE = 30, 60  # seconds
-OVER = 1000  # This is the progress of a game that has ended.
+OVER = 1000  # the progress of a game that has ended
 
 Span = tuple[float, float]
 
@@ -28,18 +28,18 @@ class View(NamedTuple):
 
     since: float
     game: int
-    progress: int  # This is the number of moves, or OVER.
+    progress: int  # the number of moves, or OVER
     mover: int | None
     result: str
     position: tuple[object, ...]
-    patient: bool  # The computer is waiting for a move, with no clock.
+    patient: bool  # the computer is waiting for a move, with no clock
     warns: bool = False
     deadline: float = 0
 
     @classmethod
     def of(cls, board: Message, before: "View | None", now: float) -> "View":
         """Read a board as a player would, when Discord's clock says `now`."""
-        if not board.squares:  # A challenge that came to nothing is one line.
+        if not board.squares:  # a challenge that came to nothing is one line
             return before._replace(
                 since=monotonic(), progress=OVER, mover=None, result=board.text, patient=False
             )
@@ -78,11 +78,11 @@ class Judge:
 
     def __init__(self, turn: float, clock: Callable[[], float] = time) -> None:
         self.turn, self._clock = turn, clock
-        self.views: defaultdict[int, list[View]] = defaultdict(list)  # These are by message.
-        self.presses: defaultdict[int, list[Press]] = defaultdict(list)  # These are by game.
-        self.deaf: list[Span] = []  # The bot could take no press at all.
-        self.troubles: list[Span] = []  # Something was wrong, whether or not the bot could tell.
-        self.refused: defaultdict[int, list[Span]] = defaultdict(list)  # These are by message.
+        self.views: defaultdict[int, list[View]] = defaultdict(list)  # by message
+        self.presses: defaultdict[int, list[Press]] = defaultdict(list)  # by game
+        self.deaf: list[Span] = []  # the bot could take no press at all
+        self.troubles: list[Span] = []  # something was wrong, whether or not the bot could tell
+        self.refused: defaultdict[int, list[Span]] = defaultdict(list)  # by message
         self.deleted: dict[int, float] = {}  # when, by message
         self.forfeits = self.overwritten = 0
 
@@ -147,7 +147,7 @@ class Judge:
             yield "rule 2, deleted and ended late"
 
     def _endless(self, shown: list[tuple[View, float]], is_last: bool) -> Iterator[str]:
-        endings = shown[-1:] if is_last else shown  # Otherwise its rematch has replaced it.
+        endings = shown[-1:] if is_last else shown  # otherwise its rematch has replaced it
         if not any(view.progress == OVER or (view.patient and is_last) for view, _ in endings):
             yield "rule 2, never shown to end"
         if any("no result" in view.result for view, _ in shown):
@@ -172,7 +172,7 @@ class Judge:
                 if causes and view.position[0] > furthest.position[0]:
                     behind.append(
                         (max(causes), view.since)
-                    )  # A move was made, and is shown only now.
+                    )  # a move was made, and is shown only now
                 furthest = view
         for span in _joined(behind):
             if (late := _longest_clear(span, self.troubles + refused)) > CATCH_UP:

@@ -14,7 +14,7 @@ from tests.standin.message import Message
 from tests.standin.payloads import ADA, HERE
 from tests.standin.server import Discord, Exchange
 
-WEIGHTS = {"classic": 50, "vanishing": 24, "five": 20, "ultimate": 6}  # Long games are rarer.
+WEIGHTS = {"classic": 50, "vanishing": 24, "five": 20, "ultimate": 6}  # long games are rarer
 MEMBERS = 1000
 
 
@@ -70,7 +70,7 @@ class Players:
                 board.deleted, self.judge.deleted[board.id] = True, time.monotonic()
                 break
             elif "thinking" in board.text or not await self._move(board, view, invited, rng):
-                try:  # They press no more until the board changes.
+                try:  # they press no more until the board changes
                     await asyncio.wait_for(edited.wait(), CATCH_UP)
                 except TimeoutError:
                     break
@@ -91,7 +91,7 @@ class Players:
         free = board.free
         if chance < 0.003:
             free = [board.button_id("Resign" if view.progress >= 2 else board.controls[-1])]
-        elif chance < 0.03:  # An onlooker or a second tap comes at the same moment.
+        elif chance < 0.03:  # an onlooker or a second tap comes at the same moment
             await self.discord.press(rng.choice((member, 2)), board, rng.choice(free))
         pressed_at = time.monotonic()
         delay = asyncio.sleep(2.5) if late else None
@@ -101,6 +101,8 @@ class Players:
             await asyncio.sleep(1)
             for question in filter(lambda message: message.buttons, press.messages):
                 await self.discord.press(member, question, "Yes, resign")
+        if late:  # a refusal may follow the answer
+            await asyncio.sleep(0.4)
         failed = bool(re.search("busy|database", press.private))
         self.judge.presses[view.game].append(
             Press(pressed_at, view, failed, "is over" in press.private)
@@ -118,7 +120,7 @@ class Players:
             await self.discord.deliver(exchange)
         with suppress(TimeoutError):
             await asyncio.wait_for(exchange.answered.wait(), 3.5)
-        exchange.event = {"type": exchange.event["type"]}  # This keeps the soak's memory down.
+        exchange.event = {"type": exchange.event["type"]}  # this keeps the soak's memory down
 
 
 def _is_timed(view: View) -> bool:

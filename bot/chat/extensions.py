@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core.board import other
-from ..core.game import Game, Remark
-from ..service.results import Update
+from ..game.ending import Ending, Remark
+from ..game.game import Game
+from ..service.results import Change
 from . import metrics
 
 
@@ -18,43 +19,43 @@ class Result:
     channel_id: int
     message_id: int | None
     mode: str
-    level: str | None  # This is None between people.
+    level: str | None  # None between people
     x_id: int | None
     o_id: int | None
-    winner: int | None  # This is 1 for X, 2 for O, and None for a tie.
+    winner: int | None  # 1 for X, 2 for O, and None for a tie
     winner_id: int | None
     loser_id: int | None
-    reason: str  # This is "line", "tie", "time" or "resigned".
+    reason: str  # "line", "tie", "time" or "resigned"
     rated: bool
     moves: tuple[int, ...]
 
 
-def announce(dispatch: Callable[[str, Result], None], update: Update) -> None:
+def announce(dispatch: Callable[[str, Result], None], change: Change) -> None:
     """Count a game that began or ended, and send `tictactoe_end` if it has a result."""
-    game = update.game
-    if update.began:
+    game = change.game
+    if change.began:
         metrics.GAMES_STARTED.labels(game.mode).inc()
-    if update.ended:
-        metrics.GAMES_ENDED.labels(game.mode, game.ending).inc()
+    if change.ended and game.ending:
+        metrics.GAMES_ENDED.labels(game.mode, game.ending.reason).inc()
         if game.has_result:
-            dispatch("tictactoe_end", _result(game))
+            dispatch("tictactoe_end", _result(game, game.ending))
 
 
-def _result(game: Game) -> Result:
-    ids = {player: game.seat(player) for player in (1, 2) if game.seat(player) > 0}
+def _result(game: Game, ending: Ending) -> Result:
+    ids = {game.seats.player_of(member): member for member in game.seats.members}
     return Result(
         game_id=game.id,
-        guild_id=game.post.guild_id or None,
-        channel_id=game.post.channel_id,
-        message_id=game.post.message_id,
+        guild_id=game.message.guild_id or None,
+        channel_id=game.message.channel_id,
+        message_id=game.message.id,
         mode=game.mode,
-        level=game.level or None,
+        level=game.seats.level or None,
         x_id=ids.get(1),
         o_id=ids.get(2),
-        winner=game.winner or None,
-        winner_id=ids.get(game.winner),
-        loser_id=ids.get(other(game.winner)),
-        reason=str(game.ending),
-        rated=game.x_change is not None and game.remark != Remark.PAIR_LIMIT,
+        winner=ending.winner or None,
+        winner_id=ids.get(ending.winner),
+        loser_id=ids.get(other(ending.winner)),
+        reason=str(ending.reason),
+        rated=ending.x_change is not None and ending.remark != Remark.PAIR_LIMIT,
         moves=game.moves,
     )

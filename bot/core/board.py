@@ -11,14 +11,14 @@ from .search.node import SOLVABLE, WIN, Node, one_move_earlier
 
 __all__ = ["MARKS", "Board", "Line", "Outcome", "find_line", "grid_name", "lines_of", "other"]
 
-MARKS = ".XO"  # The index is a square's content: free, player 1 or player 2.
+MARKS = ".XO"  # the index is a square's content: free, player 1 or player 2
 
 
 class Outcome(NamedTuple):
     """How a game ended on its board."""
 
-    winner: int  # This is 0 for a tie.
-    line: Line  # This is empty unless a line ended the game.
+    winner: int  # 0 for a tie
+    line: Line  # empty unless a line ended the game
 
 
 class Board:
@@ -29,14 +29,19 @@ class Board:
     """
 
     title: ClassVar[str]
-    rule: ClassVar[str]  # The board shows this one line.
+    rule: ClassVar[str]  # the board shows this one line
     side: ClassVar[int]
     lines: ClassVar[tuple[Line, ...]]
-    reuses_buttons: ClassVar[bool] = False  # One button can mean a new move a moment later.
+    reuses_buttons: ClassVar[bool] = False  # one button can mean a new move a moment later
 
     def __init__(self) -> None:
         """Start with every square free."""
         self._board = [0] * self.side**2
+
+    @classmethod
+    def is_solved(cls) -> bool:
+        """Tell whether `master` plays this mode perfectly."""
+        return cls.side**2 <= SOLVABLE
 
     @property
     def cells(self) -> tuple[int, ...]:
@@ -180,8 +185,8 @@ _RULES = (
 class _BoardNode(NamedTuple):
     """The search's view of any board, which learns the rules by asking it."""
 
-    kind: Any  # This is the board's class.
-    state: bytes  # Pickled, the board's attributes are hashable and quick to copy.
+    kind: Any  # the board's class
+    state: bytes  # pickled, the board's attributes are hashable and quick to copy
     depth: int
 
     @classmethod

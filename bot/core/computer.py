@@ -10,9 +10,9 @@ from .search.alphabeta import best_moves, look_ahead, sound_moves
 class Skill(NamedTuple):
     """How a level falls short of the best play."""
 
-    careful: bool  # It always checks for a win in one, its own and then the opponent's.
-    depths: tuple[int, ...]  # Each turn it looks one of these numbers of moves ahead.
-    slack: int  # On average, a move may seem this much worse than the best and still be played.
+    careful: bool  # it always checks for a win in one, its own and then the opponent's
+    depths: tuple[int, ...]  # each turn it looks one of these numbers of moves ahead
+    slack: int  # on average, a move may seem this much worse than the best and still be played
 
 
 SKILLS: dict[str, Skill | None] = {
@@ -41,6 +41,6 @@ def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1
     else:
         squares = sound_moves(node) if skill.careful else board.legal_moves()
         if depth := rng.choice(skill.depths):
-            slack = round(rng.expovariate(1 / skill.slack))  # This is seldom large.
+            slack = round(rng.expovariate(1 / skill.slack))  # seldom large
             squares = look_ahead(node, squares, seconds, depth, slack).squares
     return rng.choice(squares)

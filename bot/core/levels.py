@@ -3,15 +3,16 @@
 from itertools import pairwise
 
 from . import N_
+from .modes import MODES
 
 LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard"), "master": N_("Master")}
 
-SOLVED_MODES = "classic", "vanishing"  # In these, master answers at once and never loses.
+SOLVED_MODES = tuple(mode for mode, board in MODES.items() if board.is_solved())
 
 
 def has_beaten(mode: str, level: str, wins: int, ties: int) -> bool:
     """Tell whether a record beats a level. Where no win is possible, a tie does."""
-    return wins > 0 or (ties > 0 and level == "master" and mode in SOLVED_MODES)
+    return wins > 0 or (ties > 0 and level == "master" and MODES[mode].is_solved())
 
 
 def next_level(level: str) -> str | None:

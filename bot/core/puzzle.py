@@ -8,14 +8,14 @@ from .board import Board
 from .modes import replay
 from .search.node import WIN, Node
 
-FIRST_DAY = 20_451  # This is Monday, 29 December 2025, in days since 1970.
+FIRST_DAY = 20_451  # Monday, 29 December 2025, in days since 1970
 
 
 class Puzzle(NamedTuple):
     """A position, as the moves that lead to it."""
 
     mode: str
-    length: int  # X has this many moves to win in.
+    length: int  # x has this many moves to win in
     moves: tuple[int, ...]
 
     def board(self, played: Sequence[int] = ()) -> Board:

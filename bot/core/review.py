@@ -11,7 +11,7 @@ from .modes import new_board, replay
 from .search.alphabeta import best_moves
 from .search.node import result
 
-WON, LOST = 1, -1  # These are for the player to move, and 0 is a tie or nothing proven.
+WON, LOST = 1, -1  # for the player to move, and 0 is a tie or nothing proven
 
 
 class Reason(Enum):
@@ -29,10 +29,10 @@ class Reason(Enum):
 class Slip:
     """A move that made its player's result worse."""
 
-    number: int  # The first move of the game is 1.
+    number: int  # the first move of the game is 1
     player: int
     square: int
-    better: int  # This square would have held, or won.
+    better: int  # this square would have held, or won
     reason: Reason = field(default=Reason.FORCED_LOSS, compare=False)
 
 
@@ -41,9 +41,9 @@ class Review:
     """What went wrong in a game. Unless it is `exact`, a forced win may have gone unseen."""
 
     exact: bool
-    decider: Slip | None  # After this move its player was lost for good.
-    missed: tuple[Slip, ...]  # These gave up a forced win.
-    slips: tuple[Slip, ...] = field(default=(), compare=False)  # These are all of them, in order.
+    decider: Slip | None  # after this move its player was lost for good
+    missed: tuple[Slip, ...]  # these gave up a forced win
+    slips: tuple[Slip, ...] = field(default=(), compare=False)  # all of them, in order
 
     def without(self, player: int) -> "Review":
         """Return the review with none of `player`'s slips."""
@@ -79,7 +79,7 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
         outlook = played = -outlook
         if played == WON or not others:
             continue
-        shares = min(number, 3) if played == LOST else number  # A losing move deserves a long look.
+        shares = min(number, 3) if played == LOST else number  # a losing move deserves a long look
         best = best_moves(node, others, (deadline - monotonic()) / shares)
         if result(best.score) > played:
             outlook = result(best.score)

@@ -6,7 +6,7 @@ from .geometry import turned
 from .search.node import Node
 from .search.ultimate import UltimateNode
 
-DRAWN = 3  # This owns a small board that filled up without a line.
+DRAWN = 3  # owns a small board that filled up without a line
 
 
 class Ultimate(Board):
@@ -17,7 +17,7 @@ class Ultimate(Board):
         "Take three small boards in a row. The square you pick is your opponent's next board."
     )
     side = 9
-    lines = lines_of(3, 3)  # These serve for the cells of a small board, and for the boards.
+    lines = lines_of(3, 3)  # serve for the cells of a small board, and for the boards
     reuses_buttons = True
 
     def __init__(self) -> None:

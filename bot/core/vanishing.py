@@ -22,7 +22,7 @@ class Vanishing(Board):
     def __init__(self) -> None:
         """Start with every square free."""
         super().__init__()
-        self._marks: dict[int, tuple[int, ...]] = {1: (), 2: ()}  # The oldest comes first.
+        self._marks: dict[int, tuple[int, ...]] = {1: (), 2: ()}  # the oldest comes first
         self._played = 0
 
     @property

@@ -17,9 +17,9 @@ NOTICE = "#fee75c"
 GREEN = "#248046"
 BETTER = "#57f287"
 SPENT = "#4e525b"
-INK = {1: "#8fb0ff", 2: "#ff8a80"}  # These are for X and O.
+INK = {1: "#8fb0ff", 2: "#ff8a80"}  # for X and O
 
-Corner = Callable[[int], tuple[int, int]]  # It gives the top left corner of a square.
+Corner = Callable[[int], tuple[int, int]]  # it gives the top left corner of a square
 
 _SMOOTHING = 4  # Pillow does not antialias shapes, so they are drawn larger and scaled down.
 

@@ -1,35 +1,35 @@
 """The limits that keep challenges from becoming spam."""
 
-from ..core.board import other
-from ..core.clock import DAY, HOUR, MINUTE, SECOND
-from ..core.game import Ending, Game
-from ..core.preferences import Preferences
-from ..core.refusals import Refused, Why
-from ..store import counters, games, preferences
-from ..store.transaction import Transaction
+from ..game.clock import DAY, HOUR, MINUTE, SECOND
+from ..game.ending import Reason
+from ..game.game import Game
+from ..game.preferences import Preferences
+from ..game.refusals import Refused, Why
+from ..store import counters, games, locks, preferences
+from ..store.rows import Transaction
 
 MAX_WAITING = 3
 MAX_OPEN = 10
 COOLDOWN = MINUTE
-COOLDOWN_GROWTH = 5  # Each further decline by the same person multiplies the wait, up to a day.
+COOLDOWN_GROWTH = 5  # each further decline by the same person multiplies the wait, up to a day
 DECLINE_MEMORY = 2 * DAY
-MAX_UNPLAYED, UNPLAYED_WINDOW = 5, HOUR  # This many challenges can come to nothing in this time.
-ABANDONED = 10 * MINUTE  # A game that has been still for this long takes no place in its channel.
-POSTING = 4 * SECOND  # A board that has not appeared by then never will.
-WITHDRAWAL_MEMORY = HOUR  # After this long without one, a withdrawal is a first again.
+MAX_UNPLAYED, UNPLAYED_WINDOW = 5, HOUR  # this many challenges can come to nothing in this time
+ABANDONED = 10 * MINUTE  # a game that has been still for this long takes no place in its channel
+POSTING = 4 * SECOND  # a board that has not appeared by then never will
+WITHDRAWAL_MEMORY = HOUR  # after this long without one, a withdrawal is a first again
 
 
 def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -> None:
     """Refuse a new game that its challenger, whose open games are `theirs`, may not start."""
-    member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
+    member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
     waiting = [mine for mine in theirs if not mine.accepted and _visible(mine, now)]
-    waiting.sort(key=lambda mine: mine.deadline or 0)
-    check_not_banned(tx, game.post.guild_id, member, opponent)
+    waiting.sort(key=lambda mine: mine.clock.deadline or 0)
+    check_not_banned(tx, game.message.guild_id, member, opponent)
     if opponent > 0:
         if preferences.opted_out(tx, opponent):
             raise Refused(Why.OPTED_OUT, member=opponent)
         for mine in waiting:
-            if opponent in (mine.x_id, mine.o_id):
+            if mine.seats.has(opponent):
                 raise _in_the_way(Why.ALREADY_WAITING, [mine], opponent)
         if (cooldown := counters.get(tx, f"cooldown {member} {opponent}", now)).total:
             raise Refused(Why.TOO_SOON, member=opponent, when=cooldown.expires)
@@ -48,9 +48,7 @@ def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int 
 
 def open_games(tx: Transaction, member: int) -> list[Game]:
     """Return the games that count against `member`. A challenge to them is not yet theirs."""
-    tx.lock(member)
-    seated = games.open_of(tx, member)
-    return [game for game in seated if member in _holders(game)]
+    return [game for game in games.open_of(tx, member) if member in _holders(game)]
 
 
 def check_room(theirs: list[Game], member: int, private: bool = False) -> Game | None:
@@ -60,11 +58,11 @@ def check_room(theirs: list[Game], member: int, private: bool = False) -> Game |
     """
     if len(theirs) < MAX_OPEN:
         return None
-    if against_computer := [game for game in theirs if game.level]:
-        return min(against_computer, key=lambda game: game.moved_at)
+    if against_computer := [game for game in theirs if game.seats.level]:
+        return min(against_computer, key=lambda game: game.clock.moved_at)
     if private:
         raise Refused(Why.OPPONENT_FULL, member=member, limit=MAX_OPEN)
-    raise Refused(Why.TOO_MANY_GAMES, boards=[game.post for game in theirs], limit=MAX_OPEN)
+    raise Refused(Why.TOO_MANY_GAMES, boards=[game.message for game in theirs], limit=MAX_OPEN)
 
 
 def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) -> None:
@@ -75,33 +73,33 @@ def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) ->
     """
     if not (cap := chosen.games_per_channel):
         return
-    tx.lock(game.post.channel_id)
-    active = games.active_in(tx, game.post.channel_id, since=now - ABANDONED)
-    present = [each for each in active if each.pace != "daily" and _visible(each, now)]
-    if not any(game.seat(game.challenger) in _holders(each) for each in present):
+    locks.place(tx, game.message.channel_id)
+    active = games.active_in(tx, game.message.channel_id, since=now - ABANDONED)
+    present = [each for each in active if each.clock.pace != "daily" and _visible(each, now)]
+    if not any(game.seats.of(game.seats.challenger) in _holders(each) for each in present):
         seen: set[int] = set()
         for each in present[:]:
-            if seen & _holders(each) or (each.level and not game.level):
+            if seen & _holders(each) or (each.seats.level and not game.seats.level):
                 present.remove(each)
             else:
                 seen |= _holders(each)
     if len(present) >= cap:
-        raise Refused(Why.CHANNEL_FULL, boards=[each.post for each in present[:MAX_OPEN]])
+        raise Refused(Why.CHANNEL_FULL, boards=[each.message for each in present[:MAX_OPEN]])
 
 
-def count_unplayed(tx: Transaction, game: Game, now: int) -> None:
+def count_unplayed(tx: Transaction, game: Game, reason: Reason, now: int) -> None:
     """Make the challenger wait before pinging the same person again, or too many others."""
-    member, opponent = game.seat(game.challenger), game.seat(other(game.challenger))
+    member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
     if opponent <= 0 or game.is_rematch or not _visible(game, now):
         return
-    tx.lock(member)
+    locks.members(tx, member)
     window = counters.get(tx, f"unplayed {member}", now).expires or now + UNPLAYED_WINDOW
     counters.add(tx, f"unplayed {member}", now, expires=window)
     wait = COOLDOWN
-    if game.ending is Ending.WITHDRAWN:
+    if reason is Reason.WITHDRAWN:
         if counters.add(tx, f"withdrawals {member} {opponent}", now, now + WITHDRAWAL_MEMORY) == 1:
             return
-    elif game.ending is Ending.DECLINED:
+    elif reason is Reason.DECLINED:
         declines = counters.add(tx, f"declines {member} {opponent}", now, now + DECLINE_MEMORY)
         wait = min(DAY, COOLDOWN * COOLDOWN_GROWTH ** (declines - 1))
     counters.add(tx, f"cooldown {member} {opponent}", now, expires=now + wait)
@@ -109,14 +107,14 @@ def count_unplayed(tx: Transaction, game: Game, now: int) -> None:
 
 def _holders(game: Game) -> set[int]:
     """Return whose game it is. A challenge that they have not answered is not a member's."""
-    return set(game.members) if game.accepted else {game.seat(game.challenger)}
+    return set(game.seats.members) if game.accepted else {game.seats.of(game.seats.challenger)}
 
 
 def _visible(game: Game, now: int) -> bool:
     """A kill between storing a challenge and posting it leaves a game that nobody can see."""
-    return bool(game.post.message_id) or now - game.moved_at < POSTING
+    return bool(game.message.id) or now - game.clock.moved_at < POSTING
 
 
 def _in_the_way(why: Why, waiting: list[Game], member: int) -> Refused:
-    lapses, boards = waiting[0].deadline or 0, [game.post for game in waiting]
+    lapses, boards = waiting[0].clock.deadline or 0, [game.message for game in waiting]
     return Refused(why, member=member, when=lapses, boards=boards, limit=MAX_WAITING)

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from ..core.game import Game
-from ..core.preferences import DEFAULT_MODE
-from ..core.ratings import RANKED_AFTER, Record
-from ..store import games, preferences, standings
+from ..game import challenge, turns
+from ..game.game import Game
+from ..game.preferences import DEFAULT_MODE
+from ..game.ratings import RANKED_AFTER, Record
+from ..store import games, locks, preferences, standings
 from ..store import puzzles as progress
-from ..store.transaction import Transaction
+from ..store.rows import Transaction
 from . import puzzles
-from .results import Update, store_change
+from .results import Change, store_change
 
 PAGE_SIZE = 10
 RECENT_GAMES = 5
@@ -22,7 +23,7 @@ class Stats:
     member: int
     records: list[Record]
     head_to_head: tuple[int, int, int] | None
-    language: str | None  # This is the server's setting.
+    language: str | None  # the server's setting
     puzzle_streak: int = 0
 
 
@@ -36,14 +37,14 @@ class Leaderboard:
     more: bool
     own: Record
     own_place: int | None
-    language: str | None  # This is the server's setting.
+    language: str | None  # the server's setting
 
 
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
     """Look up `member` for `caller`."""
     versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
     language = preferences.of_server(tx, guild_id).language
-    records = standings.records_of(tx, member, guild_id)
+    records = standings.records_of(tx, member, guild_id=guild_id)
     return Stats(member, records, versus, language, puzzles.streak(tx, member, now))
 
 
@@ -56,7 +57,7 @@ def leaderboard(
     leaders = standings.leaders(tx, guild_id, mode, page * PAGE_SIZE, PAGE_SIZE + 1)
     if page and not leaders:
         return leaderboard(tx, guild_id, mode, 0, caller)
-    own = standings.record(tx, caller, guild_id, mode)
+    (own,) = standings.records_for(tx, [caller], guild_id, mode)
     place = standings.place(tx, own) if own.rated >= RANKED_AFTER else None
     more = len(leaders) > PAGE_SIZE
     return Leaderboard(mode, page, leaders[:PAGE_SIZE], more, own, place, chosen.language)
@@ -65,7 +66,7 @@ def leaderboard(
 def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
     """Return a member's open games, those that wait for them first, and their recent ones."""
     playing = games.open_of(tx, member)
-    playing.sort(key=lambda game: (not game.accepted, game.seat(game.turn) != member, game.id))
+    playing.sort(key=lambda game: (not game.accepted, game.seats.of(game.turn) != member, game.id))
     return playing, games.recent_of(tx, member, RECENT_GAMES)
 
 
@@ -76,14 +77,21 @@ def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
     return not preferences.opted_out(tx, member)
 
 
-def forget(tx: Transaction, member: int, now: int) -> list[Update]:
-    """End a member's open games and erase their data. Return the games that this ended."""
-    tx.lock(member)
-    updates = []
-    for game in games.locked_open_of(tx, member):
-        ended = game.resign(member, now) if game.both_moved else game.decline(member, now)
-        updates.append(store_change(tx, game, ended, now, wait=0))
+def leave_game(tx: Transaction, game_id: int, member: int, now: int) -> Change | None:
+    """Resign a game or, if it is not yet under way, decline it."""
+    if (game := games.lock(tx, game_id)) is None or game.ending:
+        return None
+    left = (turns.resign if game.both_moved else challenge.decline)(game, member, now)
+    return store_change(tx, game, left, now, wait=0)
+
+
+def forget(tx: Transaction, member: int) -> list[int]:
+    """Erase a member's data, or else return the ids of the games that they have to leave first."""
+    games.lock_all_of(tx, member)
+    locks.members(tx, member)
+    if playing := games.open_of(tx, member):
+        return [game.id for game in playing]
     games.anonymise(tx, member)
     standings.erase_member(tx, member)
     progress.erase_member(tx, member)
-    return updates
+    return []

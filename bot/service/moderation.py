@@ -1,32 +1,30 @@
 """What a server's moderators can do about one member."""
 
-from ..store import games, preferences, standings
-from ..store.transaction import Transaction
-from .results import Update, store_change
+from ..game.ending import Reason
+from ..store import games, locks, preferences, standings
+from ..store.rows import Transaction
+from .results import Change, store_change
 
 
-def end_games(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> list[Update]:
-    """End a member's open games here with no result. Nobody gets out of a game of their own."""
-    return [
-        store_change(tx, game, game.void(now), now, wait=0)
-        for game in games.locked_open_of(tx, member)
-        if game.post.guild_id == guild_id and caller not in game.members
-    ]
+def games_to_end(tx: Transaction, guild_id: int, member: int, caller: int) -> list[int]:
+    """Return the ids of a member's open games here. Nobody gets out of a game of their own."""
+    theirs = games.open_of(tx, member)
+    return [g.id for g in theirs if g.message.guild_id == guild_id and not g.seats.has(caller)]
+
+
+def end_game(tx: Transaction, game_id: int, now: int) -> Change | None:
+    """End a game with no result, if it is still open."""
+    if (game := games.lock(tx, game_id)) is None or game.ending:
+        return None
+    return store_change(tx, game, game.ended(Reason.VOID, now), now, wait=0)
 
 
 def remove(tx: Transaction, guild_id: int, member: int) -> None:
     """Take a member off this server's standings."""
-    tx.lock(member)
     standings.erase_member(tx, member, guild_id=guild_id)
 
 
-def ban(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> list[Update]:
-    """Keep a member from playing here, and end their games as `end_games` does."""
-    tx.lock(member)
-    preferences.set_banned(tx, guild_id, member, True)
-    return end_games(tx, guild_id, member, caller, now)
-
-
-def unban(tx: Transaction, guild_id: int, member: int) -> None:
-    """Let a member play here again."""
-    preferences.set_banned(tx, guild_id, member, False)
+def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> None:
+    """Keep a member from playing here, or let them. A game that they are joining goes first."""
+    locks.members(tx, member)
+    preferences.set_banned(tx, guild_id, member, banned)

@@ -5,18 +5,18 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.clock import DAY
-from ..core.preferences import Preferences
 from ..core.puzzle import Puzzle, Verdict, of_day
-from ..core.refusals import Refused, Why
-from ..store import counters, preferences
+from ..game.clock import DAY
+from ..game.preferences import Preferences
+from ..game.refusals import Refused, Why
+from ..store import counters, locks, preferences
 from ..store import puzzles as stored
 from ..store.puzzles import Progress
-from ..store.transaction import Transaction
+from ..store.rows import Transaction
 from . import limits
 
 # Each line is a day: the mode, the length, and the moves. bench/puzzles.py makes it.
-FILE = Path(__file__).parent.parent / "puzzles.txt"
+FILE = Path(__file__).with_name("puzzles.txt")
 
 
 class Solver(NamedTuple):
@@ -54,7 +54,7 @@ def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Sol
 def record(tx: Transaction, seen: Solver, square: int, verdict: Verdict, now: int) -> Solver:
     """Store a move that was judged in `seen`, unless another has come first."""
     member = seen.progress.user_id
-    tx.lock(member)
+    locks.members(tx, member)
     progress = stored.get(tx, member, seen.progress.day)
     if progress.moves != seen.progress.moves:
         raise Refused(Why.BOARD_CHANGED)
@@ -73,7 +73,7 @@ def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> So
     solver = look(tx, member, guild_id, day, now)
     if not solver.progress.solved:
         raise Refused(Why.UNKNOWN_BUTTON)
-    tx.lock(member)
+    locks.members(tx, member)
     if counters.add(tx, f"shared {member} {guild_id} {day}", now, expires=now + 2 * DAY) > 1:
         raise Refused(Why.ALREADY_SHARED)
     return solver

@@ -1,24 +1,25 @@
 """What the loop does with a game that has come due, and what an edit of its board comes to.
 
 Every change leaves its game behind, and due again after RETRY. So a failure needs no record:
-only an edit that went well does.
+only an edit that went well has a receipt, which is the game as it ought to be stored.
 """
 
 from collections.abc import Callable
 
-from ..core.clock import DAY, GRACE, MINUTE, RETRY, SECOND, WARNING, Trouble
-from ..core.game import Game
-from ..core.post import NO_TOKEN, Token
-from ..core.refusals import Refused, Why
-from ..store import counters, games
-from ..store.games import Due, Shards
-from ..store.transaction import Transaction
-from .results import Update, store_change
+from ..game import turns
+from ..game.clock import DAY, GRACE, MINUTE, RETRY, SECOND, WARNING, Trouble
+from ..game.ending import Reason
+from ..game.game import Game
+from ..game.refusals import Refused, Why
+from ..store import counters, games, schedule
+from ..store.rows import Transaction
+from ..store.schedule import Due, Shards
+from .results import Change, store_change
 
 MOST_OVERTIME = 7 * DAY
 _TICK = SECOND  # how late the loop may be
 
-Action = Callable[[Transaction, Game, int], Update | None]
+Action = Callable[[Transaction, Game, int], Change | None]
 
 
 class Unchecked(Exception):
@@ -28,101 +29,96 @@ class Unchecked(Exception):
         self.game = game
 
 
+def locked(tx: Transaction, game_id: int, receipt: Game | None) -> Game:
+    """Lock a game, and add the receipt for its last edit if that is not stored yet."""
+    if (game := games.lock(tx, game_id)) is None:
+        raise Refused(Why.NO_SUCH_GAME)
+    if receipt and receipt.version == game.version:
+        return game._replace(message=receipt.message)
+    return game
+
+
 def poll(
     tx: Transaction, ours: Shards, up: Shards, now: int, limit: int
 ) -> tuple[list[Due], int | None]:
     """Prune the counts that have expired. Return the games that are due, and when to ask again."""
     if (expiry := counters.next_expiry(tx)) and expiry <= now:
         counters.prune(tx, now)
-    times = filter(None, (expiry, games.next_due(tx, ours)))
-    return games.due(tx, ours, up, now, limit), min(times, default=None)
-
-
-def change(
-    tx: Transaction, game_id: int, record: Game | None, action: Action, now: int
-) -> Update | None:
-    """Lock a game and act on it. `record` is that of its last edit, if not yet stored."""
-    if (game := games.get(tx, game_id)) is None:
-        raise Refused(Why.NO_SUCH_GAME)
-    if record and record.version == game.version:
-        game = game._replace(post=record.post)
-    return action(tx, game, now)
+    times = filter(None, (expiry, schedule.next_due(tx, ours)))
+    return schedule.due(tx, ours, up, now, limit), min(times, default=None)
 
 
 def step(
     tx: Transaction, game: Game, now: int, trouble: Trouble, checked: bool = False
-) -> Update | None:
+) -> Change | None:
     """Do the first thing that a game is due, and return it if the board has to change."""
-    if game.post.due_at is None or game.post.due_at > now:
+    clock, message = game.clock, game.message
+    if message.due_at is None or message.due_at > now:
         return None
     if game.discard_at and game.discard_at <= now:
         games.delete(tx, game.id)
         return None
-    if game.deadline is None:
+    if clock.deadline is None:
         return refresh(tx, game, now)
     fair, owed = trouble.fair_deadline(game.turn_length), game.is_behind or game.computer_to_move
-    overdue = game.deadline > game.moved_at + game.turn_length + MOST_OVERTIME
-    if (game.post.out_of_reach and fair <= now) or (overdue and (owed or fair > game.deadline)):
-        after = game.run_out(now) if game.ending else game.void(now)
+    overdue = clock.deadline > clock.moved_at + game.turn_length + MOST_OVERTIME
+    if (message.out_of_reach and fair <= now) or (overdue and (owed or fair > clock.deadline)):
+        after = turns.run_out(game, now) if game.ending else game.ended(Reason.VOID, now)
     elif owed:
-        after = game._replace(deadline=now + game.turn_length)
+        after = game.with_clock(deadline=now + game.turn_length)
     elif _clock_due(game) > now:  # only its token has expired
-        games.save(tx, _resting(game._replace(post=game.post.with_token(NO_TOKEN))))
+        games.save(tx, _resting(game.with_message(token=None)))
         return None
-    elif fair > game.deadline or (game.forfeits and not game.warned):
-        after = game._replace(deadline=max(game.deadline, fair, now + _notice(game)), warned=False)
-        after = after._replace(warned=game.forfeits and _clock_due(after) <= now)
+    elif fair > clock.deadline or (game.forfeits and not clock.warned):
+        after = game.with_clock(
+            deadline=max(clock.deadline, fair, now + _notice(game)), warned=False
+        )
+        after = after.with_clock(warned=game.forfeits and _clock_due(after) <= now)
     elif game.forfeits and not checked:
         raise Unchecked(game)
     else:
-        after = game.run_out(now)
+        after = turns.run_out(game, now)
     return store_change(tx, game, after, now)
 
 
-def refresh(tx: Transaction, game: Game, now: int) -> Update | None:
+def refresh(tx: Transaction, game: Game, now: int) -> Change | None:
     """Have a game shown again as it is, unless a rematch has taken its board."""
-    return None if game.rematch_id else store_change(tx, game, game, now)
+    return None if game.series.next_id else store_change(tx, game, game, now)
 
 
-def shown(
-    update: Update, now: int, token: Token | None = None, message_id: int | None = None
-) -> Game:
-    """Return the record of an edit that went well. The clock stood still while it travelled."""
-    game, post = update.game, update.game.post
-    post = (post.with_token(token) if token else post)._replace(
-        message_id=message_id or post.message_id
-    )
-    before, sent = update.before, (post.due_at or 0) - RETRY
-    if before.is_behind and sent < (before.post.due_at or 0) <= sent + RETRY:
+def shown(change: Change, now: int) -> Game:
+    """Return the receipt for an edit that went well. The clock stood still while it travelled."""
+    before, game = change.before, change.game
+    sent = (game.message.due_at or 0) - RETRY
+    if before and before.is_behind and sent < (before.message.due_at or 0) <= sent + RETRY:
         # an earlier edit may still land on top, so this one does not count
-        return game._replace(post=post._replace(due_at=before.post.due_at))
-    delay = min(max(now - sent, 0), RETRY)
-    return _resting(game._replace(post=post._replace(shown_version=game.version)), delay)
+        return game.with_message(due_at=before.message.due_at)
+    return _resting(game.with_message(shown_version=game.version), min(max(now - sent, 0), RETRY))
 
 
-def refused(update: Update, gone: bool, now: int) -> Game:
-    """Return the record of an edit that can never be made.
+def refused(change: Change, gone: bool, now: int) -> Game:
+    """Return the receipt for an edit that can never be made.
 
     A board that is there and shows the turn plays on without it. Any other waits for /ttt board.
     """
-    game, before = update.game, update.before
-    if game.ending or not (gone or before.is_behind or game.moves != before.moves):
-        return shown(update, now)
-    until = now + max(game.turn_length, MINUTE)
-    return game._replace(post=game.post._replace(out_of_reach=True, due_at=until))
+    before, game = change.before, change.game
+    shows_turn = before and not before.is_behind and before.moves == game.moves
+    if game.ending or (shows_turn and not gone):
+        return shown(change, now)
+    return game.with_message(out_of_reach=True, due_at=now + max(game.turn_length, MINUTE))
 
 
 def _resting(game: Game, delay: int = 0) -> Game:
     """Return a game whose board is up to date, with the time at which it is next due."""
-    if game.deadline is None:
-        return game._replace(post=game.post.with_token(NO_TOKEN)._replace(due_at=game.discard_at))
-    times = _clock_due(game) + delay, game.post.token_expires
-    return game._replace(post=game.post._replace(due_at=min(filter(None, times))))
+    if game.clock.deadline is None:
+        return game.with_message(token=None, due_at=game.discard_at)
+    due_at, token = _clock_due(game) + delay, game.message.token
+    return game.with_message(due_at=min(due_at, token.expires) if token else due_at)
 
 
 def _clock_due(game: Game) -> int:
-    warns = game.forfeits and not game.warned
-    return (game.deadline or 0) + (-_notice(game) - _TICK if warns else GRACE)
+    warns = game.forfeits and not game.clock.warned
+    return (game.clock.deadline or 0) + (-_notice(game) - _TICK if warns else GRACE)
 
 
 def _notice(game: Game) -> int:

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +13,20 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from ..chat import undocumented
+from ..chat.app import App
+from ..chat.clock import DiscordClock
 from ..chat.cog import TicTacToeCog
-from ..chat.workload import DRAIN_SECONDS
-from ..core.refusals import Why
+from ..chat.tasks import DRAIN_SECONDS, Tasks
+from ..game.refusals import Why
 from . import network
 from .settings import Settings
 
 log = logging.getLogger(__name__)
 
+Listener = Callable[..., Coroutine[Any, Any, Any]]
+
+_BACKOFF_DOUBLINGS = 3  # so 8 s at most between tries
 _OUT_OF_DATE = (
     app_commands.CommandNotFound,
     app_commands.CommandSignatureMismatch,
@@ -26,14 +34,20 @@ _OUT_OF_DATE = (
 )
 
 
+class _Cog(TicTacToeCog, name="TicTacToe"):
+    @property
+    def app(self) -> App:
+        return self._app
+
+
 class Bot(commands.AutoShardedBot):
     """A sharded client with no intents and no caches: the database is the only state."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: DiscordClock | None = None) -> None:
         options = network.client_options(settings)
         self._connector: network.Connector = options["connector"]
         super().__init__(
-            commands.when_mentioned,  # A prefix is required, though no message ever arrives.
+            commands.when_mentioned,  # a prefix is required, though no message ever arrives
             help_command=None,
             intents=discord.Intents.none(),
             max_messages=None,
@@ -43,15 +57,18 @@ class Bot(commands.AutoShardedBot):
             **options,
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
-        self.game = TicTacToeCog(
+        self.game = _Cog(
             self,
             database_url=settings.database_url,
             move_seconds=settings.move_seconds,
             invite_seconds=settings.invite_seconds,
+            _clock=clock,
         )
-        self.tree.fallback_to_global = False  # Another program's server command may share a name.
+        self.app = self.game.app
+        self.tree.fallback_to_global = False  # another program's server command may share a name
         self.tree.error(self._on_command_error)
-        self._listening: set[asyncio.Task[None]] = set()
+        self.listening = Tasks()
+        self._guards: dict[Listener, Listener] = {}
         self.connecting: asyncio.Task[Any] | None = None
         self.before_login: Callable[[], Awaitable[None]] | None = None
         self._suggested_cog = False
@@ -85,7 +102,7 @@ class Bot(commands.AutoShardedBot):
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         """Be back soon after the network is. A try that fails uses no login."""
-        self.game.gateway.keep_retries_short(shard_id)
+        undocumented.limit_backoff(self.get_shard(shard_id), _BACKOFF_DOUBLINGS)
 
     async def close(self) -> None:
         """Close, unless it is `connect` that asks: connection.py decides about that."""
@@ -94,21 +111,33 @@ class Bot(commands.AutoShardedBot):
 
     async def finish(self) -> None:
         """Stop the game, and let the extensions hear its last results before they are unloaded."""
-        deadline = self.loop.time() + DRAIN_SECONDS
+        deadline = asyncio.get_running_loop().time() + DRAIN_SECONDS
         await self.remove_cog(self.game.qualified_name)
-        if self._listening:
-            await asyncio.wait(self._listening, timeout=deadline - self.loop.time())
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await self.listening.idle()
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Dispatch as usual, but keep track of the listeners to `tictactoe_end`."""
-        if event != "tictactoe_end":
-            super().dispatch(event, *args, **kwargs)
-            return
-        discord.Client.dispatch(self, event, *args)  # This reaches only @bot.event and wait_for.
-        for listener in self.extra_events.get("on_tictactoe_end", ()):
-            task = asyncio.create_task(_logged(listener, *args))
-            self._listening.add(task)
-            task.add_done_callback(self._listening.discard)
+    def add_listener(self, func: Listener, /, name: str = discord.utils.MISSING) -> None:
+        """Add a listener. A stop waits for one to the game's events, and none can end the bot."""
+        name = name or func.__name__
+        if name.startswith("on_tictactoe_"):
+            func = self._guards.setdefault(func, self._guarded(func, name))
+        super().add_listener(func, name)
+
+    def remove_listener(self, func: Listener, /, name: str = discord.utils.MISSING) -> None:
+        """Remove a listener."""
+        super().remove_listener(self._guards.get(func, func), name or func.__name__)
+
+    def _guarded(self, listener: Listener, name: str) -> Listener:
+        @wraps(listener)
+        async def guarded(*args: Any) -> None:
+            try:
+                with self.listening.including_this():
+                    await listener(*args)
+            except (Exception, SystemExit):
+                log.exception("An extension's %s failed.", name)
+
+        return guarded
 
     def suggest_cog(self) -> None:
         """Say, once, that there is a better way than sharing an app with another program."""
@@ -123,19 +152,12 @@ class Bot(commands.AutoShardedBot):
         self, interaction: "discord.Interaction[Any]", error: app_commands.AppCommandError
     ) -> None:
         data: Any = interaction.data
-        ours = self.tree.get_command(data["name"]) in self.game.tree_commands
+        ours = self.tree.get_command(data["name"]) in self.app.commands
         if ours and "guild_id" not in data and isinstance(error, _OUT_OF_DATE):
-            await self.game.intake.refuse(interaction, Why.UNKNOWN_COMMAND)
+            await self.app.intake.refuse(interaction, Why.UNKNOWN_COMMAND)
         elif isinstance(error, app_commands.CommandNotFound):
             self.suggest_cog()
         elif not isinstance(error, app_commands.CheckFailure):
             log.error("The command %s failed.", data["name"], exc_info=error)
             if not interaction.response.is_done():
-                await self.game.intake.refuse(interaction, Why.FAULT)
-
-
-async def _logged(listener: Callable[..., Awaitable[None]], *args: Any) -> None:
-    try:
-        await listener(*args)
-    except (Exception, SystemExit):
-        log.exception("An extension's on_tictactoe_end failed.")
+                await self.app.intake.refuse(interaction, Why.FAULT)

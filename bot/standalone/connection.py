@@ -6,13 +6,14 @@ from time import monotonic
 
 import discord
 
-from ..core.clock import DAY, SECOND
-from . import login, network, registration
+from ..chat import undocumented
+from ..game.clock import DAY, SECOND
+from . import login, network
 from .client import Bot
 
 log = logging.getLogger(__name__)
 
-FREE_LOGINS = 10  # Each shard may log in this often in Discord's day without waiting.
+FREE_LOGINS = 10  # each shard may log in this often in Discord's day without waiting
 
 
 async def stay_connected(bot: Bot) -> None:
@@ -34,7 +35,7 @@ async def stay_connected(bot: Bot) -> None:
 async def _gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimits]:
     with login.explained():
         # shielded: cancelling a call in a global rate limit would block every later one
-        asking = asyncio.shield(registration.gateway_advice(bot))
+        asking = asyncio.shield(undocumented.gateway_advice(bot))
         return await asyncio.wait_for(asking, network.OPEN_SECONDS)
 
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable
 from getpass import getpass
 
-from .. import terminal
 from ..errors import SetupError, TokenError
-from . import envfile
+from . import envfile, terminal
 from .settings import env_file
 
 ADVICE = """\
@@ -17,7 +16,7 @@ To try the game without Discord, run: tictactoe play"""
 
 MOST_TRIES = 20
 
-_AROUND = "\"'<>[]{}() "  # People leave an example's brackets and quotes around the real token.
+_AROUND = "\"'<>[]{}() "  # people leave an example's brackets and quotes around the real token
 _MISTAKES = {
     r"(?s).{300,}": "is far too long to be a token",
     r".*\x16.*": "got Ctrl-V as a character. At this prompt, paste with a right-click",

@@ -9,7 +9,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from ..chat.calls import CLOUDFLARE_BAN, is_cloudflare_ban
+from ..chat.rest.calls import CLOUDFLARE_BAN, is_cloudflare_ban
 from ..errors import NoNetwork, SetupError, TokenError
 from . import network
 from .settings import Settings
@@ -26,7 +26,7 @@ _CLOSE_CODES = {
     4010: "Discord refused this shard. Check SHARD_COUNT and SHARD_IDS.",
     4011: "The bot is in too many servers for this SHARD_COUNT. Raise it, or leave it unset.",
 }
-_NOT_YET_VALID = 9  # This is OpenSSL's code. A machine with no battery boots in the past.
+_NOT_YET_VALID = 9  # OpenSSL's code; a machine with no battery boots in the past
 
 
 async def when_online(attempt: Callable[[], Awaitable[T]]) -> T:
@@ -88,7 +88,7 @@ async def _try_token(settings: Settings, token: str) -> None:
 async def _log_in(client: discord.Client, token: str) -> None:
     try:
         await asyncio.wait_for(client.login(token), network.OPEN_SECONDS)
-    except aiohttp.ClientError:  # A certificate's error is a ValueError too.
+    except aiohttp.ClientError:  # a certificate's error is a ValueError too
         raise
     except (TypeError, KeyError, ValueError):  # discord.py could not read the body.
         raise SetupError("The answer to the login was not Discord's. Check the network.") from None

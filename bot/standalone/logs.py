@@ -3,9 +3,8 @@
 import logging
 import re
 
-import discord
-
-from ..chat.calls import without_tokens
+from ..chat import undocumented
+from ..chat.rest.calls import without_tokens
 
 _SKIPPED = re.compile("Guilds intent|endpoint URL|static token")
 
@@ -33,7 +32,7 @@ def configure(level: str, token: str) -> None:
 
 def skip_library_warnings() -> None:
     """Skip discord.py's notes about what the bot does not use, or explains by itself."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    undocumented.skip_voice_warnings()
     for name in ("discord.state", "discord.client"):
         logging.getLogger(name).addFilter(lambda record: not _SKIPPED.search(str(record.msg)))
 

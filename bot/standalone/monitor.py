@@ -35,7 +35,7 @@ async def serving(bot: Bot, settings: Settings) -> AsyncIterator[None]:
             routes = [web.get(path, partial(_from_memory, bot)) for path in ("/", "/healthz")]
             try:
                 await _listen(stack, routes, None, whole_number("PORT", settings.port, LAST_PORT))
-            except (OSError, SetupError) as error:  # It may well be meant for another program.
+            except (OSError, SetupError) as error:  # it may well be meant for another program
                 log.warning("Not answering on PORT: %s", error)
         yield
 
@@ -53,7 +53,7 @@ async def _listen(
 
 async def _from_memory(bot: Bot, _request: web.Request) -> web.Response:
     """Anyone on the internet may be asking, so this touches nothing."""
-    return _health(bot, bot.has_game() and not bot.game.loop.is_failing)
+    return _health(bot, bot.has_game() and not bot.app.loop.is_failing)
 
 
 async def _healthz(bot: Bot, _request: web.Request) -> web.Response:
@@ -66,7 +66,7 @@ async def _metrics(_request: web.Request) -> web.Response:
 
 
 def _health(bot: Bot, database: bool) -> web.Response:
-    up = bot.has_game() and all(map(bot.game.gateway.is_up, bot.game.gateway.shard_ids))
+    up = bot.has_game() and all(map(bot.app.gateway.is_up, bot.app.gateway.shard_ids))
     checks = {"gateway": up, "database": database}
     return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
@@ -74,7 +74,7 @@ def _health(bot: Bot, database: bool) -> web.Response:
 async def _takes_a_write(bot: Bot) -> bool:
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
-            await bot.game.db.run(counters.prune, bot.game.clock.now())
+            await bot.app.db.run(counters.prune, bot.app.clock.now())
     except (Unavailable, TimeoutError):
         return False
     return True

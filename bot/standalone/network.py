@@ -7,9 +7,9 @@ from typing import Any
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
-from discord.http import Route
 from yarl import URL
 
+from ..chat import undocumented
 from ..errors import SetupError
 from .settings import Settings
 
@@ -55,7 +55,7 @@ def client_options(settings: Settings) -> dict[str, Any]:
 
 def _proxy(settings: Settings) -> dict[str, Any]:
     """discord.py has one proxy for its calls and its gateway, so the calls' host decides."""
-    address, api = settings.https_proxy, URL(Route.BASE)
+    address, api = settings.https_proxy, URL(undocumented.api_address())
     if not address or proxy_bypass_environment(api.authority, {"no": settings.no_proxy}):
         return {}
     try:

@@ -1,7 +1,4 @@
-"""Registers the commands, and asks how to connect. This is the only user of `bot.http`.
-
-`tree.sync()` would delete every other command of the app, and writes even when nothing changed.
-"""
+"""Registers the commands that have changed, and leaves other programs' alone."""
 
 import asyncio
 import logging
@@ -9,31 +6,22 @@ from typing import Any
 
 import aiohttp
 import discord
-from discord.http import Route
 
 from ..chat.commands.translator import Translator
+from ..chat.undocumented import Payload, delete_command, list_commands, write_command
 from ..errors import Unavailable
 from ..store import commands
 from .client import Bot
-
-Payload = dict[str, Any]
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 60
 
-_COMMANDS = "/applications/{application_id}/commands"
 _DEFAULTED = ("contexts", "integration_types")  # Discord fills these in where a command has none.
 _COMPARED = (
     *("name", "type", "description", "name_localizations", "description_localizations"),
     *("options", "default_member_permissions", "nsfw", *_DEFAULTED),
 )
-
-
-async def gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimits]:
-    """Return the number of shards that Discord recommends, and the day's allowance of logins."""
-    shards, _, limits = await bot.http.get_bot_gateway()
-    return shards, discord.SessionStartLimits(**limits)
 
 
 async def keep_trying(bot: Bot) -> None:
@@ -52,16 +40,14 @@ async def keep_trying(bot: Bot) -> None:
 
 async def register(bot: Bot) -> None:
     """Write the commands that differ, and delete those that were ours and are no longer wanted."""
-    route = Route("GET", _COMMANDS, application_id=bot.application_id)
-    listed = await bot.http.request(route, params={"with_localizations": "true"})
-    present = {(each["type"], each["name"]): each for each in listed}
-    known = await bot.game.db.run(commands.registered)
+    present = {(each["type"], each["name"]): each for each in await list_commands(bot)}
+    known = await bot.app.db.run(commands.registered)
     translator, anywhere, kept = bot.tree.translator or Translator(), True, set()
 
     for command in bot.tree.get_commands():
         wanted = await command.get_translated_payload(bot.tree, translator)
         old = present.pop((wanted["type"], wanted["name"]), None)
-        is_game = command in bot.game.tree_commands
+        is_game = command in bot.app.commands
         # A database can be lost, so the description too marks a command as ours. Keep it stable.
         if is_game and old and int(old["id"]) not in known and not _described_alike(old, wanted):
             log.error("Another program has a command named %s, so ours is left out.", command.name)
@@ -75,11 +61,11 @@ async def register(bot: Bot) -> None:
 
     for other in present.values():
         if int(other["id"]) in known:
-            await bot.http.delete_global_command(bot.application_id or 0, other["id"])
+            await delete_command(bot, other["id"])
         else:
             bot.suggest_cog()
     if kept != known:
-        await bot.game.db.run(commands.save, kept)
+        await bot.app.db.run(commands.save, kept)
 
 
 async def _write_widely(
@@ -105,8 +91,7 @@ async def _write(bot: Bot, old: Payload | None, wanted: Any) -> int:
     keys = [key for key in _COMPARED if key not in _DEFAULTED or wanted.get(key)]
     if old and all(_plain(old.get(key)) == _plain(wanted.get(key)) for key in keys):
         return int(old["id"])
-    written = await bot.http.upsert_global_command(bot.application_id or 0, wanted)
-    return int(written["id"])
+    return await write_command(bot, wanted)
 
 
 def _described_alike(old: Payload, wanted: Payload) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
 
-from ..core.preferences import LONGEST_CLOCK, Clocks
 from ..errors import SetupError
+from ..game.preferences import LONGEST_CLOCK, Clocks
 from . import envfile
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -50,7 +50,7 @@ def load() -> Settings:
     given: dict[str, str] = {}
     for source in (envfile.read(env_file()), os.environ):
         values = {name: _unquote(source.get(name, "")) for name in NAMES}
-        for name in ("HTTPS_PROXY", "NO_PROXY"):  # By custom, these may be in lower case.
+        for name in ("HTTPS_PROXY", "NO_PROXY"):  # by custom, these may be in lower case
             values[name] = _unquote(source.get(name.lower(), "")) or values[name]
         given |= {name: value for name, value in values.items() if value}
     return _parse(given)

@@ -29,11 +29,11 @@ def run(settings: Settings, token: str) -> None:
 async def _run(settings: Settings, token: str) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with Bot(settings) as bot, AsyncExitStack() as stack:  # It unwinds from the bottom up.
+    async with Bot(settings) as bot, AsyncExitStack() as stack:  # it unwinds from the bottom up
         if settings.metrics_port or settings.port:
-            from . import monitor  # This loads aiohttp's server.
+            from . import monitor  # loads aiohttp's server
 
             await stack.enter_async_context(monitor.serving(bot, settings))
         serving = asyncio.create_task(_serve(bot, settings, token))
@@ -59,7 +59,7 @@ async def _serve(bot: Bot, settings: Settings, token: str) -> None:
     await bot.load_extensions(settings.extensions)
     invite = discord.utils.oauth_url(bot.application_id or 0, permissions=_PERMISSIONS)
     log.info("Add the bot to a server: %s", invite)
-    gc.freeze()  # All that start-up loaded is here to stay, so collections can skip it.
+    gc.freeze()  # all that start-up loaded is here to stay, so collections can skip it
     # A rate limit on registering must not hold up open games.
     registering = asyncio.create_task(registration.keep_trying(bot))
     try:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 
+from sqlalchemy import select
+
+from .rows import Transaction
 from .tables import commands
-from .transaction import Transaction
 
 
 def registered(tx: Transaction) -> set[int]:
     """Return the ids."""
-    return {row["id"] for row in tx.find(commands)}
+    return set(tx.scalars(select(commands.c.id)))
 
 
 def save(tx: Transaction, ids: Iterable[int]) -> None:
     """Replace the ids."""
-    tx.delete(commands)
+    tx.execute(commands.delete())
     for command_id in ids:
-        tx.put(commands, {"id": command_id})
+        tx.execute(commands.insert().values(id=command_id))

@@ -3,10 +3,14 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
+from . import rows
+from .rows import Transaction
 from .tables import counters
-from .transaction import Transaction
+
+_c = counters.c
+_PRUNED_AT_ONCE = 1000
 
 
 class Counter(NamedTuple):
@@ -18,7 +22,7 @@ class Counter(NamedTuple):
 
 def get(tx: Transaction, name: str, now: int) -> Counter:
     """Return the count under `name`."""
-    row = tx.get(counters, id=_key(name))
+    row = rows.get(tx, counters, id=_key(name))
     return Counter(row["total"], row["expires"]) if row and row["expires"] > now else Counter()
 
 
@@ -31,17 +35,18 @@ def add(tx: Transaction, name: str, now: int, expires: int) -> int:
 
 def put(tx: Transaction, name: str, counter: Counter) -> None:
     """Store the count under `name`."""
-    tx.put(counters, {"id": _key(name), "total": counter.total, "expires": counter.expires})
+    rows.put(tx, counters, {"id": _key(name), **counter._asdict()})
 
 
 def prune(tx: Transaction, now: int) -> None:
-    """Delete the counts that have expired."""
-    tx.execute(delete(counters).where(counters.c.expires <= now))
+    """Delete some of the counts that have expired."""
+    expired = select(_c.id).where(_c.expires <= now).limit(_PRUNED_AT_ONCE)
+    tx.execute(counters.delete().where(_c.id.in_(expired.with_for_update(skip_locked=True))))
 
 
 def next_expiry(tx: Transaction) -> int | None:
     """Return when a count next expires."""
-    return tx.execute(select(func.min(counters.c.expires))).scalar()
+    return tx.execute(select(func.min(_c.expires))).scalar()
 
 
 def _key(name: str) -> int:

@@ -1,38 +1,26 @@
 """The database as the bot uses it: each transaction is one hop to a thread."""
 
 import asyncio
-import random
 import sqlite3
-import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from ..errors import Unavailable
-from .engine import describe, make_engine, sole_owner
+from .engine import describe, make_engine, reason, sole_owner, transaction
+from .rows import Transaction
 from .schema import prepare
-from .transaction import PostgresTransaction, Transaction
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-POSTGRES_CONNECTIONS = 9  # Small hosted plans allow few more.
-QUEUE_SECONDS = 5  # Work that has waited longer is refused, so a stuck database builds no backlog.
+POSTGRES_CONNECTIONS = 9  # small hosted plans allow few more
+QUEUE_SECONDS = 5  # work that has waited longer is refused, so a stuck database builds no backlog
 
-# A transaction on SQLite takes well under a millisecond, during which its thread needs the GIL
-# anyway. Waiting that moment for it costs much less CPU than sharing the GIL and being woken later.
-_SQLITE_MOMENT = 0.002
-_ATTEMPTS = POSTGRES_CONNECTIONS + 3
-_POSTGRES_CONFLICTS = ("40001", "40P01", "23505")  # Another transaction got there first.
-_POSTGRES_OUTAGES = ("25006", "25P03")  # The server is read-only, or it ended an idle transaction.
-_SQLITE_OUTAGES = (
-    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_FULL),
-    *(sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY),
-)
+_POSTGRES_OUTAGES = ("25006", "25P03")  # read-only; an idle transaction was ended
 
 
 class QueryError(Exception):
@@ -48,117 +36,58 @@ class Database:
     def __init__(
         self, url: str, shards: Iterable[int] = (), on_outage: Callable[[], None] = lambda: None
     ) -> None:
-        self._engine = make_engine(url)
+        self._engine = make_engine(url, pool_size=POSTGRES_CONNECTIONS)
         self.place = describe(self._engine)
+        self.is_shared = self._engine.name != "sqlite"  # a second copy of the bot may be using it
         self._shards = shards
         self._on_outage = on_outage
-        self._kind = Transaction if self._engine.name == "sqlite" else PostgresTransaction
-        self._idle: list[Connection] = []
-        self._awaited = 0
 
     async def __aenter__(self) -> "Database":
-        async with AsyncExitStack() as stack:
+        with ExitStack() as stack:
             stack.enter_context(sole_owner(self._engine, self._shards))
-            stack.callback(self._disconnect)
-            threads = 1 if self._kind.is_sqlite else POSTGRES_CONNECTIONS
+            stack.callback(self._engine.dispose)
+            threads = POSTGRES_CONNECTIONS if self.is_shared else 1
             self._executor = stack.enter_context(ThreadPoolExecutor(threads, "tictactoe-database"))
             await asyncio.wrap_future(self._executor.submit(prepare, self._engine))
             self._open = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        with ThreadPoolExecutor(1) as thread:  # The executor waits for any transaction to end.
-            await asyncio.wrap_future(thread.submit(self._executor.shutdown))
-        await self._open.aclose()
+        with ThreadPoolExecutor(1) as thread:  # closing waits for any transaction to end
+            await asyncio.wrap_future(thread.submit(self._open.close))
 
     async def run(
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` in one transaction. Raises Unavailable if the database can't be used.
-
-        After a conflict with another transaction `work` runs again, so it must change
-        nothing but the database.
-        """
-        job = self._executor.submit(self._retry, lambda tx: work(tx, *args, **kwargs))
+        """Run `work` in one transaction. Raises Unavailable if the database can't be used."""
+        job = self._executor.submit(self._transact, lambda tx: work(tx, *args, **kwargs))
+        done = asyncio.wrap_future(job)
         try:
-            if self._kind.is_sqlite:
-                with suppress(TimeoutError):
-                    job.exception(_SQLITE_MOMENT)
-            if job.done() and not self._awaited:  # Earlier callers resume first.
-                return job.result()
-            return await self._wait_for(job)
+            await asyncio.wait([done], timeout=QUEUE_SECONDS)
+            if job.cancel():
+                raise Unavailable("it is not answering")
+            return await done
         except Unavailable:
             self._on_outage()
             raise
-
-    async def _wait_for(self, job: Future[T]) -> T:
-        self._awaited += 1
-        timer = asyncio.get_running_loop().call_later(QUEUE_SECONDS, job.cancel)
-        try:
-            return await asyncio.wrap_future(job)
-        except asyncio.CancelledError:
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise
-            raise Unavailable("it is not answering") from None
         finally:
-            timer.cancel()
-            self._awaited -= 1
+            done.cancel()
 
-    def _retry(self, work: Callable[[Transaction], T]) -> T:
-        for attempt in range(_ATTEMPTS):
-            try:
-                return self._attempt(work)
-            except _Stale:
-                continue
-            except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
-                cause = getattr(error, "orig", error)
-                reason = str(cause).strip().partition("\n")[0]
-                if getattr(cause, "sqlstate", None) in _POSTGRES_CONFLICTS:
-                    time.sleep(random.uniform(0, 0.002 * 1.5**attempt))
-                elif _is_outage(self._engine, cause):
-                    self._disconnect()
-                    raise Unavailable(reason) from None
-                else:
-                    raise QueryError(reason).with_traceback(error.__traceback__) from None
-        raise Unavailable("too many conflicts with other transactions")
-
-    def _attempt(self, work: Callable[[Transaction], T]) -> T:
+    def _transact(self, work: Callable[[Transaction], T], may_retry: bool = True) -> T:
         try:
-            connection, reused = self._idle.pop(), True
-        except IndexError:
-            connection, reused = self._engine.connect(), False
-        driver, tx = connection.connection.driver_connection, self._kind(connection)
-        try:
-            return tx.run(work)
-        except Exception:
-            if reused and getattr(driver, "closed", False) and not tx.committing:
-                raise _Stale from None
-            raise
-        finally:
-            if getattr(driver, "closed", False):
-                _close(connection)
-            else:
-                self._idle.append(connection)
-
-    def _disconnect(self) -> None:
-        with suppress(IndexError):
-            while True:
-                _close(self._idle.pop())
+            with transaction(self._engine) as tx:
+                result, may_retry = work(tx), False  # a commit that fails may have gone through
+            return result
+        except DBAPIError as error:
+            if error.connection_invalidated and may_retry:  # the server had closed an idle one
+                return self._transact(work, may_retry=False)
+            kind = Unavailable if _is_outage(error) else QueryError
+            raise kind(reason(error)).with_traceback(error.__traceback__) from None
 
 
-class _Stale(Exception):
-    """The server had closed an idle connection, as it does when it restarts or goes to sleep."""
-
-
-def _close(connection: Connection) -> None:
-    connection.invalidate()  # This says nothing to a server that may be gone.
-    connection.close()
-
-
-def _is_outage(engine: Engine, error: BaseException) -> bool:
+def _is_outage(error: DBAPIError) -> bool:
     """Tell the database's own trouble from a mistake in our SQL."""
-    if engine.name == "sqlite":  # Its driver raises OperationalError for both.
-        return getattr(error, "sqlite_errorcode", 0) & 0xFF in _SQLITE_OUTAGES
-    driver = engine.dialect.loaded_dbapi
-    lost = isinstance(error, driver.OperationalError | driver.InterfaceError)
-    return lost or getattr(error, "sqlstate", None) in _POSTGRES_OUTAGES
+    if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        return False
+    lost = isinstance(error, OperationalError | InterfaceError)
+    return lost or getattr(error.orig, "sqlstate", None) in _POSTGRES_OUTAGES

@@ -3,13 +3,13 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..errors import SetupError
 
@@ -17,12 +17,11 @@ SQLITE = "sqlite:///"
 DEFAULT_URL = f"{SQLITE}tictactoe.db"
 LOCK_SECONDS = 2
 
-# Parameters hold interaction tokens, so they stay out of errors.
-_OPTIONS: dict[str, Any] = {
-    "isolation_level": "AUTOCOMMIT",
-    "poolclass": NullPool,
-    "hide_parameters": True,
-}
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_LIMITS = (
+    f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'; "
+    "SET LOCAL idle_in_transaction_session_timeout = '10s'"
+)
 
 # Without these, a server that vanishes would hold the database thread for many minutes.
 _POSTGRES_TIMEOUTS = {
@@ -33,37 +32,36 @@ _POSTGRES_TIMEOUTS = {
 }
 
 
-def make_engine(url: str) -> Engine:
-    """Return an engine whose driver opens no transaction by itself."""
+def make_engine(url: str, pool_size: int = 0) -> Engine:
+    """Return an engine that opens no transaction by itself, and keeps so many connections."""
+    # Parameters hold interaction tokens, so they stay out of errors.
+    options: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
+    options |= {"pool_size": pool_size} if pool_size else {"poolclass": NullPool}
     if url.startswith(SQLITE):
-        return _sqlite(sqlite_path(url))
+        return _sqlite(sqlite_path(url), options)
     if url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
-        return _postgres(url)
+        return _postgres(url, options)
     raise SetupError("The database URL has to start with sqlite:/// or postgresql://.")
 
 
 @contextmanager
-def transaction(connection: Connection) -> Iterator[None]:
-    """Commit the block, or roll it back if it raises. This is for migrations and copies.
+def transaction(engine: Engine, patient: bool = False) -> Iterator[Connection]:
+    """Commit the block, or roll it back if it raises. A `patient` one has no time limits.
 
     Only under an explicit BEGIN does SQLite take its write lock at once, and roll back DDL.
+    PostgreSQL's limits travel with it, since PgBouncer keeps no setting between transactions.
     """
-    try:
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if connection.engine.name == "sqlite" else "BEGIN"
-        )
-        yield
-        connection.exec_driver_sql("COMMIT")
-    except BaseException:
-        roll_back(connection)
-        raise
+    with engine.begin() as connection:
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(_BEGIN if patient else f"{_BEGIN}; {_LIMITS}")
+        yield connection
 
 
-def roll_back(connection: Connection) -> None:
-    """End any open transaction, unless the server has gone."""
-    if not connection.invalidated:
-        with suppress(connection.dialect.loaded_dbapi.Error):
-            connection.connection.rollback()
+def reason(error: DBAPIError) -> str:
+    """Return the first line of the driver's message. The rest could quote a row."""
+    return str(error.orig).strip().partition("\n")[0]
 
 
 @contextmanager
@@ -107,11 +105,11 @@ def describe(engine: Engine) -> str:
     return str(URL.create("postgresql", host=url.host, port=url.port, database=url.database))
 
 
-def _sqlite(path: Path) -> Engine:
+def _sqlite(path: Path, options: dict[str, Any]) -> Engine:
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, timeout=LOCK_SECONDS, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = NORMAL")  # A move needs no flush to disk.
-        connection.execute("PRAGMA secure_delete = ON")  # What is erased leaves the file.
+        connection.execute("PRAGMA synchronous = NORMAL")  # a move needs no flush to disk
+        connection.execute("PRAGMA secure_delete = ON")  # what is erased leaves the file
         return connection
 
     try:
@@ -119,7 +117,7 @@ def _sqlite(path: Path) -> Engine:
     except (OSError, UnicodeError) as error:
         raise SetupError(f"The database {path} can't be used: {error}") from None
     url = URL.create("sqlite", database=str(path))
-    return create_engine(url, creator=connect, paramstyle="named", **_OPTIONS)
+    return create_engine(url, creator=connect, **options)
 
 
 def _claim(path: Path) -> None:
@@ -130,10 +128,10 @@ def _claim(path: Path) -> None:
     if not all(os.access(place, os.W_OK) for place in (path.parent, path) if place.exists()):
         raise SetupError(f"The database {path} is not writable. Check its and its folder's owner.")
     if not path.exists():
-        path.touch(0o600)  # It holds interaction tokens.
+        path.touch(0o600)  # holds interaction tokens
 
 
-def _postgres(address: str) -> Engine:
+def _postgres(address: str, options: dict[str, Any]) -> Engine:
     try:
         url = make_url(address).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
@@ -145,10 +143,8 @@ def _postgres(address: str) -> Engine:
         )
     url = url.set(query=_POSTGRES_TIMEOUTS | dict(url.query))
     try:
-        from psycopg import ClientCursor
-
-        # This cursor prepares no statements, which PgBouncer would lose track of.
-        return create_engine(url, connect_args={"cursor_factory": ClientCursor}, **_OPTIONS)
+        # no prepared statements, which PgBouncer would lose track of
+        return create_engine(url, connect_args={"prepare_threshold": None}, **options)
     except ImportError:
         raise SetupError(
             'PostgreSQL needs the extra "postgres". In the project\'s folder, run: '

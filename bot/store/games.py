@@ -1,194 +1,172 @@
 """Reading and writing games."""
 
 import logging
-from collections.abc import Collection
-from operator import itemgetter
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Any, TypeVar
 
-from sqlalchemy import (
-    BigInteger,
-    ClauseElement,
-    ColumnElement,
-    bindparam,
-    case,
-    literal,
-    select,
-    union_all,
-    update,
-)
+from sqlalchemy import Row, bindparam, select, union_all
 
-from ..core.clock import GRACE, RETRY
-from ..core.game import FORGOTTEN, RESULTS, Ending, Game
 from ..core.levels import LEVELS
 from ..core.modes import MODES
-from ..core.post import Post
+from ..game.clock import Clock
+from ..game.ending import RESULTS, Ending, Reason
+from ..game.game import Game, Series
+from ..game.message import Message, Token
+from ..game.seats import FORGOTTEN, Seats
+from .rows import Transaction
 from .tables import games
-from .transaction import Row, Transaction
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-
-class Shards(NamedTuple):
-    """Some shards, and how many there are over all processes."""
-
-    ids: Collection[int]
-    total: int
-
-
-class Due(NamedTuple):
-    """A game that has come due, and how its board can be reached."""
-
-    id: int
-    guild_id: int
-    channel_id: int
-    token_expires: int | None
-
-
-_GAME_FIELDS = Game._fields[1:]
-_game_columns = itemgetter(*_GAME_FIELDS)
-_post_columns = itemgetter(*Post._fields)
+# The column of each field of a game's parts, in order.
+_COLUMNS: dict[object, tuple[str, ...]] = {
+    Seats: ("x_id", "o_id", "challenger", "level", "accepted_at"),
+    Clock: ("invite_clock", "move_clock", "pace", "moved_at", "deadline", "warned"),
+    Series: ("x_score", "o_score", "tie_score", "offer", "rematch_id"),
+    Ending: (
+        *("ending", "ended_at", "winner", "remark"),
+        *("x_rating", "x_change", "o_rating", "o_change"),
+    ),
+    Message: (
+        *("first_game_id", "guild_id", "channel_id", "locale", "joined", "pictures", "token"),
+        *("message_id", "earlier_message_id", "last_press"),
+        *("shown_version", "out_of_reach", "due_at"),
+    ),
+}
 
 _c = games.c
+_by_id = select(games).where(_c.id == bindparam("id"))
+_locked = _by_id.with_for_update()
 _open = select(games).where(_c.ended_at.is_(None))
-_behind = _c.shown_version != _c.version
+_open_of = union_all(*(_open.where(seat == bindparam("member")) for seat in (_c.x_id, _c.o_id)))
+_insert = games.insert()
+_update = games.update().where(_c.id == bindparam("game"))
 
 
 def get(tx: Transaction, game_id: int) -> Game | None:
-    """Return the game with this id, if there is one, and lock it until the transaction ends."""
-    rows = tx.fetch(_locked_by_id, games, id=game_id)
-    return _game(tx, rows[0]) if rows else None
+    """Return the game with this id, if there is one."""
+    row = tx.execute(_by_id, {"id": game_id}).first()
+    return _game(row) if row else None
 
 
-def newest_on_message(tx: Transaction, game_id: int) -> Game | None:
-    """Return this game or, if it has had rematches, the last of them."""
-    game = get(tx, game_id)
-    while game and game.rematch_id:
-        game = get(tx, game.rematch_id)
-    return game
+def lock(tx: Transaction, game_id: int, wait: bool = True) -> Game | None:
+    """The same, for a game that is to be changed. Without `wait`, one in use is passed over."""
+    query = _locked if wait else _by_id.with_for_update(skip_locked=True)
+    row = tx.execute(query, {"id": game_id}).first()
+    return _game(row) if row else None
+
+
+def insert(tx: Transaction, game: Game) -> None:
+    """Store a new game."""
+    tx.execute(_insert, {"id": game.id, **_row(game)})
 
 
 def save(tx: Transaction, game: Game) -> None:
-    """Store a new game, or the changes to one that this transaction has read."""
-    row = _row(game)
-    if (before := tx.games_read.get(game.id)) is None:
-        tx.put(games, row)
-    elif changes := {name: value for name, value in row.items() if value != before[name]}:
-        tx.update(games, changes, id=game.id)
-    tx.games_read[game.id] = row
+    """Store a game that this transaction has locked."""
+    tx.execute(_update, {"game": game.id, **_row(game)})
+
+
+def save_messages(tx: Transaction, shown: Iterable[Game]) -> None:
+    """Store what has become of these games' messages, except where a game has changed since."""
+    rows = [
+        {"game": game.id, "seen": game.version, **_message_row(game.message)}
+        for game in sorted(shown, key=lambda game: game.id)
+    ]
+    tx.execute(_update.where(_c.version == bindparam("seen")), rows)
 
 
 def delete(tx: Transaction, game_id: int) -> None:
     """Delete a game."""
-    tx.delete(games, id=game_id)
-
-
-def set_aside(tx: Transaction, game_id: int) -> None:
-    """Take a row out of the loop's sight, and leave the game in it as it is."""
-    tx.update(games, {"due_at": None, "token": None}, id=game_id)
-
-
-def confirm(tx: Transaction, records: list[Game]) -> None:
-    """Store what has become of these games' messages, except where a game has changed since."""
-    same = update(games).where(_c.id == bindparam("game"), _c.version == bindparam("seen"))
-    rows = [{"game": each.id, "seen": each.version, **each.post._asdict()} for each in records]
-    tx.execute_many(same, sorted(rows, key=itemgetter("game")))
+    tx.execute(games.delete().filter_by(id=game_id))
 
 
 def open_of(tx: Transaction, member: int) -> list[Game]:
     """Return the unfinished games in which `member` has a seat."""
-    return _readable(tx, tx.fetch(_open_with_seat, games, x_id=member, o_id=member))
-
-
-def locked_open_of(tx: Transaction, member: int) -> list[Game]:
-    """Return the same games as `open_of`, locked so that they can be changed."""
-    again = (get(tx, game.id) for game in open_of(tx, member))
-    return [game for game in again if game and not game.ending]
+    return _readable(tx.execute(_open_of, {"member": member}))
 
 
 def active_in(tx: Transaction, channel_id: int, since: int) -> list[Game]:
     """Return the unfinished games in a channel that have moved `since` then."""
-    return _readable(tx, tx.rows(_open.where(_c.channel_id == channel_id, _c.moved_at > since)))
+    return _readable(tx.execute(_open.where(_c.channel_id == channel_id, _c.moved_at > since)))
 
 
 def recent_of(tx: Transaction, member: int, limit: int) -> list[Game]:
     """Return the games that `member` finished last, newest first."""
-    played = select(games).where(
-        _c.ended_at.is_not(None), _c.ending.in_([each.value for each in RESULTS])
-    )
+    played = select(games).where(_c.ended_at.is_not(None), _c.ending.in_(RESULTS))
     newest = played.order_by(_c.ended_at.desc()).limit(limit)
-    rows = [row for seat in (_c.x_id, _c.o_id) for row in tx.rows(newest.where(seat == member))]
-    rows.sort(key=itemgetter("ended_at"), reverse=True)
-    return _readable(tx, rows[:limit])
+    rows = [row for seat in (_c.x_id, _c.o_id) for row in tx.execute(newest.where(seat == member))]
+    return _readable(sorted(rows, key=lambda row: row.ended_at, reverse=True)[:limit])
 
 
-def next_due(tx: Transaction, shards: Shards) -> int | None:
-    """Return when one of these shards' games is next due."""
-    query = select(_c.due_at).where(_c.due_at.is_not(None), _of(shards))
-    return tx.execute(query.order_by(_c.due_at).limit(1)).scalar()
-
-
-def due(tx: Transaction, shards: Shards, up: Shards, now: int, limit: int) -> list[Due]:
-    """Return the games that have come due: the latest first, ahead of any backlog.
-
-    On a shard that is not `up`, only a board that is behind comes due.
-    """
-    query = select(_c.id, _c.guild_id, _c.channel_id, _c.token_expires).limit(limit)
-    wanted = _c.due_at <= now, _of(up) | _of(shards) & _behind
-    return [Due._make(row) for row in tx.execute(query.where(*wanted).order_by(_c.due_at.desc()))]
-
-
-def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None:
-    """Mend the times that were stored by a clock which has since `jumped`, or by another."""
-    ours = update(games).where(_c.due_at.is_not(None), _of(shards))
-    retry = _c.due_at + max(jumped, 0)
-    soon = case((retry < now, now), (retry < now + RETRY, retry), else_=now + RETRY)
-    tx.execute(ours.where(_behind, ~_c.out_of_reach).values(due_at=soon))
-    under_way = _c.ended_at.is_(None) & _c.moves.contains(" ")
-    turn = case((under_way, _c.move_clock), else_=_c.invite_clock)
-    too_late = ~_behind, _c.level == "", _c.deadline > turn + literal(now + GRACE, BigInteger)
-    tx.execute(ours.where(*too_late).values(version=_c.version + 1, due_at=now))
+def lock_all_of(tx: Transaction, member: int) -> None:
+    """Lock every game in which `member` has a seat."""
+    theirs = select(_c.id).where((_c.x_id == member) | (_c.o_id == member))
+    tx.execute(theirs.order_by(_c.id).with_for_update()).all()
 
 
 def anonymise(tx: Transaction, member: int) -> None:
     """Take `member` out of every game, leaving an anonymous seat."""
     for side in "xo":
         blank = {f"{side}_id": FORGOTTEN, f"{side}_rating": None, f"{side}_change": None}
-        tx.execute(update(games).where(_c[f"{side}_id"] == member).values(blank))
+        tx.execute(games.update().where(_c[f"{side}_id"] == member).values(blank))
 
 
-def _of(shards: Shards) -> ColumnElement[bool]:
-    return (_c.guild_id // 2**22 % shards.total).in_(shards.ids)
-
-
-def _locked_by_id(*_: object) -> ClauseElement:
-    return select(games).where(_c.id == bindparam("id")).with_for_update()
-
-
-def _open_with_seat(*_: object) -> ClauseElement:
-    return union_all(*(_open.where(seat == bindparam(seat.name)) for seat in (_c.x_id, _c.o_id)))
-
-
-def _readable(tx: Transaction, rows: list[Row]) -> list[Game]:
+def _readable(rows: Iterable[Row[Any]]) -> list[Game]:
     """Return the games in `rows`. One that is damaged must not keep its players from the rest."""
     found = []
     for row in rows:
         try:
-            found.append(_game(tx, row))
+            found.append(_game(row))
         except ValueError:
-            log.exception("Game %s can't be read, and was passed over.", row["id"])
+            log.exception("Game %s can't be read, and was passed over.", row.id)
     return found
 
 
-def _game(tx: Transaction, row: Row) -> Game:
-    if row["mode"] not in MODES or (row["level"] and row["level"] not in LEVELS):
-        raise ValueError(f"game {row['id']} has an unknown mode or level")
-    moves, ending = tuple(map(int, row["moves"].split())), row["ending"] and Ending(row["ending"])
-    tx.games_read[row["id"]] = row
-    return Game(Post(*_post_columns(row)), *_game_columns(row | {"moves": moves, "ending": ending}))
+def _game(row: Row[Any]) -> Game:
+    if row.mode not in MODES or (row.level and row.level not in LEVELS):
+        raise ValueError(f"game {row.id} has an unknown mode or level")
+    ending, message = _part(Ending, row), _part(Message, row)
+    return Game(
+        id=row.id,
+        mode=row.mode,
+        seats=_part(Seats, row),
+        clock=_part(Clock, row),
+        message=message._replace(token=row.token and Token(row.token, row.token_expires)),
+        series=_part(Series, row),
+        variant=row.variant,
+        version=row.version,
+        moves=tuple(map(int, row.moves.split())),
+        chosen=row.chosen,
+        ending=row.ending and ending._replace(reason=Reason(row.ending)),
+    )
 
 
-def _row(game: Game) -> Row:
-    row = dict(zip(_GAME_FIELDS + Post._fields, game[1:] + game.post, strict=True))
-    row["moves"] = " ".join(map(str, game.moves))
-    row["ending"] = game.ending and game.ending.value
-    return row
+def _row(game: Game) -> dict[str, Any]:
+    return {
+        "mode": game.mode,
+        **_columns(game.seats),
+        **_columns(game.clock),
+        **_message_row(game.message),
+        **_columns(game.series),
+        "variant": game.variant,
+        "version": game.version,
+        "moves": " ".join(map(str, game.moves)),
+        "chosen": game.chosen,
+        **(_columns(game.ending) if game.ending else {"winner": 0}),
+    }
+
+
+def _message_row(message: Message) -> dict[str, Any]:
+    token, expires = message.token or (None, None)
+    return _columns(message) | {"token": token, "token_expires": expires}
+
+
+def _part(kind: Callable[..., T], row: Row[Any]) -> T:
+    return kind(*attrgetter(*_COLUMNS[kind])(row))
+
+
+def _columns(part: tuple[Any, ...]) -> dict[str, Any]:
+    return dict(zip(_COLUMNS[type(part)], part, strict=True))

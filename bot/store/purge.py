@@ -1,21 +1,56 @@
-"""Erases all that is stored about one server. The bot may be running."""
+"""Erases what is stored about one server, in batches, so that other servers play on meanwhile."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Engine, Table, func, select
 
+from ..game.ratings import Record
+from . import locks, standings
 from .engine import SQLITE, existing_path, make_engine, transaction
+from .rows import Transaction
 from .schema import explained, prepare
-from .tables import bans, games, metadata, records, servers
+from .tables import bans, games, metadata, rating_buckets, records, rivals, servers
 
-_OF_SERVERS = [table for table in metadata.tables.values() if "guild_id" in table.c]
+BATCH = 200
+STANDINGS = rivals, records
+
 _SHOWN = {"games": games, "records in the standings": records, "bans": bans, "settings": servers}
+
+
+class Batch(NamedTuple):
+    """A server's rows in one table, between two values of its first key."""
+
+    table: Table
+    guild_id: int
+    after: int = 0
+    through: int = 0
+
+
+def next_batch(tx: Transaction, last: Batch) -> Batch | None:
+    """Return the batch that follows `last`, if any rows do."""
+    key, guild_id = _key(last.table), last.table.c.guild_id
+    keys = select(key).where(guild_id == last.guild_id, key > last.through).order_by(key)
+    through = tx.scalar(select(func.max(*keys.limit(BATCH).subquery().c)))
+    return last._replace(after=last.through, through=through) if through else None
+
+
+def erase_batch(tx: Transaction, batch: Batch) -> None:
+    """Delete a batch, and keep the count of ranked members right."""
+    table, key = batch.table, _key(batch.table)
+    rows = table.c.guild_id == batch.guild_id, key > batch.after, key <= batch.through
+    if table is games:
+        tx.execute(select(key).where(*rows).order_by(key).with_for_update()).all()
+    else:
+        locks.place(tx, batch.guild_id)
+    if table is records:
+        standings.unrank(tx, [Record(*row) for row in tx.execute(select(table).where(*rows))])
+    tx.execute(table.delete().where(*rows))
 
 
 def count(url: str, guild_id: int) -> dict[str, int]:
     """Return how many of each kind of thing `erase` would delete."""
-    with _connected(url) as connection:
+    with explained(engine := _existing(url)), engine.connect() as connection:
         return {
             kind: connection.scalar(select(func.count()).where(table.c.guild_id == guild_id)) or 0
             for kind, table in _SHOWN.items()
@@ -23,21 +58,25 @@ def count(url: str, guild_id: int) -> dict[str, int]:
 
 
 def erase(url: str, guild_id: int) -> None:
-    """Delete the server's rows from every table, in one transaction."""
-    with _connected(url) as connection, transaction(connection):
-        # A game that ends locks its row and then its server, so this takes the same order.
-        connection.execute(games.delete().where(games.c.guild_id == guild_id))
-        if connection.engine.name != "sqlite":
-            connection.execute(select(func.pg_advisory_xact_lock(guild_id)))
-        for table in _OF_SERVERS:
-            connection.execute(table.delete().where(table.c.guild_id == guild_id))
+    """Delete the server's rows from every table. The bot may be running."""
+    tables = [table for table in metadata.tables.values() if "guild_id" in table.c]
+    with explained(engine := _existing(url)), engine.connect() as reader:
+        for table in sorted(tables, key=lambda table: table is rating_buckets):
+            batch: Batch | None = Batch(table, guild_id)
+            while batch and (batch := next_batch(reader, batch)):
+                began = time.monotonic()
+                with transaction(engine, patient=True) as tx:
+                    erase_batch(tx, batch)
+                time.sleep(time.monotonic() - began)  # SQLite's lock has no queue
+    engine.dispose()
 
 
-@contextmanager
-def _connected(url: str) -> Iterator[Connection]:
+def _key(table: Table) -> Any:
+    return table.primary_key.columns[0]
+
+
+def _existing(url: str) -> Engine:
     if url.startswith(SQLITE):
         existing_path(url)
-    engine = make_engine(url)
-    prepare(engine)
-    with explained(engine), engine.connect() as connection:
-        yield connection
+    prepare(engine := make_engine(url, pool_size=2))
+    return engine

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from . import rows
+from .rows import Transaction
 from .tables import puzzles
-from .transaction import Transaction
 
 
 class Progress(NamedTuple):
@@ -13,14 +14,14 @@ class Progress(NamedTuple):
 
     user_id: int
     day: int
-    moves: tuple[int, ...] = ()  # These are the right moves so far, each with its answer.
+    moves: tuple[int, ...] = ()  # the right moves so far, each with its answer
     misses: int = 0
     solved: bool = False
 
 
 def get(tx: Transaction, member: int, day: int) -> Progress:
     """Return a member's progress, which is blank if they have none."""
-    if (row := tx.get(puzzles, user_id=member, day=day)) is None:
+    if (row := rows.get(tx, puzzles, user_id=member, day=day)) is None:
         return Progress(member, day)
     return Progress(
         member, day, tuple(map(int, row["moves"].split())), row["misses"], row["solved"]
@@ -29,7 +30,7 @@ def get(tx: Transaction, member: int, day: int) -> Progress:
 
 def save(tx: Transaction, progress: Progress) -> None:
     """Store a member's progress."""
-    tx.put(puzzles, progress._asdict() | {"moves": " ".join(map(str, progress.moves))})
+    rows.put(tx, puzzles, progress._asdict() | {"moves": " ".join(map(str, progress.moves))})
 
 
 def solved_days(tx: Transaction, member: int) -> set[int]:
@@ -39,4 +40,4 @@ def solved_days(tx: Transaction, member: int) -> set[int]:
 
 def erase_member(tx: Transaction, member: int) -> None:
     """Delete all of a member's progress."""
-    tx.delete(puzzles, user_id=member)
+    tx.execute(puzzles.delete().filter_by(user_id=member))

@@ -9,13 +9,13 @@ from sqlalchemy import Column, Connection, Engine, MetaData, String, Table, insp
 from sqlalchemy.exc import DBAPIError
 
 from ..errors import NoNetwork, SetupError
-from .engine import describe, transaction
+from .engine import describe, reason, transaction
 from .tables import metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 _VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
-_CHECKED_BYTES = 8_000_000  # Reading through a larger file would slow every start.
+_CHECKED_BYTES = 8_000_000  # reading through a larger file would slow every start
 _MIGRATION_LOCK = 0x747474
 # A connection that fails has no SQLSTATE, so only its words tell the cause.
 _NO_NETWORK = "resolve host|translate host|is unreachable|No route|timeout expired|is starting up"
@@ -23,15 +23,16 @@ _NO_NETWORK = "resolve host|translate host|is unreachable|No route|timeout expir
 
 def prepare(engine: Engine) -> None:
     """Make the database ready for use, or raise SetupError and leave it as it was."""
-    with explained(engine), engine.connect() as connection:
-        with transaction(connection):
+    with explained(engine):
+        with transaction(engine, patient=True) as connection:
             if engine.name == "sqlite":
                 _check_file(connection)
-            else:  # Of processes that start together, one migrates and the others wait.
+            else:  # of processes that start together, one migrates and the others wait
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
             _migrate(connection)
-        if engine.name == "sqlite":  # This is not allowed inside a transaction.
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        if engine.name == "sqlite":
+            with engine.connect() as connection:  # not allowed inside a transaction
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 @contextmanager
@@ -39,12 +40,11 @@ def explained(engine: Engine) -> Iterator[None]:
     """Turn the driver's errors into one plain message."""
     try:
         yield
-    except (DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
-        reason = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-        if "malformed" in reason or "not a database" in reason:
+    except DBAPIError as error:
+        if "malformed" in (cause := reason(error)) or "not a database" in cause:
             raise _damaged(engine) from None
-        kind = NoNetwork if re.search(_NO_NETWORK, reason) else SetupError
-        raise kind(f"The database {describe(engine)} can't be used: {reason}") from None
+        kind = NoNetwork if re.search(_NO_NETWORK, cause) else SetupError
+        raise kind(f"The database {describe(engine)} can't be used: {cause}") from None
 
 
 def _damaged(engine: Engine) -> SetupError:
@@ -80,7 +80,7 @@ def _migrate(connection: Connection) -> None:
 
 def upgrade(connection: Connection) -> None:
     """Run the migrations that the database has not had."""
-    from alembic import command, config  # It takes 10 MB, so only an upgrade loads it.
+    from alembic import command, config  # it takes 10 MB, so only an upgrade loads it
 
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))

@@ -1,41 +1,53 @@
 """Records and head-to-head totals: running sums, so that no query walks the games."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from math import floor
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
-from ..core.ratings import RANKED_AFTER, Record
+from ..game.ratings import RANKED_AFTER, Record
+from . import locks, rows
+from .rows import Transaction
 from .tables import RANKED, rating_buckets, records, rivals
-from .transaction import Row, Transaction
 
 _c = records.c
+_of_members = select(records).where(
+    _c.user_id.in_(bindparam("members", expanding=True)),
+    *(_c[name] == bindparam(name) for name in ("guild_id", "mode", "level")),
+)
 
 
-def record(tx: Transaction, member: int, guild_id: int, mode: str, level: str = "") -> Record:
-    """Return one record, which is blank if the member has none."""
-    row = tx.get(records, user_id=member, guild_id=guild_id, mode=mode, level=level)
-    return Record(**row) if row else Record(member, guild_id, mode, level)
+def records_for(
+    tx: Transaction, members: Sequence[int], guild_id: int, mode: str, level: str = ""
+) -> list[Record]:
+    """Return each member's record, which is blank if they have none."""
+    key = {"members": members, "guild_id": guild_id, "mode": mode, "level": level}
+    found = {row.user_id: Record(*row) for row in tx.execute(_of_members, key)}
+    return [found.get(member) or Record(member, guild_id, mode, level) for member in members]
 
 
-def records_of(tx: Transaction, member: int, guild_id: int) -> list[Record]:
-    """Return all of a member's records in one server."""
-    return [Record(**row) for row in tx.find(records, user_id=member, guild_id=guild_id)]
+def records_of(tx: Transaction, member: int, **where: int) -> list[Record]:
+    """Return all of a member's records, or those in the server that `guild_id` names."""
+    return [Record(*row) for row in tx.execute(select(records).filter_by(user_id=member, **where))]
 
 
-def save(tx: Transaction, changed: Collection[Record], before: Collection[Record] = ()) -> None:
+def save(tx: Transaction, changed: Sequence[Record], before: Sequence[Record] = ()) -> None:
     """Store records, given how they were `before`. The caller has locked their members."""
-    for each in changed:
-        tx.put(records, vars(each))
+    rows.put(tx, records, *map(vars, changed))
     _move_between_buckets(tx, leaving=before, joining=changed)
+
+
+def unrank(tx: Transaction, leaving: Iterable[Record]) -> None:
+    """Stop counting records that are about to be deleted."""
+    _move_between_buckets(tx, leaving, joining=())
 
 
 def leaders(tx: Transaction, guild_id: int, mode: str, offset: int, limit: int) -> list[Record]:
     """Return a stretch of the leaderboard."""
     ranked = select(records).where(_c.guild_id == guild_id, _c.mode == mode, RANKED)
     page = ranked.order_by(_c.mu.desc(), _c.user_id.desc()).limit(limit).offset(offset)
-    return [Record(**row) for row in tx.rows(page)]
+    return [Record(*row) for row in tx.execute(page)]
 
 
 def place(tx: Transaction, own: Record) -> int:
@@ -54,33 +66,30 @@ def place(tx: Transaction, own: Record) -> int:
 
 def head_to_head(tx: Transaction, member: int, rival: int, guild_id: int) -> tuple[int, int, int]:
     """Return `member`'s wins, losses and ties against `rival`."""
-    row = _rivalry(tx, member, rival, guild_id)
+    low, high = sorted((member, rival))
+    row = rows.get(tx, rivals, low_id=low, high_id=high, guild_id=guild_id)
     mine, theirs = ("low_wins", "high_wins") if member < rival else ("high_wins", "low_wins")
-    return row[mine], row[theirs], row["ties"]
+    return (row[mine], row[theirs], row["ties"]) if row else (0, 0, 0)
 
 
-def count_meeting(tx: Transaction, x_id: int, o_id: int, guild_id: int, winner: int | None) -> None:
-    """Add a game that the member `winner`, or nobody, won to a pair's head-to-head."""
-    row = _rivalry(tx, x_id, o_id, guild_id)
-    row[{row["low_id"]: "low_wins", row["high_id"]: "high_wins", None: "ties"}[winner]] += 1
-    tx.put(rivals, row)
+def count_meeting(tx: Transaction, x: int, o: int, guild_id: int, winner: int) -> None:
+    """Add a game that player `winner`, or nobody, won to a pair's head-to-head."""
+    (low, low_player), (high, high_player) = sorted([(x, 1), (o, 2)])
+    counts = {"low_wins": low_player, "high_wins": high_player, "ties": 0}
+    row = {name: int(player == winner) for name, player in counts.items()}
+    rows.add(tx, rivals, row | {"low_id": low, "high_id": high, "guild_id": guild_id})
 
 
 def erase_member(tx: Transaction, member: int, **where: int) -> None:
     """Delete a member's standings in every server, or in the one that `guild_id` names."""
-    for guild_id in sorted({row["guild_id"] for row in tx.find(records, user_id=member, **where)}):
-        tx.lock(shared=guild_id)
-    theirs = [Record(**row) for row in tx.find(records, user_id=member, **where)]
-    tx.delete(rivals, low_id=member, **where)
-    tx.delete(rivals, high_id=member, **where)
-    tx.delete(records, user_id=member, **where)
-    _move_between_buckets(tx, leaving=theirs, joining=())
-
-
-def erase_server(tx: Transaction, guild_id: int) -> None:
-    """Delete a server's standings."""
-    for table in (rivals, records, rating_buckets):
-        tx.delete(table, guild_id=guild_id)
+    locks.members(tx, member)
+    locks.members(
+        tx, member, in_servers={each.guild_id for each in records_of(tx, member, **where)}
+    )
+    unrank(tx, records_of(tx, member, **where))
+    theirs = (rivals.c.low_id == member) | (rivals.c.high_id == member)
+    tx.execute(rivals.delete().where(theirs).filter_by(**where))
+    tx.execute(records.delete().filter_by(user_id=member, **where))
 
 
 def _move_between_buckets(
@@ -91,12 +100,9 @@ def _move_between_buckets(
         for each in group:
             if each.rated >= RANKED_AFTER:
                 changes[each.guild_id, each.mode, floor(each.mu)] += step
-    for (guild_id, mode, bucket), change in sorted(changes.items()):
-        if change:
-            row = {"guild_id": guild_id, "mode": mode, "rung": bucket, "members": change}
-            tx.add(rating_buckets, row)
-
-
-def _rivalry(tx: Transaction, one: int, two: int, guild_id: int) -> Row:
-    key = {"low_id": min(one, two), "high_id": max(one, two), "guild_id": guild_id}
-    return tx.get(rivals, **key) or key | {"low_wins": 0, "high_wins": 0, "ties": 0}
+    if moved := [
+        {"guild_id": guild_id, "mode": mode, "rung": bucket, "members": change}
+        for (guild_id, mode, bucket), change in sorted(changes.items())
+        if change
+    ]:
+        rows.add(tx, rating_buckets, *moved)

@@ -15,8 +15,8 @@ from sqlalchemy import (
     text,
 )
 
-from ..core.preferences import Preferences
-from ..core.ratings import RANKED_AFTER
+from ..game.preferences import Preferences
+from ..game.ratings import RANKED_AFTER
 
 # On SQLite only a key declared INTEGER is the row id, which saves an index.
 Id = BigInteger().with_variant(Integer, "sqlite")
@@ -43,7 +43,7 @@ def _index(name: str, *columns: str, where: str) -> Index:
     return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
-# These are the fields of Game and Post.
+# games.py maps these to a Game and its parts.
 games = Table(
     "games",
     metadata,
@@ -55,7 +55,7 @@ games = Table(
     *_required(Boolean, "joined", "pictures", "warned", "out_of_reach"),
     *_optional(Text, "ending", "token", "pace", "variant", "remark"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),
-    *_optional(BigInteger, "message_id", "rematch_id"),
+    *_optional(BigInteger, "message_id", "rematch_id", "last_press"),
     *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
     Index("games_by_x", "x_id", "ended_at"),
@@ -64,7 +64,7 @@ games = Table(
     _index("games_due", "due_at", where="due_at IS NOT NULL"),
 )
 
-# These are the fields of core.ratings.Record.
+# the fields of game.ratings.Record
 records = Table(
     "records",
     metadata,
@@ -83,12 +83,12 @@ rating_buckets = Table(
     metadata,
     *_keys(BigInteger, "guild_id"),
     *_keys(Text, "mode"),
-    *_keys(Integer, "rung"),  # This is mu, rounded down.
+    *_keys(Integer, "rung"),  # mu, rounded down
     *_required(Integer, "members"),
     sqlite_with_rowid=False,
 )
 
-# These are head-to-head totals, with the lower id first.
+# head-to-head totals, with the lower id first
 rivals = Table(
     "rivals",
     metadata,
@@ -125,7 +125,7 @@ servers = Table(
 # The standalone bot registered these commands, and so may delete them.
 commands = Table("ttt_commands", metadata, *_keys(Id, "id"))
 
-# These are the fields of puzzles.Progress.
+# the fields of puzzles.Progress
 puzzles = Table(
     "ttt_puzzles",
     metadata,

@@ -19,7 +19,7 @@ def backup(url: str, target: Path) -> None:
         raise SetupError("This command reads a SQLite database. Back PostgreSQL up with pg_dump.")
     source = existing_path(url)
     try:
-        with suppress(FileExistsError):  # If that is a file, the next line says so.
+        with suppress(FileExistsError):  # if that is a file, the next line says so
             target.parent.mkdir(parents=True)
         target.touch(0o600, exist_ok=False)
     except OSError as error:
@@ -30,7 +30,7 @@ def backup(url: str, target: Path) -> None:
             if new.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("it is damaged")
     except BaseException as error:
-        target.unlink()  # Half a backup is worse than none.
+        target.unlink()  # half a backup is worse than none
         if isinstance(error, sqlite3.Error):
             raise SetupError(f"Can't copy the database {source}: {error}.") from None
         raise
@@ -46,7 +46,7 @@ def copy(url: str, target_url: str) -> int:
         prepare(source)
         prepare(target)
         copied = dict.fromkeys(metadata.tables, 0)
-        with explained(target), source.connect() as old, target.connect() as new, transaction(new):
+        with explained(target), source.connect() as old, transaction(target, patient=True) as new:
             new.execute(commands.delete())  # a bot may have started there and played nothing
             for name, table in metadata.tables.items():
                 if new.execute(select(table).limit(1)).first():

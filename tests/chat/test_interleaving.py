@@ -30,7 +30,7 @@ steps = st.lists(
     suppress_health_check=list(HealthCheck),
 )
 @given(steps=steps, mode=st.sampled_from(["classic", "vanishing", "five"]))
-def test_interleaving(empty_database, patient, steps, mode):
+def test_the_rules_hold_in_any_order_of_events(empty_database, steps, mode):
     with TemporaryDirectory() as folder:
         url = f"sqlite:///{shutil.copy(empty_database, folder)}"
         asyncio.run(play_out(url, steps, mode))

@@ -22,7 +22,7 @@ def random_game(mode, seed):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_conformance(mode):
+def test_every_mode_keeps_the_board_s_contract(mode):
     empty = new_board(mode)
     squares = range(len(empty.cells))
     assert empty.title and empty.rule and "\n" not in empty.rule
@@ -123,7 +123,7 @@ def test_ultimate_is_decided_by_won_boards_alone():
     assert endings
 
 
-def test_ultimate_move_tree_counts():
+def test_ultimate_has_the_known_number_of_games():
     counts = [0] * 5
 
     def walk(moves):

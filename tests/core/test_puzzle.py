@@ -34,7 +34,7 @@ def test_a_puzzle_of_any_year_has_one_solution_and_is_judged_rightly_all_the_way
         moves, legal = puzzle.moves + played, puzzle.board(played).legal_moves()
         right = {square for square in legal if judge(puzzle, played, square).right}
         assert right == winning_first_moves(puzzle.mode, moves, left)
-        if not played or len(played) == 2:  # The first answer was the longest defence.
+        if not played or len(played) == 2:  # the first answer was the longest defence
             assert not winning_first_moves(puzzle.mode, moves, left - 1)
         answer = judge(puzzle, played, max(right)).answer
         played += (max(right),) if answer is None else (max(right), answer)

@@ -29,7 +29,7 @@ class Gateway:
         self.silent = False  # keep the sockets open, but say nothing
         self.late = 0  # every frame takes this many seconds to arrive
         self.connections = []  # when each was opened
-        self.unreachable = False  # Every new connection fails.
+        self.unreachable = False  # every new connection fails
         self.open = asyncio.Event()  # cleared, it keeps new connections waiting
         self.open.set()
         self._on_their_way = []
@@ -39,11 +39,14 @@ class Gateway:
 
     async def dispatch(self, shard, name, data):
         if session := self.sessions.get(shard):
-            session.sequence += 1
-            frame = json.dumps({"op": 0, "t": name, "s": session.sequence, "d": data})
-            session.sent.append((session.sequence, frame))
-            if session.socket is not None and not self.silent:
-                await self._send(session.socket, frame)
+            await self.dispatch_to(session, name, data)
+
+    async def dispatch_to(self, session, name, data):
+        session.sequence += 1
+        frame = json.dumps({"op": 0, "t": name, "s": session.sequence, "d": data})
+        session.sent.append((session.sequence, frame))
+        if session.socket is not None and not self.silent:
+            await self._send(session.socket, frame)
 
     async def _send(self, socket, frame):
         async def send(after):

@@ -8,8 +8,8 @@ GLOBAL_PER_SECOND = 50
 
 class Limits:
     def __init__(self):
-        self.per_channel = None  # Set this to (edits, seconds) to turn the limit on.
-        self.too_fast = 0  # This counts the requests beyond the global limit.
+        self.per_channel = None  # set this to (edits, seconds) to turn the limit on
+        self.too_fast = 0  # counts the requests beyond the global limit
         self._windows = defaultdict(lambda: [0.0, 0])
         self._last_second = deque()
 

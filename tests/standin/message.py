@@ -42,7 +42,7 @@ class Message:
         self.flags, self.content, self.components, self.files = body.get("flags", 0), "", [], {}
         self.deleted = False
         self.edit(body, files)
-        self.pinged = self.listed  # Only a new message pings.
+        self.pinged = self.listed  # only a new message pings
 
     def edit(self, body, files=None):
         flags = self.flags | (body.get("flags", 0) & V2)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from bot.chat.messages.faces import NAMES as EMOJI
+from bot.chat.views.faces import NAMES as EMOJI
 from bot.standalone.settings import NAMES
 from tests.mocked import Members
 from tests.standin.payloads import HERE, TOKEN

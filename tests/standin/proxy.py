@@ -14,7 +14,7 @@ class Proxy:
     def __init__(self, url, round_trip=0.0):
         self._target, self._delay = make_url(url), round_trip / 2
         self.round_trips = self.most_connections = 0
-        self.lose_answer_to = None  # The connection is cut once a message with these bytes is sent.
+        self.lose_answer_to = None  # the connection is cut once a message with these bytes is sent
         self._clients = set()
 
     async def __aenter__(self):

@@ -37,7 +37,7 @@ class Fault:
     retry_after: float = 0.05
     is_global: bool = False
     message: str = "refused"
-    page: str = ""  # Something in front of Discord answers with this, and with `status`.
+    page: str = ""  # something in front of Discord answers with this, and with `status`
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Discord:
 
     def __init__(self, clock=time.time, port=0, tls=None):
         self.port, self.tls = port, tls
-        self.clock = clock  # Ids hold its time, and tokens expire by it.
+        self.clock = clock  # ids hold its time, and tokens expire by it
         self.steady = time.monotonic if clock is time.time else clock
         self.gateway = Gateway()
         self.messages, self.exchanges = {}, {}  # by id; by token
@@ -83,7 +83,7 @@ class Discord:
         self.emoji, self.refused_emoji = [], set()
         self.logins_left = 1000
         self.login_reset_ms = 86_400_000
-        self.outage = None  # Set this to a Fault, which every call then gets.
+        self.outage = None  # set this to a Fault, which every call then gets
         self.limits = Limits()
         self._ids = payloads.snowflakes(lambda: self.clock())
 
@@ -103,6 +103,8 @@ class Discord:
             "follow_up": ("POST", hook),
             "token_read": ("GET", hook + "/messages/{message}"),
             "token_edit": ("PATCH", hook + "/messages/{message}"),
+            "guild": ("GET", "/guilds/{guild}"),
+            "member": ("GET", "/guilds/{guild}/members/{member}"),
             "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
             "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
             "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
@@ -338,6 +340,12 @@ class Discord:
         if message.private or message.place.channel != int(path["channel"]):
             raise Refusal(404, 10008)
         return message
+
+    def _guild(self, path, *_):
+        return {"id": path["guild"], "name": "Games"}
+
+    def _member(self, path, *_):
+        return payloads.membership(HERE) | {"user": payloads.user(int(path["member"]))}
 
     def _add_role(self, path, *_):
         self.roles.append((int(path["guild"]), int(path["member"]), int(path["role"])))

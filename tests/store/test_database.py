@@ -15,7 +15,7 @@ from sqlalchemy import inspect
 from bot.cli import main
 from bot.errors import SetupError
 from bot.standalone import registration
-from bot.store import counters, puzzles, schema
+from bot.store import counters, locks, puzzles, schema
 from bot.store.database import Database
 from bot.store.engine import make_engine, sqlite_path
 from bot.store.tables import metadata
@@ -23,7 +23,7 @@ from tests.databases import create, everything, on_both
 from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
 
 LATEST = max(path.name[:4] for path in schema.MIGRATIONS.glob("versions/0*.py"))
-SHAPES = {  # Alembic compares neither an index's condition nor whether a table has row ids.
+SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids
     "sqlite": "SELECT name, iif(type = 'index', sql, sql LIKE '%WITHOUT ROWID%') "
     "FROM sqlite_master",
     "postgresql": "SELECT indexdef FROM pg_indexes WHERE starts_with(tablename, 'alembic') = false",
@@ -122,7 +122,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 @on_both
 async def test_processes_that_start_and_write_together_lose_nothing(url):
     def count(tx):
-        tx.lock(ADA)
+        locks.members(tx, ADA)
         return counters.add(tx, "n", 0, 1)
 
     databases = await asyncio.gather(*(Database(url).__aenter__() for _ in range(3)))
@@ -144,7 +144,7 @@ async def in_use(world, url, monkeypatch, tmp_path):
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2")
     await world.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
-    await world.cog.db.run(puzzles.save, puzzles.Progress(ADA, 1, misses=1))
+    await world.app.db.run(puzzles.save, puzzles.Progress(ADA, 1, misses=1))
     await world.tick()
     await registration.register(world.bot)
     assert all(everything(url).values())

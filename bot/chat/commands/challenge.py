@@ -8,15 +8,17 @@ import discord
 from discord import app_commands
 
 from ...core import N_
-from ...core.game import COMPUTER, OPEN, PACES
 from ...core.modes import MODES
-from ...core.post import Post
-from ...core.preferences import Clocks
-from ...core.refusals import Refused, Why
-from ...service import play
-from ..intake import Intake, answered
-from ..reply import Reply
-from ..sync.boards import Boards
+from ...game.clock import PACES
+from ...game.message import Message
+from ...game.preferences import Clocks
+from ...game.refusals import Refused, Why
+from ...game.seats import COMPUTER, OPEN
+from ...service import start
+from ..interactions.intake import Intake, answered
+from ..interactions.reply import Reply
+from ..sync.updater import BoardUpdater
+from ..views.layout import Layout
 from .options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 
 # Translators: This and the next two answer "Who moves first".
@@ -27,7 +29,7 @@ _PACES = {name: pace.title for name, pace in PACES.items()}
 class ChallengeCommands:
     """The ways to start a game."""
 
-    def __init__(self, intake: Intake, boards: Boards, clocks: Clocks) -> None:
+    def __init__(self, intake: Intake, boards: BoardUpdater, clocks: Clocks) -> None:
         self.intake = intake
         self._boards = boards
         self._clocks = clocks
@@ -64,45 +66,62 @@ class ChallengeCommands:
         check_choices(mode, level, pace)
         moves_first = random.random() < 0.5 if first == "random" else first == "me"
         seat = _opponent_seat(reply, opponent, level)
-        await self._start(reply, reply.joined, seat, moves_first, mode=mode, level=level, pace=pace)
+        await self._start(
+            reply, reply.bot_in_channel, seat, moves_first, mode=mode, level=level, pace=pace
+        )
 
     @answered
     async def _from_menu(self, reply: Reply, opponent: discord.User) -> None:
-        await self._start(reply, reply.joined, _opponent_seat(reply, opponent, None))
+        await self._start(reply, reply.bot_in_channel, _opponent_seat(reply, opponent, None))
 
     async def _challenge_back(self, reply: Reply) -> None:
         """The button holds the whole challenge, since it outlives the stored one."""
-        _, mode, challenger, pace, joined = reply.button
+        _, mode, challenger, (pace, in_channel) = reply.button
         if mode not in MODES or pace is None or pace >= len(PACES) or not challenger:
             raise Refused(Why.UNKNOWN_BUTTON)
         if challenger == reply.member:
             raise Refused(Why.YOURSELF)
-        await self._start(reply, bool(joined), challenger, mode=mode, pace=list(PACES)[pace])
+        await self._start(reply, bool(in_channel), challenger, mode=mode, pace=list(PACES)[pace])
 
     async def _start(
-        self, reply: Reply, joined: bool, seat: int, moves_first: bool = True, **options: str | None
+        self,
+        reply: Reply,
+        in_channel: bool,
+        seat: int,
+        moves_first: bool = True,
+        **options: str | None,
     ) -> None:
         interaction = reply.interaction
-        if seat != COMPUTER and reply.guild_id and not joined:
+        if seat != COMPUTER and reply.guild_id and not in_channel:
             _check_visible(interaction)
-        post = Post(
+        message = Message(
             first_game_id=interaction.id,
             guild_id=reply.guild_id,
             channel_id=interaction.channel_id or 0,
             locale=reply.locale_here,
-            joined=joined,
-            pictures=interaction.app_permissions.attach_files,
-        ).with_token(reply.token)
-        challenge = play.Challenge(post, reply.member, seat, moves_first, **options)
-        await self._boards.post(
-            reply, partial(play.start, challenge=challenge, clocks=self._clocks)
+            bot_in_channel=in_channel,
+            may_attach=interaction.app_permissions.attach_files,
+            token=reply.token,
         )
+        asked = start.Challenge(message, reply.member, seat, moves_first, **options)
+        begin = partial(start.challenge, asked=asked, clocks=self._clocks)
+        await self._boards.post(interaction.id, begin, partial(_post, reply, seat), reply.age)
+
+
+async def _post(reply: Reply, opponent: int, layout: Layout) -> int:
+    """Answer with a new board, and return its id."""
+    if await reply.started():  # deferred, so the board would ping nobody
+        raise Refused(Why.BUSY)
+    receipt = await reply.send(layout, private=False, ping=opponent if opponent > 0 else None)
+    if receipt and receipt.message_id and (opponent == COMPUTER or not receipt.is_ephemeral()):
+        return receipt.message_id
+    raise Refused(Why.ONLY_YOU_SEE)
 
 
 def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | None) -> int:
     """Return who is challenged, or refuse a challenge that could never be played."""
     interaction, me = reply.interaction, reply.interaction.client.user
-    alone = interaction.context.dm_channel  # This is the member's DM with the bot.
+    alone = interaction.context.dm_channel  # the member's DM with the bot
     if opponent is None:
         return COMPUTER if level or alone else OPEN
     if me and opponent.id == me.id:

@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import app_commands
 
-from ..calls import Undelivered, call_to_the_end
+from ..rest.calls import Undelivered, call_to_the_end
 
 WAIT_SECONDS = 1.0
 

@@ -4,15 +4,14 @@ import discord
 from discord import app_commands
 
 from ...core import N_
-from ...core.refusals import Why
+from ...game.refusals import Why
 from ...service import moderation
-from ...service.results import Update
 from ...store.database import Database
-from ..intake import Intake, answered
-from ..messages.layout import Layout, text
-from ..messages.settings import remove_question
-from ..reply import Reply
-from ..sync.boards import Boards
+from ..interactions.intake import Intake, answered
+from ..interactions.reply import Reply
+from ..sync.updater import BoardUpdater
+from ..views.layout import Layout, text
+from ..views.settings import remove_question
 from .options import check_allowed
 
 _member_option = app_commands.describe(member=N_("The member, or their id if they have left"))
@@ -24,7 +23,7 @@ _member_option = app_commands.describe(member=N_("The member, or their id if the
 class ModeratorCommands(app_commands.Group):
     """The subcommands of /ttt-mod. Every answer is private."""
 
-    def __init__(self, intake: Intake, db: Database, boards: Boards) -> None:
+    def __init__(self, intake: Intake, db: Database, boards: BoardUpdater) -> None:
         super().__init__(name="ttt-mod", description=N_("Moderate tic-tac-toe in this server"))
         self.intake = intake
         self._db = db
@@ -37,10 +36,7 @@ class ModeratorCommands(app_commands.Group):
     async def end(self, reply: Reply, member: discord.User) -> None:
         """End the games."""
         _check_moderator(reply)
-        ended = await self._db.run(
-            moderation.end_games, reply.guild_id, member.id, reply.member, reply.now
-        )
-        await reply.send(self._ended(reply, ended))
+        await reply.send(await self._end_games(reply, member.id))
 
     @app_commands.command(description=N_("Take a member off this server's standings"))
     @_member_option
@@ -64,11 +60,9 @@ class ModeratorCommands(app_commands.Group):
         """Ban the member, and end their games."""
         _check_moderator(reply)
         _ = reply.language.gettext
-        ended = await self._db.run(
-            moderation.ban, reply.guild_id, member.id, reply.member, reply.now
-        )
+        await self._db.run(moderation.set_banned, reply.guild_id, member.id, True)
         words = _("{member} can no longer play in this server.").format(member=f"<@{member.id}>")
-        await reply.send(f"{words}\n{self._ended(reply, ended)}")
+        await reply.send(f"{words}\n{await self._end_games(reply, member.id)}")
 
     @app_commands.command(description=N_("Let a member play in this server again"))
     @_member_option
@@ -77,15 +71,20 @@ class ModeratorCommands(app_commands.Group):
         """Lift the ban."""
         _check_moderator(reply)
         _ = reply.language.gettext
-        await self._db.run(moderation.unban, reply.guild_id, member.id)
+        await self._db.run(moderation.set_banned, reply.guild_id, member.id, False)
         await reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
 
-    def _ended(self, reply: Reply, updates: list[Update]) -> str:
-        self._boards.accept(*updates)
+    async def _end_games(self, reply: Reply, member: int) -> str:
+        ended = 0
+        for game_id in await self._db.run(
+            moderation.games_to_end, reply.guild_id, member, reply.member
+        ):
+            change = await self._db.run(moderation.end_game, game_id, reply.now)
+            ended += bool(self._boards.committed(change))
         _ = reply.language.gettext
         # Translators: A moderator reads this, and can't end a game in which they play.
         words = _("Games ended with no result: {count}. Games that you play in are never ended.")
-        return words.format(count=len(updates))
+        return words.format(count=ended)
 
 
 def _check_moderator(reply: Reply) -> None:

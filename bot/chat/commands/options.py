@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from discord.app_commands import Choice
 
-from ...core.game import PACES
 from ...core.levels import LEVELS
 from ...core.modes import MODES
-from ...core.refusals import Refused, Why
-from ..reply import Reply
+from ...game.clock import PACES
+from ...game.refusals import Refused, Why
+from ..interactions.reply import Reply
 
 
 def choices(titles: Mapping[str, str]) -> list[Choice[str]]:
@@ -28,7 +28,7 @@ def check_choices(mode: str | None, level: str | None = None, pace: str | None =
 
 def check_allowed(reply: Reply, has_permission: bool, otherwise: Why) -> None:
     """Refuse a member who lacks a permission. Discord's check is a default that can be changed."""
-    if not (reply.guild_id and reply.joined):
+    if not (reply.guild_id and reply.bot_in_channel):
         raise Refused(Why.SERVERS_ONLY)
     if not (has_permission or reply.interaction.permissions.administrator):
         raise Refused(otherwise)

@@ -2,25 +2,25 @@
 
 from functools import partial
 
-from ...core.clock import DAY
-from ...core.refusals import Refused, Why
+from ... import locales
+from ...game.clock import DAY
+from ...game.refusals import Refused, Why
 from ...service import puzzles
 from ...service.puzzles import Solver
 from ...store.database import Database
-from .. import languages
-from ..messages.puzzle import PuzzleScreen, share_message
-from ..painter import Painter
-from ..reply import Reply
-from ..search_pool import SearchPool
+from ...workers.pool import SearchPool
+from ..interactions.reply import Reply
+from ..rest.sender import Sender
+from ..views.puzzle import PuzzleScreen, share_view
 
 
 class Puzzles:
     """The puzzle is private, so whoever presses its buttons is its player."""
 
-    def __init__(self, db: Database, searches: SearchPool, painter: Painter) -> None:
+    def __init__(self, db: Database, searches: SearchPool, sender: Sender) -> None:
         self._db = db
         self._searches = searches
-        self._painter = painter
+        self._sender = sender
         self.buttons = {
             "move-puzzle": self._move,
             "pick-puzzle": self._pick,
@@ -31,25 +31,23 @@ class Puzzles:
     async def on_command(self, reply: Reply) -> None:
         """Show today's puzzle, as far as the member has come."""
         solver = await self._look(reply, reply.now // DAY)
-        await self._painter.paint(_screen(reply, solver).playing, reply.send)
+        await self._sender.send(_screen(reply, solver).playing, reply.send)
 
     async def _again(self, reply: Reply) -> None:
         solver = await self._look(reply, reply.button.subject)
-        await self._painter.paint(_screen(reply, solver).playing, reply.update)
+        await self._sender.send(_screen(reply, solver).playing, reply.update)
 
     async def _pick(self, reply: Reply) -> None:
-        solver, small = await self._look(reply, reply.button.subject), reply.button.first
+        solver, small = await self._look(reply, reply.button.subject), reply.button.args[0]
         live = solver.puzzle.board(solver.progress.moves).live_boards()
         if not _is_current(reply, solver):
             small = None
         elif small not in live:
             raise Refused(Why.SQUARE_TAKEN)
-        await self._painter.paint(
-            partial(_screen(reply, solver).playing, chosen=small), reply.update
-        )
+        await self._sender.send(partial(_screen(reply, solver).playing, chosen=small), reply.update)
 
     async def _move(self, reply: Reply) -> None:
-        solver, square = await self._look(reply, reply.button.subject), reply.button.first
+        solver, square = await self._look(reply, reply.button.subject), reply.button.args[0]
         if _is_current(reply, solver):
             puzzle, played = solver.puzzle, solver.progress.moves
             if square is None or not puzzle.board(played).is_legal(square):
@@ -60,15 +58,15 @@ class Puzzles:
                 failed = partial(
                     _screen(reply, solver).failed, square=square, answer=verdict.answer
                 )
-                await self._painter.paint(failed, reply.update)
+                await self._sender.send(failed, reply.update)
                 return
-        await self._painter.paint(_screen(reply, solver).playing, reply.update)
+        await self._sender.send(_screen(reply, solver).playing, reply.update)
 
     async def _share(self, reply: Reply) -> None:
         day = reply.button.subject
         solver = await self._db.run(puzzles.share, reply.member, reply.guild_id, day, reply.now)
-        language = languages.language(solver.preferences.language or reply.locale_here)
-        await reply.show(share_message(solver, language))
+        language = locales.language(solver.preferences.language or reply.locale_here)
+        await reply.show(share_view(solver, language))
 
     async def _look(self, reply: Reply, day: int) -> Solver:
         return await self._db.run(puzzles.look, reply.member, reply.guild_id, day, reply.now)
@@ -80,4 +78,4 @@ def _screen(reply: Reply, solver: Solver) -> PuzzleScreen:
 
 def _is_current(reply: Reply, solver: Solver) -> bool:
     """A press on a message that is behind only brings that message up to date."""
-    return not solver.progress.solved and reply.button.second == len(solver.progress.moves)
+    return not solver.progress.solved and reply.button.args[1] == len(solver.progress.moves)

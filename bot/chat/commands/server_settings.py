@@ -6,15 +6,16 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
+from ... import locales
 from ...core import N_
-from ...core.preferences import CAP_RANGE, CLOCK_RANGE, SETTINGS, Clocks
-from ...core.refusals import Refused, Why
+from ...game.preferences import CAP_RANGE, CLOCK_RANGE, SETTINGS, Clocks
+from ...game.refusals import Refused, Why
 from ...service import servers
+from ...store import purge
 from ...store.database import Database
-from .. import languages
-from ..intake import Intake, answered
-from ..messages.settings import reset_message, reset_question, settings_message
-from ..reply import Reply
+from ..interactions.intake import Intake, answered
+from ..interactions.reply import Reply
+from ..views.settings import reset_question, reset_view, settings_view
 from .options import check_allowed, check_choices, choices
 
 _RESETS = {name: setting.title for name, setting in SETTINGS.items()} | {
@@ -26,7 +27,7 @@ _MOST_CHOICES = 25
 
 async def _suggest_languages(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     """Offer the languages that fit what has been typed, with the member's own and English first."""
-    first = languages.code_of(interaction.locale.value), "en"
+    first = locales.code_of(interaction.locale.value), "en"
     codes = sorted(_languages_like(typed), key=lambda code: code not in first)
     return [Choice(name=_title(code), value=code) for code in codes[:_MOST_CHOICES]]
 
@@ -35,16 +36,16 @@ def _languages_like(typed: str) -> list[str]:
     """Return the languages with this code, or else with this in their own or their English name."""
     typed, found = typed.strip().casefold(), set()
     for locale in discord.Locale:
-        code, english = languages.code_of(locale.value), locale.name.replace("_", " ")
+        code, english = locales.code_of(locale.value), locale.name.replace("_", " ")
         if typed in (code.casefold(), locale.value.casefold()):
             return [code]
         if typed in f"{_title(code)} {english}".casefold():
             found.add(code)
-    return [code for code in languages.NAMES if code in found]
+    return [code for code in locales.NAMES if code in found]
 
 
 def _title(code: str) -> str:
-    return f"{languages.NAMES[code]} ({code})"
+    return f"{locales.NAMES[code]} ({code})"
 
 
 class SettingsCommands:
@@ -106,14 +107,17 @@ class SettingsCommands:
         if reset == "standings":
             await reply.send(reset_question(reply.guild_id, reply.language))
         else:
-            await reply.send(settings_message(preferences, self._clocks, reply.language))
+            await reply.send(settings_view(preferences, self._clocks, reply.language))
 
     async def _confirm_reset(self, reply: Reply) -> None:
         _check_manager(reply)
         if reply.guild_id != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
-        await self._db.run(servers.reset_standings, reply.guild_id)
-        await reply.update(reset_message(reply.language))
+        for table in purge.STANDINGS:
+            batch: purge.Batch | None = purge.Batch(table, reply.guild_id)
+            while batch and (batch := await self._db.run(purge.next_batch, batch)):
+                await self._db.run(purge.erase_batch, batch)
+        await reply.update(reset_view(reply.language))
 
 
 def _check_manager(reply: Reply) -> None:

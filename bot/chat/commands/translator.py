@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Place
 
-from .. import languages
+from ... import locales
 
 _LONGEST_NAME, _LONGEST_TEXT = 32, 100  # Discord refuses a whole command for one that is longer.
 
@@ -27,7 +27,7 @@ class Translator(app_commands.Translator):
         is_name = context.location in (Place.command_name, Place.group_name, Place.parameter_name)
         if is_name and not isinstance(context.data, app_commands.ContextMenu):
             return None
-        if (code := languages.code_of(locale.value)) not in self._texts:
+        if (code := locales.code_of(locale.value)) not in self._texts:
             self._texts[code] = await asyncio.to_thread(_command_texts, code)
         text = self._texts[code].get(string.message)
         return text if text and len(text) <= (_LONGEST_NAME if is_name else _LONGEST_TEXT) else None
@@ -37,7 +37,7 @@ def _command_texts(code: str) -> dict[str, str]:
     """Keep only what a command could use, which has no placeholder and no final full stop."""
     return {
         each.id: each.string
-        for each in languages.read(code)
+        for each in locales.read(code)
         if isinstance(each.id, str) and isinstance(each.string, str) and not each.fuzzy
         if "{" not in each.id and not each.id.endswith(".")
     }

@@ -3,21 +3,21 @@
 import discord
 from discord import app_commands
 
+from ... import locales
 from ...core import N_
 from ...core.modes import MODES
-from ...core.refusals import Refused, Why
+from ...game.refusals import Refused, Why
 from ...service import members
 from ...store.database import Database
-from .. import languages
-from ..intake import Intake, answered
-from ..messages import personal
-from ..messages.standings import leaderboard_message, stats_message
-from ..reply import Reply
-from ..sync.boards import Boards
-from .board import BoardMover
+from ..interactions.intake import Intake, answered
+from ..interactions.reply import Reply
+from ..sync.updater import BoardUpdater
+from ..views import personal
+from ..views.standings import leaderboard_view, stats_view
 from .mentions import CommandIds
 from .options import MODE_CHOICES, check_choices
 from .puzzle import Puzzles
+from .repost import Reposts
 
 
 class MemberCommands(app_commands.Group):
@@ -27,8 +27,8 @@ class MemberCommands(app_commands.Group):
         self,
         intake: Intake,
         db: Database,
-        boards: Boards,
-        mover: BoardMover,
+        boards: BoardUpdater,
+        reposts: Reposts,
         puzzles: Puzzles,
         command_ids: CommandIds,
     ) -> None:
@@ -38,9 +38,9 @@ class MemberCommands(app_commands.Group):
         self._boards = boards
         self._command_ids = command_ids
         self._puzzles = puzzles
-        self._mover = mover
+        self._reposts = reposts
         self.buttons = {
-            "bring": self._mover.on_choice,
+            "bring": self._reposts.on_choice,
             **puzzles.buttons,
             "page": self._turn_page,
             "challenges": self._switch_challenges,
@@ -51,7 +51,7 @@ class MemberCommands(app_commands.Group):
     @answered
     async def board(self, reply: Reply) -> None:
         """Move the caller's board."""
-        await self._mover.on_command(reply)
+        await self._reposts.on_command(reply)
 
     @app_commands.command(description=N_("Solve today's puzzle"))
     @answered
@@ -66,8 +66,8 @@ class MemberCommands(app_commands.Group):
         """Show stats to the channel."""
         subject = member.id if member else reply.member
         found = await self._db.run(members.stats, reply.guild_id, subject, reply.member, reply.now)
-        language = languages.language(found.language or reply.locale_here)
-        await reply.show(stats_message(found, reply.member, language))
+        language = locales.language(found.language or reply.locale_here)
+        await reply.show(stats_view(found, reply.member, language))
 
     @app_commands.command(description=N_("Show this server's best players"))
     @app_commands.describe(mode=N_("Which mode's leaderboard"))
@@ -75,34 +75,32 @@ class MemberCommands(app_commands.Group):
     @answered
     async def leaderboard(self, reply: Reply, mode: str | None = None) -> None:
         """Show the leaderboard's first page to the channel."""
-        if not (reply.guild_id and reply.joined):
+        if not (reply.guild_id and reply.bot_in_channel):
             raise Refused(Why.SERVERS_ONLY)
         check_choices(mode)
         board = await self._db.run(members.leaderboard, reply.guild_id, mode, 0, reply.member)
-        language = languages.language(board.language or reply.locale_here)
-        await reply.show(leaderboard_message(board, language))
+        language = locales.language(board.language or reply.locale_here)
+        await reply.show(leaderboard_view(board, language))
 
     async def _turn_page(self, reply: Reply) -> None:
         """Turn the caller's leaderboard. Anyone else gets a private one, with their own place."""
-        button = reply.button
-        if button.mode not in MODES or button.first is None:
+        _, mode, owner, (page, _) = reply.button
+        if mode not in MODES or page is None:
             raise Refused(Why.UNKNOWN_BUTTON)
-        board = await self._db.run(
-            members.leaderboard, reply.guild_id, button.mode, button.first, reply.member
-        )
-        if reply.member != button.subject:
-            await reply.show(leaderboard_message(board, reply.language), private=True)
+        board = await self._db.run(members.leaderboard, reply.guild_id, mode, page, reply.member)
+        if reply.member != owner:
+            await reply.show(leaderboard_view(board, reply.language), private=True)
             return
-        shared = languages.language(board.language or reply.locale_here)
+        shared = locales.language(board.language or reply.locale_here)
         private = reply.pressed.flags.ephemeral
-        await reply.update(leaderboard_message(board, reply.language if private else shared))
+        await reply.update(leaderboard_view(board, reply.language if private else shared))
 
     @app_commands.command(description=N_("List your open and recent games"))
     @answered
     async def games(self, reply: Reply) -> None:
         """List the caller's games."""
         playing, recent = await self._db.run(members.my_games, reply.member)
-        await reply.send(personal.games_message(reply.member, playing, recent, reply.language))
+        await reply.send(personal.games_view(reply.member, playing, recent, reply.language))
 
     @app_commands.command(name="help", description=N_("Explain the game and its modes"))
     @answered
@@ -111,7 +109,7 @@ class MemberCommands(app_commands.Group):
         app = reply.interaction.client.application
         policy = app.privacy_policy_url if app else None
         ids = await self._command_ids.get()
-        await reply.send(personal.help_message(reply.language, ids, policy))
+        await reply.send(personal.help_view(reply.language, ids, policy))
 
     @app_commands.command(description=N_("Turn being challenged off or on"))
     @app_commands.describe(allow=N_("Whether others may challenge you. Leave it out to see"))
@@ -119,13 +117,13 @@ class MemberCommands(app_commands.Group):
     async def challenges(self, reply: Reply, allow: bool | None = None) -> None:
         """Show the caller's opt-out, after setting it if they say how."""
         allowed = await self._db.run(members.allow_challenges, reply.member, allow)
-        await reply.send(personal.challenges_message(reply.member, allowed, reply.language))
+        await reply.send(personal.challenges_view(reply.member, allowed, reply.language))
 
     async def _switch_challenges(self, reply: Reply) -> None:
         allowed = await self._db.run(
-            members.allow_challenges, reply.member, bool(reply.button.first)
+            members.allow_challenges, reply.member, bool(reply.button.args[0])
         )
-        await reply.update(personal.challenges_message(reply.member, allowed, reply.language))
+        await reply.update(personal.challenges_view(reply.member, allowed, reply.language))
 
     @app_commands.command(description=N_("Erase your data"))
     @answered
@@ -136,5 +134,8 @@ class MemberCommands(app_commands.Group):
     async def _confirm_forget(self, reply: Reply) -> None:
         if reply.member != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
-        self._boards.accept(*await self._db.run(members.forget, reply.member, reply.now))
-        await reply.update(personal.forgotten_message(reply.language))
+        while playing := await self._db.run(members.forget, reply.member):
+            for game_id in playing:
+                left = await self._db.run(members.leave_game, game_id, reply.member, reply.now)
+                self._boards.committed(left)
+        await reply.update(personal.forgotten_view(reply.language))

@@ -1,31 +1,32 @@
-"""Which of this process's shards can hear their players.
-
-discord.py takes over a minute to notice a connection that has gone silent, and has no public way
-to send a heartbeat. So this module, alone, uses private names of it.
-"""
+"""Which of this process's shards can hear their players."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
-from time import perf_counter
 from typing import Any
 
 import discord
 
+from ...game.clock import SECOND
+from ..clock import DiscordClock
+from ..undocumented import last_heard, send_heartbeat
+
 ANSWER_SECONDS = 3.5  # any slower, and presses could not be answered in time
-_BACKOFF_DOUBLINGS = 3  # so 8 s at most between tries, not 1,024
+FRESH = 2 * SECOND  # how long a heartbeat's answer holds; Discord allows 120 sends a minute
 
 
 class Gateway:
     """`on_trouble` hears of each shard that connects, drops or falls silent."""
 
-    def __init__(self, client: discord.Client, on_trouble: Callable[[int], None]) -> None:
+    def __init__(
+        self, client: discord.Client, clock: DiscordClock, on_trouble: Callable[[int], None]
+    ) -> None:
         self._client = client
+        self._clock = clock
         self._on_trouble = on_trouble
         # a shard is missing until it first connects
         self.connected = dict.fromkeys(self.shard_ids if client.is_ready() else (), True)
-        self._unanswered: dict[int, float] = {}  # when the heartbeat was sent
-        self._asking: dict[int, asyncio.Task[None]] = {}
+        self._silent_since: dict[int, float] = {}
+        self._asked: dict[int, tuple[int, asyncio.Task[None]]] = {}
 
     @property
     def shard_count(self) -> int:
@@ -51,40 +52,30 @@ class Gateway:
 
     def is_up(self, shard: int) -> bool:
         """Tell whether a shard is connected, and has not fallen silent."""
-        heard = self._heard_at(shard) > self._unanswered.get(shard, 0)
-        return heard and self.connected.get(shard, False)
+        silent = self._silent_since.get(shard, 0) == last_heard(self._client, shard)
+        return self.connected.get(shard, False) and not silent
 
-    async def hears(self, shard: int, within: float) -> bool:
-        """Tell whether a shard was heard in the last few seconds, or answers a heartbeat now."""
-        if self.connected.get(shard) and perf_counter() - self._heard_at(shard) > within:
-            if shard not in self._asking or self._asking[shard].done():
-                self._asking[shard] = asyncio.create_task(self._ask(shard))
-            await self._asking[shard]
+    async def hears(self, shard: int) -> bool:
+        """Tell whether a shard has just answered a heartbeat, or does so now."""
+        asked, asking = self._asked.get(shard, (0, None))
+        if asking is None or (asking.done() and self._clock.elapsed() - asked >= FRESH):
+            asking = asyncio.create_task(self._ask(shard))
+            self._asked[shard] = self._clock.elapsed(), asking
+        await asking
         return self.is_up(shard)
 
-    def keep_retries_short(self, shard: int) -> None:
-        """Have a shard try to reconnect every few seconds, however long the network is away."""
-        client: Any = self._client
-        with suppress(AttributeError):
-            client.get_shard(shard)._parent._backoff._max = _BACKOFF_DOUBLINGS
-
     async def _ask(self, shard: int) -> None:
-        heart, asked = self._heart(shard), perf_counter()
-        with suppress(OSError, RuntimeError):  # the socket is closing, as the silence will show
-            await heart.ws.send_heartbeat(heart.beat())
-        while self._heard_at(shard) < asked:
-            if perf_counter() - asked > ANSWER_SECONDS:
-                self._unanswered[shard] = asked
+        async def answer() -> None:
+            await send_heartbeat(self._client, shard)
+            while last_heard(self._client, shard) == heard:
+                await asyncio.sleep(0.01)
+
+        if self.connected.get(shard) and (heard := last_heard(self._client, shard)):
+            try:
+                await self._clock.within(ANSWER_SECONDS, answer())
+            except TimeoutError:
+                self._silent_since[shard] = heard
                 self._on_trouble(shard)
-                return
-            await asyncio.sleep(0.02)
-
-    def _heard_at(self, shard: int) -> float:
-        return getattr(self._heart(shard), "_last_recv", perf_counter())
-
-    def _heart(self, shard: int) -> Any:
-        with suppress(AttributeError, KeyError):  # not connected yet, or a simulator
-            return self._client._get_websocket(shard_id=shard)._keep_alive
 
     async def _on_connect(self, shard: int | None = None, connected: bool = True) -> None:
         shard = self.shard_ids[0] if shard is None else shard

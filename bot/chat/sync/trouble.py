@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...core.clock import MINUTE, SECOND, Trouble
-from ..clock import Clock
+from ...game.clock import MINUTE, SECOND, Trouble
+from ..clock import DiscordClock
 
 LONG = 5 * MINUTE
 _SAME_SPELL = 30 * SECOND
@@ -20,8 +20,8 @@ class _Spell(NamedTuple):
 class Troubles:
     """Goes by the clock that nobody can set. A start counts as the end of long trouble."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: DiscordClock) -> None:
+        self._clock, clock.on_jump = clock, self._note_jump
         self.looked_at = start = clock.elapsed()
         self._spells: dict[int | None, _Spell] = defaultdict(
             lambda: _Spell(start - LONG, start, start)
@@ -34,7 +34,7 @@ class Troubles:
         began = last.began if now - lasted - last.ended < _SAME_SPELL else now - lasted
         self._spells[shard] = _Spell(began, now, now if now - began >= LONG else last.long_ended)
 
-    def note_jump(self, by: int) -> None:
+    def _note_jump(self, by: int) -> None:
         """Record that the clock was set, or that the machine slept."""
         self.jumped = (self.jumped or 0) + by
         self.note(lasted=max(by, 0))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from .node import PROVEN, WIN, Node, one_move_earlier, result
 
-SURE_DEPTH = 2  # This is searched whatever the clock says. It finds a win in one and a block.
-FULL_DEPTH = 200  # This is longer than any game.
-NOISE = 3  # Estimates this close count as equal, or mirror-image moves would seldom tie.
+SURE_DEPTH = 2  # searched whatever the clock says, to find a win in one and a block
+FULL_DEPTH = 200  # longer than any game
+NOISE = 3  # estimates this close count as equal, or mirror-image moves would seldom tie
 # To save memory, a result is kept only while the table has under this many for each move of depth.
 TABLE_SHARE = 6000
 
@@ -51,7 +51,7 @@ def look_ahead(
     for reach in range(1, depth + 1):
         if reach > SURE_DEPTH:
             search.deadline = start + seconds
-            if monotonic() >= start + seconds / 2:  # A round takes as long as all before it.
+            if monotonic() >= start + seconds / 2:  # a round takes as long as all before it
                 break
         guesses = search.guesses
         try:
@@ -75,7 +75,7 @@ def _floor(best: int, slack: int) -> int:
 
 
 class _Entry(NamedTuple):
-    depth: float  # This is infinite where no estimate had a part in the bounds.
+    depth: float  # infinite where no estimate had a part in the bounds
     lower: int
     upper: int
     square: int
@@ -86,7 +86,7 @@ class _Search:
 
     def __init__(self) -> None:
         self.deadline = inf
-        self.guesses = 0  # An estimate has stood in for the end of the game this often.
+        self.guesses = 0  # an estimate has stood in for the end of the game this often
         self._table: dict[Node, _Entry] = {}
         self._cutoffs: list[defaultdict[int, int]] = [defaultdict(int), defaultdict(int)]
 
@@ -127,7 +127,7 @@ class _Search:
             squares.insert(0, entry.square)
 
         guesses = self.guesses
-        below = depth - 1 if len(squares) > 1 else depth  # A forced move costs no depth.
+        below = depth - 1 if len(squares) > 1 else depth  # a forced move costs no depth
         best_square = squares[0]
         best = -self._score(node.after(best_square), below, ply + 1, -beta, -alpha)
         for rank, square in enumerate(squares[1:], 1):

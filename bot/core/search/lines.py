@@ -7,8 +7,8 @@ from ..geometry import Line, other
 from .node import SOLVABLE, WIN, one_move_earlier
 
 # The estimate's weights, chosen for the fewest losing moves on five by five.
-WORTH = {1: 30, 2: 20, 3: 3}  # An open line is worth this, by the marks that it lacks.
-TEMPO = 40  # Being the one to move is worth this.
+WORTH = {1: 30, 2: 20, 3: 3}  # an open line is worth this, by the marks that it lacks
+TEMPO = 40  # being the one to move is worth this
 WIN_IN_ONE = 2000
 
 
@@ -32,9 +32,9 @@ class Side(NamedTuple):
     """One player's half of a position. Sets of squares are bit masks."""
 
     marks: int
-    wins: int  # These free squares would fill a line.
-    worth: int  # The lines that are still open are worth this.
-    weight: int  # The estimate multiplies that worth by this.
+    wins: int  # these free squares would fill a line
+    worth: int  # the lines that are still open are worth this
+    weight: int  # the estimate multiplies that worth by this
 
 
 class LinesNode(NamedTuple):

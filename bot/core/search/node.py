@@ -8,7 +8,7 @@ from typing import Protocol
 WIN = 1_000_000
 PROVEN = WIN // 2
 
-SOLVABLE = 9  # A grid of up to this many squares is solved outright.
+SOLVABLE = 9  # a grid of up to this many squares is solved outright
 
 
 def result(score: int) -> int:

@@ -9,14 +9,14 @@ from ..geometry import lines_of, other
 from .node import WIN
 
 # The estimate's weights, tuned by self-play.
-PROMISE = (1.0, 3.5, 20.0)  # An open line in a small board promises this, by its marks.
-DRAW_PROMISE = 28.0  # This is the promise of a small board going to nobody.
-FLATTEN = 0.75  # This power turns promise into odds.
-TEMPO = 0.65  # This much of the best move in the live board counts as already made.
-FREE_FACTOR, FREE_BONUS = 2.5, 0.15  # A free move raises the lines that its player expects.
-SCALE = 1000  # One expected line is worth this many points.
+PROMISE = (1.0, 3.5, 20.0)  # an open line in a small board promises this, by its marks
+DRAW_PROMISE = 28.0  # the promise of a small board going to nobody
+FLATTEN = 0.75  # this power turns promise into odds
+TEMPO = 0.65  # this much of the best move in the live board counts as already made
+FREE_FACTOR, FREE_BONUS = 2.5, 0.15  # a free move raises the lines that its player expects
+SCALE = 1000  # one expected line is worth this many points
 
-_KEPT = 4096  # Keeping every result of the two busiest functions would take over 10 MB.
+_KEPT = 4096  # keeping every result of the two busiest functions would take over 10 MB
 _LINES = [sum(1 << cell for cell in line) for line in lines_of(3, 3)]
 _HAS_LINE = [any(marks & line == line for line in _LINES) for marks in range(512)]
 
@@ -25,8 +25,8 @@ _HAS_LINE = [any(marks & line == line for line in _LINES) for marks in range(512
 class Small:
     """One small board. `_small` makes each only once, so identity serves as equality."""
 
-    marks: tuple[int, int]  # These are X's and O's, as bit masks.
-    free: tuple[int, ...]  # This is empty once the board is closed.
+    marks: tuple[int, int]  # X's and O's, as bit masks
+    free: tuple[int, ...]  # empty once the board is closed
     x_chance: float
     o_chance: float
     won: bool = False
@@ -74,8 +74,8 @@ class UltimateNode(NamedTuple):
 
     smalls: tuple[Small, ...]
     x_to_move: bool
-    sent_to: int | None  # This is None on a free move.
-    my_boards: int  # This bit mask has those won by the player to move.
+    sent_to: int | None  # None on a free move
+    my_boards: int  # this bit mask has those won by the player to move
     their_boards: int
 
     @classmethod

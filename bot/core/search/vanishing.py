@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..geometry import lines_of
 from .node import WIN, one_move_earlier
 
-KEPT = 3  # Each player keeps this many marks.
+KEPT = 3  # each player keeps this many marks
 
 # The last six moves, oldest first, are the whole position. NOWHERE fills in before there are six.
 NOWHERE = 9
@@ -27,7 +27,7 @@ class VanishingNode(NamedTuple):
 
     recent: bytes
     moves_left: int
-    barred: tuple[int, ...] = ()  # The next move may not take these squares.
+    barred: tuple[int, ...] = ()  # the next move may not take these squares
 
     @classmethod
     def of(cls, mine: tuple[int, ...], theirs: tuple[int, ...], moves_left: int) -> "VanishingNode":
@@ -83,7 +83,7 @@ def _lengths() -> dict[bytes, int]:
     Positions repeat, so this works back from the lost ones instead of forward from the start.
     """
     parents: defaultdict[bytes, list[bytes]] = defaultdict(list)
-    escapes = {}  # This counts the moves that are not yet known to lose.
+    escapes = {}  # counts the moves that are not yet known to lose
     reached = [START]
     for position in reached:
         moves = _moves(position)

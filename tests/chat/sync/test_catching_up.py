@@ -15,11 +15,6 @@ ADA_S_TURN, LIN_S_TURN = f"<@{ADA}> to move", f"<@{LIN}> to move"
 
 
 @pytest.fixture
-def quick_calls(monkeypatch):
-    monkeypatch.setattr("bot.chat.calls.CALL_SECONDS", 0.5)
-
-
-@pytest.fixture
 def held(discord):
     """Return a function that holds up the next call of a kind, until the event that it returns."""
 
@@ -121,7 +116,7 @@ async def test_a_slow_warning_costs_a_press_no_answer_and_is_painted_over(
 ):
     board = await about_to_be_warned(world, seconds)
     lands = held(route)
-    await world.cog.loop.tick()
+    await world.app.loop.tick()
     await until(lambda: not discord.faults[route])
     if killed:
         await world.restart(after=3, killed=True, tick=False)
@@ -137,9 +132,9 @@ async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_th
     world, discord
 ):
     board = await about_to_be_warned(world, 3600)
-    async with world.cog.editor.turn_in(HERE.channel):
-        await world.cog.loop.tick()
-        await until(lambda: world.cog.loop._in_hand)
+    async with world.app.editor.turn_in(HERE.channel):
+        await world.app.loop.tick()
+        await until(lambda: world.app.loop._in_hand)
         await (await discord.press(ADA, board, "C3")).answered.wait()
     await world.settle()
     assert "channel_edit" not in discord.calls
@@ -195,7 +190,7 @@ async def test_boards_catch_up_while_the_gateway_is_down(world, discord):
 async def test_our_own_fault_in_an_edit_does_not_take_a_game_s_clock_away(world, caplog):
     board = await world.under_way()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(world.cog.editor, "edit", lambda *_: None)
+        patch.setattr(world.app.editor, "edit", lambda *_: None)
         await world.wait(100)
     assert "TypeError" in caplog.text
     await world.wait(24)

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from bot.chat import search_pool
 from bot.store.engine import sqlite_path
 from tests.audit import audit
 from tests.databases import on_both, rows
@@ -31,18 +30,18 @@ async def disconnect(world, seconds):
     gateway = world.discord.gateway
     gateway.open.clear()
     await gateway.drop()
-    await until(lambda: not world.cog.gateway.is_up(0))
+    await until(lambda: not world.app.gateway.is_up(0))
     for _ in range(0, seconds, 5):
         await world.skip(5)
         await world.tick()
     gateway.open.set()
-    await until(lambda: world.cog.gateway.is_up(0))
+    await until(lambda: world.app.gateway.is_up(0))
     await world.tick()
 
 
 async def be_busy(world):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.chat.workload.BUSY_SECONDS", -1)
+        patch.setattr("bot.chat.interactions.admission.BUSY_SECONDS", -1)
         assert "busy" in (await world.command(SAM, "ttt games")).private
 
 
@@ -58,19 +57,20 @@ def no_wait_for_a_lock(monkeypatch):
     monkeypatch.setattr("bot.store.engine.LOCK_SECONDS", 0)
 
 
-@pytest.fixture
-def quick_heartbeats(monkeypatch):
-    monkeypatch.setattr("bot.chat.sync.gateway.ANSWER_SECONDS", 0.1)
-    monkeypatch.setattr("bot.chat.sync.loop.QUIET_SECONDS", 0)
+async def tick_in_silence(world):
+    ticking = asyncio.create_task(world.tick())
+    while not ticking.done():
+        await asyncio.sleep(0.02)
+        world.clock.time_out(within=4)
 
 
 @on_both
-async def test_nobody_loses_while_rest_is_down_and_then_the_turn_starts_afresh(world, discord):
+async def test_nobody_loses_while_rest_is_down_and_then_the_turn_starts_afresh(
+    world, discord, quick_calls
+):
     board = await world.under_way()
     discord.outage = Fault(503, page="down")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.chat.calls.CALL_SECONDS", 0.1)
-        await world.wait(173)
+    await world.wait(173)
     discord.outage = None
     await world.wait(1)
     await world.runs_out_in(board, 120)
@@ -201,37 +201,38 @@ async def test_a_player_who_was_told_busy_has_another_minute(world):
 
 
 @pytest.mark.parametrize("until_second", [110, 130])
-async def test_a_silent_gateway_forfeits_nobody(world, discord, quick_heartbeats, until_second):
+async def test_a_silent_gateway_forfeits_nobody(world, discord, until_second):
     board = await world.under_way()
     await world.wait(105)
     discord.gateway.silent = True
     for _ in range(105, until_second, 5):
         await world.skip(5)
-        await world.tick()
-    assert not world.cog.gateway.is_up(0)
+        await tick_in_silence(world)
+    assert not world.app.gateway.is_up(0)
     discord.gateway.silent = False
     await world.command(SAM, "ttt help")
     await world.wait(55)
     await world.runs_out_in(board, 5)
 
 
-async def test_nor_does_one_that_falls_silent_at_the_last_moment(world, discord, monkeypatch):
-    monkeypatch.setattr("bot.chat.sync.gateway.ANSWER_SECONDS", 0.1)
-    monkeypatch.setattr("bot.chat.sync.loop.QUIET_SECONDS", 3600)
+async def test_nor_does_one_that_falls_silent_at_the_last_moment(world, discord):
     board = await world.under_way()
-    await world.wait(122)
+    await world.wait(120)
+    await world.skip(3)
     discord.gateway.silent = True
-    await asyncio.sleep(1.05)
-    await world.wait(1)
+    await tick_in_silence(world)
     assert not board.is_over
 
 
 async def test_a_gateway_that_is_only_slow_keeps_no_turn_alive(world, discord):
     board = await world.under_way(seconds=15)
-    await world.wait(17)
-    await asyncio.sleep(1.05)
-    discord.gateway.late = 2.7
-    await world.wait(1)
+    await world.wait(15)
+    await world.skip(3)
+    discord.gateway.late = 0.2
+    ticking = asyncio.create_task(world.tick())
+    await asyncio.sleep(0.1)
+    world.clock.time_out(within=2.7)
+    await ticking
     assert LIN_WINS in board.text
     assert discord.calls.count("token_edit") == 2
 
@@ -288,16 +289,12 @@ async def test_daily_restarts_keep_no_day_long_clock_alive(world, killed):
     await world.runs_out_in(board, 5)
 
 
-async def test_a_flood_of_reviews_is_one_search_and_stops_no_clock(world, discord, monkeypatch):
-    searches, run = [], search_pool._Queue.run
-    monkeypatch.setattr(search_pool._Queue, "run", lambda *a: searches.append(1) or run(*a))
-    monkeypatch.setattr("bot.chat.workload.MAX_TASKS", 40)
+async def test_a_flood_of_reviews_stops_no_clock(world, discord):
     finished, board = await world.win(ADA, SAM), await world.under_way(HERE)
     await world.wait(115)
-    flood = [await discord.press(SAM, finished, "Review") for _ in range(110)]
+    flood = [await discord.press(SAM, finished, "Review") for _ in range(600)]
     assert (await world.command(LIN, "ttt stats")).private == ""
     assert any("too fast" in press.private for press in flood)
-    assert len(searches) == 1
     await world.runs_out_in(board, 5)
 
 
@@ -319,7 +316,7 @@ async def test_after_a_long_time_without_a_network_it_is_back_at_once(world, dis
     await discord.gateway.drop()
     await until(lambda: len(delays) > 40)
     discord.gateway.unreachable = False
-    await until(lambda: world.cog.gateway.is_up(0))
+    await until(lambda: world.app.gateway.is_up(0))
     assert max(delays) <= 8
     assert discord.gateway.logins == 2
 

@@ -33,7 +33,7 @@ async def test_a_clock_a_little_ahead_is_not_taken_for_late_events(world, clock)
     clock.error = 2.5
     await world.restart()
     await world.start(ADA)
-    assert world.cog.clock.now() == clock() * 1000
+    assert world.app.clock.now() == clock() * 1000
 
 
 @on_both

@@ -21,6 +21,7 @@ def upgrade() -> None:
         op.add_column(
             "games", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
         )
+    op.add_column("games", sa.Column("last_press", sa.BigInteger))
     op.execute("UPDATE games SET shown_version = version")
     op.execute("UPDATE games SET due_at = deadline - 21000 WHERE due_at > deadline - 21000")
     op.execute(

@@ -1,0 +1,123 @@
+"""The cog's inside: builds the parts, and starts and stops them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from ..game.preferences import Clocks
+from ..store.database import Database
+from ..workers.pool import SearchPool
+from . import extensions
+from .clock import DiscordClock
+from .commands.challenge import ChallengeCommands
+from .commands.mentions import CommandIds
+from .commands.moderation import ModeratorCommands
+from .commands.presses import Presses
+from .commands.puzzle import Puzzles
+from .commands.repost import Reposts
+from .commands.review import Reviews
+from .commands.server_settings import SettingsCommands
+from .commands.ttt import MemberCommands
+from .interactions.admission import Admission
+from .interactions.intake import Intake
+from .rest.editor import Editor
+from .rest.emoji import AppEmoji
+from .rest.sender import Sender
+from .sync.gateway import Gateway
+from .sync.loop import Loop
+from .sync.receipts import Receipts
+from .sync.trouble import Troubles
+from .sync.updater import BoardUpdater
+from .tasks import Tasks
+
+Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
+
+
+class App:
+    """The running game. Its parts exist once it has started, and stop in the reverse order."""
+
+    def __init__(
+        self,
+        bot: commands.Bot | commands.AutoShardedBot,
+        database_url: str,
+        clocks: Clocks,
+        upload_emoji: bool,
+        clock: DiscordClock,
+    ) -> None:
+        self.bot, self.clocks, self.clock = bot, clocks, clock
+        self._database_url, self._upload_emoji = database_url, upload_emoji
+
+    async def start(self) -> None:
+        """Start every part. If one fails, those before it are stopped and the error is raised."""
+        async with AsyncExitStack() as stack:
+            await self._build(stack)
+            self._register(stack)
+            stack.push_async_callback(self.receipts.close)
+            stack.push_async_callback(self.tasks.drain)
+            await stack.enter_async_context(self.loop)
+            self._running = stack.pop_all()
+
+    async def stop(self) -> None:
+        """Finish the work in hand, and stop every part."""
+        await self._running.aclose()
+
+    async def _build(self, stack: AsyncExitStack) -> None:
+        bot, clock, enter = self.bot, self.clock, stack.enter_async_context
+        self.tasks = tasks = Tasks()
+        self.troubles = troubles = Troubles(clock)
+        self.gateway = gateway = Gateway(bot, clock, troubles.note)
+        self.db = db = await enter(Database(self._database_url, gateway.shard_ids, self._on_outage))
+        self.receipts = receipts = Receipts(db)
+        self.searches = searches = await enter(SearchPool())
+        # with one thread, a rush of pictures can't take every core or hold up DNS look-ups
+        pictures = stack.enter_context(ThreadPoolExecutor(1, "tictactoe-pictures"))
+        self.emoji = await enter(AppEmoji(bot, pictures, self._upload_emoji))
+        self.editor = editor = Editor(bot, clock, pictures)
+        self.sender = sender = Sender(db, self.emoji)
+        announce = partial(extensions.announce, bot.dispatch)
+        self.boards = BoardUpdater(db, clock, receipts, editor, sender, searches, tasks, announce)
+        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, tasks)
+        self.intake = Intake(db, clock, Admission(clock, troubles.note), tasks, pictures)
+
+    def _register(self, stack: AsyncExitStack) -> None:
+        """Add the commands and listeners.
+
+        Decorators would not undo the start after a clash of names, nor answer during the stop.
+        """
+        bot, db, intake, boards = self.bot, self.db, self.intake, self.boards
+        challenges = ChallengeCommands(intake, boards, self.clocks)
+        reposts, puzzles = Reposts(db, boards, self.editor), Puzzles(db, self.searches, self.sender)
+        members = MemberCommands(intake, db, boards, reposts, puzzles, CommandIds(bot.tree))
+        moderators = ModeratorCommands(intake, db, boards)
+        settings = SettingsCommands(intake, db, self.clocks)
+        buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
+        buttons |= Reviews(db, self.searches, self.sender).buttons
+        presses = Presses(intake, db, boards, self.sender, self.clocks, buttons)
+
+        self.commands: list[Command] = [
+            *challenges.commands(),
+            members,
+            moderators,
+            settings.command(),
+        ]
+        for command in self.commands:
+            bot.tree.add_command(command)
+            kind = getattr(command, "type", discord.AppCommandType.chat_input)
+            stack.callback(bot.tree.remove_command, command.name, type=kind)
+        listeners: list[tuple[str, Any]] = [
+            *self.gateway.listeners().items(),
+            ("on_connect", self.emoji.start),
+            ("on_interaction", presses.on_interaction),
+        ]
+        for event, listener in listeners:
+            bot.add_listener(listener, event)
+            stack.callback(bot.remove_listener, listener, event)
+
+    def _on_outage(self) -> None:
+        self.troubles.note()
+        self.receipts.expect(0)  # the loop then keeps asking, and so learns when the outage ends

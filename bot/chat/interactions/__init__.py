@@ -1,0 +1,1 @@
+"""One interaction's life: admission, deferring, the one answer, and the error boundary."""

@@ -1,0 +1,132 @@
+"""What every command and press passes: it is let in or turned away, and then surely answered."""
+
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Executor
+from contextlib import suppress
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+import discord
+
+from ...errors import Unavailable
+from ...game.refusals import Refused, Why
+from ...service import once
+from ...store.database import Database
+from .. import metrics
+from ..clock import DiscordClock
+from ..rest.calls import Undelivered
+from ..tasks import Tasks
+from .admission import Admission
+from .reply import Reply, created_at
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[[Reply], Awaitable[None]]
+
+_REMEMBERED = 2048  # ids, since Discord can deliver an event twice
+
+
+class Intake:
+    """The one error boundary."""
+
+    def __init__(
+        self,
+        db: Database,
+        clock: DiscordClock,
+        admission: Admission,
+        tasks: Tasks,
+        pictures: Executor,
+    ) -> None:
+        self._db = db
+        self._clock = clock
+        self._admission = admission
+        self._tasks = tasks
+        self._pictures = pictures
+        self._recent: OrderedDict[int, None] = OrderedDict()
+
+    async def answer(
+        self, interaction: discord.Interaction, handler: Handler, on_board: bool = False
+    ) -> None:
+        """Give `handler` a Reply, and see that the member gets an answer whatever it raises."""
+        if self._is_repeat(interaction):
+            return
+        self._clock.at_least(created_at(interaction))
+        reply = Reply(interaction, self._clock, self._pictures)
+        with self._tasks.including_this():
+            async with self._admission.of(reply.member) as verdict:
+                try:
+                    if verdict == "dropped":
+                        reply.outcome = verdict
+                    elif verdict != "ok" or self._tasks.stopping:
+                        raise Refused(Why.TOO_FAST if verdict == "too fast" else Why.BUSY)
+                    elif on_board or await self._is_ours(reply):
+                        await handler(reply)
+                except Exception as error:
+                    if refusal := _refusal(error):
+                        await reply.refuse(refusal)
+                    else:
+                        reply.outcome = "undelivered"
+                finally:
+                    await reply.started()
+        if reply.is_press:
+            metrics.PRESSES.labels(reply.outcome).inc()
+
+    async def refuse(self, interaction: discord.Interaction, why: Why) -> None:
+        """Answer an interaction that reached none of the handlers."""
+        await self.answer(interaction, lambda reply: reply.refuse(Refused(why)))
+
+    async def _is_ours(self, reply: Reply) -> bool:
+        """Tell whether no other copy of the bot has taken this on. A board has its own way."""
+        if self._db.is_shared:
+            with suppress(Unavailable):
+                return await self._db.run(
+                    once.is_first, reply.interaction.id, reply.member, reply.now
+                )
+        return True
+
+    def _is_repeat(self, interaction: discord.Interaction) -> bool:
+        if interaction.id in self._recent:
+            return True
+        self._recent[interaction.id] = None
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
+        return False
+
+
+class _Handlers(Protocol):
+    intake: Intake
+
+
+P = ParamSpec("P")
+H = TypeVar("H", bound=_Handlers)
+
+
+def answered(
+    method: Callable[Concatenate[H, Reply, P], Awaitable[None]],
+) -> Callable[Concatenate[H, discord.Interaction, P], Coroutine[Any, Any, None]]:
+    """Turn a method that takes a Reply into a command's callback, by way of `self.intake`."""
+
+    @wraps(method)
+    async def callback(
+        self: H, interaction: discord.Interaction, /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        await self.intake.answer(interaction, lambda reply: method(self, reply, *args, **kwargs))
+
+    return callback
+
+
+def _refusal(error: Exception) -> Refused | None:
+    """Tell a member's mistake from a fault, and log only the faults."""
+    match error:
+        case Refused():
+            return error
+        case Undelivered():  # logged where it happened
+            return Refused(Why.NOT_SHOWN) if error.leaves_unanswered else None
+        case Unavailable():
+            log.error("The database is unavailable: %s", error)
+            return Refused(Why.NO_DATABASE)
+        case _:
+            log.error("A fault while answering an interaction", exc_info=error)
+            return Refused(Why.FAULT)

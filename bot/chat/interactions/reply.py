@@ -1,0 +1,175 @@
+"""The answer to one interaction."""
+
+import asyncio
+from collections.abc import Awaitable
+from concurrent.futures import Executor
+from contextlib import suppress
+from typing import Any
+
+import discord
+
+from ... import locales
+from ...game.clock import SECOND
+from ...game.message import TOKEN_LIFE, Token
+from ...game.refusals import Refused
+from .. import metrics
+from ..clock import DiscordClock
+from ..rest.calls import Undelivered, call
+from ..sync.updater import Answer
+from ..views import buttons, phrases
+from ..views.layout import Layout, mentioning, text
+
+Receipt = discord.InteractionCallbackResponse[Any]
+
+WINDOW_SECONDS = 3  # for the first response, from the time in the interaction's id
+DEFER_SECONDS = 2.4
+_LEAST_SECONDS = 0.15  # enough for a plain press, however late it came
+
+
+def created_at(subject: discord.abc.Snowflake) -> int:
+    """Return when an interaction or a message was made, by Discord's clock."""
+    return (subject.id >> 22) + discord.utils.DISCORD_EPOCH
+
+
+class Reply:
+    """Answers in one call where it can, and defers by itself when time runs short.
+
+    A deferred command's answer is private: it may yet turn out to be a refusal.
+    """
+
+    def __init__(
+        self, interaction: discord.Interaction, clock: DiscordClock, pictures: Executor
+    ) -> None:
+        self.interaction = interaction
+        self.now = clock.now()
+        self.member = interaction.user.id
+        self.guild_id = interaction.guild_id or 0
+        self.language = locales.language(interaction.locale.value)
+        self.is_press = interaction.type is discord.InteractionType.component
+        self.token = Token(interaction.token, created_at(interaction) + TOKEN_LIFE)
+        self._message_id = interaction.message.id if interaction.message else 0
+        self.outcome = "ok"
+        self._clock = clock
+        self._pictures = pictures
+        self._arrived = clock.elapsed()
+        late = (self.now - created_at(interaction)) / SECOND
+        self._late = late if 0 < late < WINDOW_SECONDS else 0  # any more may be a wrong clock
+        wait = max(DEFER_SECONDS - self._late, _LEAST_SECONDS)
+        self._timer = clock.call_later(wait, self._defer)
+        self._placeholder = False  # the first response is a "thinking" message, still unfilled
+        self._forced_private = False  # Discord hid what was sent, so a refusal replaces it
+        self._deferral: asyncio.Task[object] | None = None
+
+    @property
+    def age(self) -> float:
+        """Seconds since the interaction was made."""
+        return (self._clock.elapsed() - self._arrived) / SECOND + self._late
+
+    @property
+    def button(self) -> buttons.ButtonId:
+        """The id of the button that was pressed."""
+        return buttons.parse(self.interaction.custom_id or "")
+
+    @property
+    def pressed(self) -> discord.Message:
+        """The message whose button was pressed."""
+        assert self.interaction.message, "only a press has a message"
+        return self.interaction.message
+
+    @property
+    def locale_here(self) -> str:
+        """The locale for what everyone sees, unless the server has set another.
+
+        Discord gives en-US for every server that is not a Community, so that tells nothing.
+        """
+        locale = self.interaction.guild_locale
+        if locale is None or locale is discord.Locale.american_english:
+            locale = self.interaction.locale
+        return locale.value
+
+    @property
+    def bot_in_channel(self) -> bool:
+        """Whether the bot is in this server or DM, not merely on the caller's account."""
+        if not self.guild_id:
+            return self.interaction.context.dm_channel
+        return self.interaction.is_guild_integration() or not self.interaction.is_user_integration()
+
+    def as_answer(self) -> Answer:
+        """Return the way to show a board on the message that `update` replaces."""
+        return Answer(self.interaction.id, self._message_id, self.token, self.age, self.update)
+
+    async def started(self) -> bool:
+        """Stop the countdown to deferring, and tell whether a first response has gone out."""
+        self._timer.cancel()
+        if self._deferral:
+            with suppress(Undelivered):
+                await self._deferral
+        return self.interaction.response.is_done()
+
+    async def send(
+        self, message: str | Layout, private: bool = True, ping: int | None = None
+    ) -> Receipt | None:
+        """Send a new message. Return Discord's receipt if it was the first response."""
+        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(ping)}
+        if isinstance(message, str):
+            parts["content"] = message
+        else:
+            parts |= {"view": message, "files": await message.files(self._pictures)}
+        if not await self.started():
+            receipt = await self._first(self.interaction.response.send_message(**parts))
+            self._forced_private = bool(receipt and receipt.is_ephemeral()) and not private
+            return receipt
+        if self._placeholder:
+            self._placeholder = False
+            del parts["ephemeral"]
+            parts["attachments"] = parts.pop("files", [])
+            await call(self.interaction.edit_original_response(**parts), self._clock)
+        else:
+            await call(self.interaction.followup.send(**parts), self._clock)
+        return None
+
+    async def update(self, layout: Layout) -> None:
+        """Replace the message that was pressed, or that `send` made for a command."""
+        parts = await layout.as_edit(self._pictures)
+        if await self.started():
+            await call(self.interaction.edit_original_response(**parts), self._clock)
+            self._placeholder = False
+        else:
+            await self._first(self.interaction.response.edit_message(**parts))
+
+    async def reserve(self, private: bool) -> Receipt | None:
+        """Answer with a new, empty message for `update` to fill, unless it is too late for that."""
+        if await self.started():
+            return None
+        receipt = await self._first(
+            self.interaction.response.defer(ephemeral=private, thinking=True)
+        )
+        self._placeholder, self._message_id = True, (receipt and receipt.message_id) or 0
+        return receipt
+
+    async def show(self, layout: Layout, private: bool = False) -> None:
+        """Send a new message by way of an edit, so that its members' names show with no ping."""
+        await self.reserve(private)
+        await (self.update(layout) if self._placeholder else self.send(layout, private))
+
+    async def refuse(self, refused: Refused) -> None:
+        """Give the private reason for a refusal. If that fails, nothing more can be done."""
+        self.outcome = refused.why.name.lower()
+        words = phrases.refusal(refused, self.language)
+        with suppress(Undelivered):
+            await (self.update(Layout(text(words))) if self._forced_private else self.send(words))
+
+    def _defer(self) -> None:
+        self._placeholder = not self.is_press
+        deferring = self.interaction.response.defer(ephemeral=True)
+        self._deferral = asyncio.create_task(self._first(deferring))
+
+    async def _first(self, response: Awaitable[Receipt | None]) -> Receipt | None:
+        receipt = await call(response, self._clock)
+        took = self._clock.elapsed() - self._arrived
+        metrics.ANSWER_SECONDS.observe(took / SECOND)
+        # a new message's id tells the time better than the interaction's, which may have come late
+        newest = max(self.interaction.id, (receipt and receipt.message_id) or 0)
+        window = WINDOW_SECONDS * SECOND if newest == self.interaction.id else 0
+        self._clock.about(created_at(discord.Object(newest)) + took, window)
+        return receipt

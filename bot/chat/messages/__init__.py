@@ -1,1 +1,0 @@
-"""What the bot says: stored values in, text and layouts out, and no calls to Discord."""

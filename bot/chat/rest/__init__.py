@@ -1,0 +1,1 @@
+"""Calls to Discord, and what to do when it refuses one."""

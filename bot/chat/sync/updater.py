@@ -1,0 +1,181 @@
+"""Changes a game and shows it. Each board does one of those at a time, so edits go in order."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+from ...errors import Unavailable
+from ...game.game import Game
+from ...game.message import Token
+from ...game.refusals import Refused
+from ...service import play, sync
+from ...service.results import Change
+from ...service.sync import Action
+from ...store import games
+from ...store.database import Database
+from ...store.rows import Transaction
+from ...workers.pool import SearchPool
+from ..clock import DiscordClock
+from ..rest import calls
+from ..rest.calls import Undelivered
+from ..rest.editor import Editor
+from ..rest.sender import Sender
+from ..tasks import Tasks
+from ..views.board import board_view
+from ..views.layout import Layout
+from ..views.notices import moved_view
+from .receipts import Receipts
+
+T = TypeVar("T")
+
+QUICK_SECONDS = 1.5  # a computer's move by then shares the answer that shows the player's
+
+
+class Answer(NamedTuple):
+    """The response to an interaction, by which a change can be shown."""
+
+    interaction_id: int
+    message_id: int
+    token: Token
+    age: float  # seconds
+    send: Callable[[Layout], Awaitable[None]]
+
+
+class BoardUpdater:
+    """`post` shows a new game, `answer` a change that a press waits for, and `edit` any other."""
+
+    def __init__(
+        self,
+        db: Database,
+        clock: DiscordClock,
+        receipts: Receipts,
+        editor: Editor,
+        sender: Sender,
+        searches: SearchPool,
+        tasks: Tasks,
+        announce: Callable[[Change], None],
+    ) -> None:
+        self._db, self._clock, self._receipts, self._editor = db, clock, receipts, editor
+        self._sender, self._searches, self._tasks = sender, searches, tasks
+        self._announce = announce
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def answer(self, game_id: int, action: Action, answer: Answer) -> Change | None:
+        """Change a game in one transaction, and answer with its board."""
+
+        def once(tx: Transaction, game: Game, now: int) -> Change | None:
+            if game.message.last_press == answer.interaction_id:  # another copy has answered it
+                return None
+            return action(tx, game.with_message(last_press=answer.interaction_id), now)
+
+        async with (lock := self._lock(game_id)):
+            if (change := await self._change(game_id, once)) is None:
+                return None
+            self._locks[change.game.id] = lock  # a rematch has a new id, on the same board
+            change = await self._with_computer(change, answer.age)
+            if change.game.message.has_left(answer.message_id):
+                await self._start_edit(change)
+                await answer.send(moved_view(change.game, change.preferences))
+                return change
+            try:
+                await self._show(change, answer.send)
+            except Undelivered:
+                self._tasks.spawn(self.edit(change.game.id, sync.refresh))
+                raise
+            self._shown(change, token=answer.token)
+            return change
+
+    async def post(
+        self,
+        game_id: int,
+        start: Callable[[Transaction, int], Change | None],
+        send: Callable[[Layout], Awaitable[int]],
+        age: float,
+    ) -> None:
+        """Begin a game, and `send` its board. One that nobody can see is taken back."""
+        async with self._lock(game_id):
+            if (change := await self._commit(start)) is None:
+                return
+            change = await self._with_computer(change, age)
+            try:
+                message_id = await self._show(change, send)
+            except (Refused, Undelivered) as error:
+                if isinstance(error, Undelivered) and error.may_have_landed:
+                    self._tasks.spawn(self.edit(game_id, sync.refresh))
+                else:
+                    await self._db.run(games.delete, game_id)
+                raise
+            receipt = self._shown(change, id=message_id)
+            with suppress(Unavailable):  # links to the board need its id now
+                await self._db.run(games.save_messages, [receipt])
+
+    async def edit(self, game_id: int, action: Action) -> None:
+        """Change a game in one transaction, and edit its board."""
+        async with self._lock(game_id):
+            if (change := await self._change(game_id, action)) is None:
+                return
+            editing = await self._start_edit(change)
+        await editing
+
+    def committed(self, change: Change | None) -> Change | None:
+        """Tell the host and the loop of a change."""
+        for each in (change, *change.others) if change else ():
+            self._announce(each)
+            self._receipts.expect(each.game.message.due_at)
+        return change
+
+    def _lock(self, game_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(game_id, asyncio.Lock())
+
+    async def _change(self, game_id: int, action: Action) -> Change | None:
+        receipt = self._receipts.get(game_id)
+        return await self._commit(
+            lambda tx, now: action(tx, sync.locked(tx, game_id, receipt), now)
+        )
+
+    async def _commit(self, work: Callable[[Transaction, int], Change | None]) -> Change | None:
+        return self.committed(await self._db.run(work, self._clock.now()))
+
+    async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:
+        if change.game.computer_to_move:
+            self._tasks.spawn(self._play_computer(change.game))
+        render = partial(board_view, change.game, change.preferences)
+        return await self._sender.send(render, send, change.game.message.guild_id)
+
+    def _shown(self, change: Change, **learnt: object) -> Game:
+        game = change.game.with_message(**learnt)
+        receipt = sync.shown(change._replace(game=game), self._clock.now())
+        self._receipts.add(receipt, game.message.due_at)
+        return receipt
+
+    async def _start_edit(self, change: Change) -> asyncio.Task[None]:
+        """Wait for an edit, but not through a long rate limit: a press may want the board."""
+        editing = self._tasks.spawn(self._edit(change))
+        await self._clock.wait(editing, calls.CALL_SECONDS)
+        return editing
+
+    async def _edit(self, change: Change) -> None:
+        message = change.game.message
+        try:
+            self._shown(change, id=await self._show(change, partial(self._editor.edit, message)))
+        except Undelivered as failure:
+            if failure.refused:
+                gone = failure.code not in calls.NO_ACCESS
+                self._receipts.add(sync.refused(change, gone, self._clock.now()), message.due_at)
+
+    async def _with_computer(self, change: Change, age: float) -> Change:
+        """Add the computer's move, if it owes one and finds it in time."""
+        if (game := change.game).computer_to_move:
+            await self._clock.wait(search := self._searches.move(game), QUICK_SECONDS - age)
+            if search.done() and not search.exception():
+                move = partial(play.computer_move, seen=game.moves, square=search.result())
+                with suppress(Unavailable):  # the player's move is stored, and has to be shown
+                    game = (await self._change(game.id, move) or change).game
+        return change._replace(game=game)
+
+    async def _play_computer(self, game: Game) -> None:
+        square = await self._searches.move(game)
+        await self.edit(game.id, partial(play.computer_move, seen=game.moves, square=square))

@@ -1,0 +1,1 @@
+"""Pure functions from stored state to what a member sees."""

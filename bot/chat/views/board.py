@@ -1,0 +1,95 @@
+"""The message on which a game is played."""
+
+from collections.abc import Iterator
+
+from discord import ButtonStyle, ui
+
+from ... import locales
+from ...core.levels import LEVELS, next_level
+from ...game import rematch
+from ...game.clock import PACES
+from ...game.ending import Reason, Remark
+from ...game.game import Game
+from ...game.preferences import Preferences
+from ...game.seats import OPEN
+from ...locales import Language
+from . import buttons
+from .faces import Look
+from .grid import Grid, Position
+from .layout import Item, Layout, button, text
+from .status import Status
+from .ultimate import UltimateGrid
+
+GRIDS: dict[str, type[Grid]] = {"ultimate": UltimateGrid}
+
+_WARNING_COLOUR = 0xF0B232
+
+
+def board_view(game: Game, preferences: Preferences, look: Look) -> Layout:
+    """Return the whole message for a game as it stands."""
+    language = locales.language(preferences.language or game.message.locale)
+    position = Position(game.board, game.moves, game.chosen, over=game.ending is not None)
+    look = look.attaching(game.message.may_attach)
+    grid = GRIDS.get(game.mode, Grid)(position, preferences, look, language)
+    status, members = Status(game, grid, language), game.seats.members
+    if game.ending and not game.both_moved:
+        line = _one_line(game, status, language)
+        return Layout(line, colour=preferences.colour, members=members)
+    # The computer replies faster than a second tap arrives, so its games are stamped too.
+    stamp = len(game.moves) if game.board.reuses_buttons or game.seats.level else None
+    overview, draw = grid.overview()
+    rows = grid.rows(lambda action, square: buttons.make(action, game.id, square, stamp))
+    parts = [text(*status.above()), *overview, *rows]
+    if controls := list((_after_the_end if game.ending else _controls)(game, language)):
+        parts.append(ui.ActionRow(*controls))
+    if below := list(status.below()):
+        parts.append(text(*below))
+    colour = _WARNING_COLOUR if game.clock.warned else preferences.colour
+    return Layout(*parts, colour=colour, draw=draw, members=members)
+
+
+def _one_line(game: Game, status: Status, language: Language) -> Item:
+    """Return all that is left of a challenge that came to nothing."""
+    _, challenger = language.gettext, game.seats.of(game.seats.challenger)
+    words = text(status.offer() if game.series.offer else status.result())
+    if rematch.is_possible(game):
+        again = button(buttons.make("rematch", game.id), _("Rematch"), ButtonStyle.blurple)
+    elif game.ending and game.ending.reason is Reason.LAPSED and challenger > 0:
+        pace, in_channel = (
+            list(PACES).index(game.clock.pace or "normal"),
+            game.message.bot_in_channel,
+        )
+        custom_id = buttons.make(f"challenge-{game.mode}", challenger, pace, int(in_channel))
+        # Translators: A button, which challenges the member whose own challenge expired.
+        again = button(custom_id, _("Challenge back"), ButtonStyle.blurple)
+    else:
+        return words
+    return ui.Section(words, accessory=again)
+
+
+def _controls(game: Game, language: Language) -> Iterator[Item]:
+    _ = language.gettext
+    if game.seats.has(OPEN):
+        yield button(buttons.make("computer", game.id), _("Play the computer"), ButtonStyle.blurple)
+    elif not game.accepted:
+        yield button(buttons.make("decline", game.id), _("Decline"))
+    if game.both_moved:
+        # Translators: A button, which gives up the game.
+        yield button(buttons.make("resign", game.id), _("Resign"))
+    else:
+        yield button(buttons.make("cancel", game.id), _("Cancel"))
+    if game.chosen is not None:  # last, so that nothing takes its place when it goes
+        yield button(buttons.make("back", game.id, len(game.moves)), _("Back"))
+
+
+def _after_the_end(game: Game, language: Language) -> Iterator[Item]:
+    _, first_win = language.gettext, game.ending and game.ending.remark == Remark.FIRST_WIN
+    if rematch.is_possible(game):
+        if harder := first_win and next_level(game.seats.level):
+            label = _("Next level: {level}").format(level=_(LEVELS[harder]))
+            yield button(buttons.make("harder", game.id), label, ButtonStyle.blurple)
+        style = ButtonStyle.grey if harder else ButtonStyle.blurple
+        yield button(buttons.make("rematch", game.id), _("Rematch"), style)
+    if game.has_result:
+        # Translators: A button and a heading, for the analysis of a finished game.
+        yield button(buttons.make("review", game.id), _("Review"))

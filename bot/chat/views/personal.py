@@ -1,0 +1,153 @@
+"""The private screens of /ttt: a member's games, the help, and being forgotten."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from discord import ButtonStyle, ui
+
+from ...core.board import other
+from ...core.levels import LEVELS
+from ...core.modes import MODES, in_discord
+from ...game.clock import DAY
+from ...game.game import Game
+from ...game.ratings import PAIR_MEMORY
+from ...game.seats import COMPUTER, FORGOTTEN, OPEN
+from ...locales import Language
+from ...service.limits import MAX_OPEN
+from . import buttons, phrases
+from .layout import Layout, button, text
+
+_OPEN_SHOWN = MAX_OPEN + 2  # this leaves room for challenges, within Discord's limit on text
+
+
+def games_view(member: int, playing: list[Game], recent: list[Game], language: Language) -> Layout:
+    """Return a member's open games with links, and their recent ones with Review buttons."""
+    _ = language.gettext
+
+    against = partial(_against, member=member, language=language)
+    # Translators: An open game is one that is not finished.
+    lines = [phrases.heading(_("Your open games"))]
+    for game in playing[:_OPEN_SHOWN]:
+        # Translators: It is the opponent's turn.
+        theirs = _("their move")
+        turn = "**" + _("your move") + "**" if game.seats.of(game.turn) == member else theirs
+        lines.append(f"{against(game)}\n-# [{turn}]({phrases.link(game.message)})")
+    if (more := len(playing) - _OPEN_SHOWN) > 0:
+        line = language.ngettext("…and {count} more game.", "…and {count} more games.", more)
+        lines.append(line.format(count=more))
+    if not playing:
+        # Translators: The member has no unfinished games.
+        lines.append(_("None. Start one with /tictactoe."))
+    parts = [text(*lines)]
+    if recent:
+        parts.append(text(phrases.heading(_("Your recent games"))))
+    for game in recent:
+        won = game.winner == game.seats.player_of(member)
+        result = _("you won") if won else _("you lost") if game.winner else _("a tie")
+        words = text(
+            against(game), f"-# {result} · {phrases.when(game.ending.at if game.ending else 0)}"
+        )
+        parts.append(
+            ui.Section(words, accessory=button(buttons.make("review", game.id), _("Review")))
+        )
+    return Layout(*parts)
+
+
+def which_game_question(member: int, here: list[Game], language: Language) -> Layout:
+    """Return the choice that /ttt board gives a member with several games in the channel."""
+    _ = language.gettext
+    choices = (
+        ui.Section(
+            text(_against(game, member, language), f"-# {phrases.when(game.clock.moved_at)}"),
+            # Translators: A button beside each game in a list.
+            accessory=button(buttons.make("bring", game.id), _("This one")),
+        )
+        for game in here[:MAX_OPEN]
+    )
+    # Translators: The board will be posted again, at the bottom of the channel.
+    return Layout(text(_("Which game should I bring down?")), *choices)
+
+
+def help_view(language: Language, command_ids: Mapping[str, int], policy: str | None) -> Layout:
+    """Return the one screen of help. A command can be clicked if its id is known.
+
+    `policy` is the address of the app's privacy policy, if its owner has given Discord one.
+    """
+    _ = language.gettext
+    policy_title = _("Privacy policy")
+
+    def line(command: str, words: str) -> str:
+        known = command_ids.get(command.partition(" ")[0])
+        return (f"</{command}:{known}>" if known else f"`/{command}`") + f"\n-# {words}"
+
+    return Layout(
+        text(
+            phrases.heading(_("Tic-tac-toe")),
+            line("tictactoe", _("Play a member or the computer")),
+            line("ttt puzzle", _("Solve today's puzzle")),
+            line("ttt board", _("Bring your game down here")),
+            line("ttt games", _("Your open and recent games")),
+            line("ttt stats", _("Results and rating")),
+            line("ttt leaderboard", _("The best players here")),
+            line("ttt challenges", _("Turn challenges off or on")),
+            line("ttt forget", _("Erase your data")),
+            *([f"-# [{policy_title}](<{policy}>)"] if policy else []),
+        ),
+        text(
+            phrases.heading(_("Modes")),
+            *(f"**{_(board.title)}**\n-# {_(board.rule)}" for board in map(in_discord, MODES)),
+        ),
+    )
+
+
+def challenges_view(member: int, allowed: bool, language: Language) -> Layout:
+    """Return whether a member can be challenged, and a button that changes it."""
+    _ = language.gettext
+    if allowed:
+        words, label = _("Challenges are on: others can challenge you."), _("Turn off")
+    else:
+        words = _("Challenges are off, in every server. You can still start games.")
+        label = _("Turn on")
+    return Layout(
+        text(words),
+        ui.ActionRow(button(buttons.make("challenges", member, int(not allowed)), label)),
+    )
+
+
+def forget_question(member: int, language: Language) -> Layout:
+    """Return the confirmation that /ttt forget asks for."""
+    _ = language.gettext
+    question = _(
+        "This resigns your open games and erases your ratings, stats, puzzles and games in every "
+        "server. Your opponents keep their totals. It can't be undone."
+    )
+    confirm = button(buttons.make("forget", member), _("Erase my data"), ButtonStyle.red)
+    return Layout(text(question, _what_remains(language)), ui.ActionRow(confirm))
+
+
+def forgotten_view(language: Language) -> Layout:
+    """Return what replaces the question."""
+    _ = language.gettext
+    return Layout(text(_("Your data is erased."), _what_remains(language)))
+
+
+def _against(game: Game, member: int, language: Language) -> str:
+    _, seat = language.gettext, game.seats.of(other(game.seats.player_of(member)))
+    words = {
+        # Translators: Anyone may take up an open challenge.
+        OPEN: _("{mode}, an open challenge"),
+        COMPUTER: _("{mode} against the computer"),
+        # Translators: The opponent has since erased their data.
+        FORGOTTEN: _("{mode} against a former player"),
+    }.get(seat, _("{mode} against {member}"))
+    level = f" · {_(LEVELS[game.seats.level])}" if game.seats.level else ""
+    return words.format(mode=_(game.board.title), member=f"<@{seat}>") + level
+
+
+def _what_remains(language: Language) -> str:
+    _ = language.gettext
+    return "-# " + _(
+        "What remains: your opt-out, if you have turned challenges off, any server's ban, and "
+        "for up to {days} days the counts behind the limits on ratings and challenges. "
+        "Boards already posted stay in Discord."
+    ).format(days=PAIR_MEMORY // DAY)

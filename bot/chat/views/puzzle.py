@@ -1,0 +1,114 @@
+"""The private screen of the daily puzzle, and the result that can be shared."""
+
+from discord import ButtonStyle, ui
+
+from ...core.modes import MODES
+from ...core.puzzle import FIRST_DAY
+from ...locales import Language
+from ...service.puzzles import Solver
+from . import buttons
+from .board import GRIDS
+from .faces import Look
+from .grid import Grid, MakeId, Position
+from .layout import Item, Layout, button, text
+
+
+class PuzzleScreen:
+    """A puzzle on the buttons of its mode."""
+
+    def __init__(self, solver: Solver, language: Language, may_attach: bool) -> None:
+        self._solver = solver
+        self._language = language
+        self._may_attach = may_attach
+        self._day, self._played = solver.progress.day, solver.progress.moves
+
+    def playing(self, look: Look, chosen: int | None = None) -> Layout:
+        """Return the position that the member has reached."""
+        _, solver = self._language.gettext, self._solver
+        grid, day = self._grid(look, self._played, chosen), self._day
+
+        def make_id(action: str, square: int) -> str:
+            return buttons.make(f"{action}-puzzle", day, square, len(self._played))
+
+        if solver.progress.solved:
+            share = button(buttons.make("share", day), _("Share"), ButtonStyle.blurple)
+            return self._layout(grid, make_id, _("Solved!"), _record(solver, self._language), share)
+        left = solver.puzzle.moves_left(self._played)
+        # Translators: A board line, and the puzzle's task. The count is a number of moves.
+        task = self._language.ngettext(
+            "{mark} to move and win in {count}", "{mark} to move and win in {count}", left
+        ).format(mark=grid.faces.in_text(1), count=left)
+        last = grid.board.square_name(grid.moves[-1])
+        hint = grid.hint() or _("Last move: {square}").format(square=last)
+        back = [] if chosen is None else [button(buttons.make("puzzle", day), _("Back"))]
+        return self._layout(grid, make_id, task, hint, *back)
+
+    def failed(self, look: Look, square: int, answer: int | None) -> Layout:
+        """Return the position after a wrong move and its answer. Any press goes back."""
+        _, day = self._language.gettext, self._day
+        grid = self._grid(
+            look, (*self._played, square, *(() if answer is None else (answer,))), None
+        )
+        name, outcome = grid.board.square_name, grid.board.outcome()
+        if outcome and outcome.winner:
+            why = _("{mark} answers {square} and wins")
+        elif outcome or answer is None:
+            why = _("The game ends in a tie")
+        elif self._solver.puzzle.moves_left(self._played) == 1:
+            why = _("That was your last move, and it doesn't win")
+        else:
+            # Translators: A board line. The defender moves here, and does not lose.
+            why = _("{mark} answers {square}, and holds out")
+        why = why.format(mark=grid.faces.in_text(2), square=name(answer or 0))
+        again = button(buttons.make("puzzle", day), _("Try again"), ButtonStyle.blurple)
+        # Translators: A board line. A move on this square does not solve the puzzle.
+        title = _("{square} doesn't work").format(square=name(square))
+        return self._layout(
+            grid, lambda _, each: buttons.make("puzzle", day, each), title, why, again
+        )
+
+    def _grid(self, look: Look, played: tuple[int, ...], chosen: int | None) -> Grid:
+        puzzle, look = self._solver.puzzle, look.attaching(self._may_attach)
+        board = puzzle.board(played)
+        position = Position(board, (*puzzle.moves, *played), chosen, board.is_over())
+        grid = GRIDS.get(puzzle.mode, Grid)
+        return grid(position, self._solver.preferences, look, self._language)
+
+    def _layout(
+        self, grid: Grid, make_id: MakeId, title: str, hint: str, *controls: Item
+    ) -> Layout:
+        _, (overview, draw) = self._language.gettext, grid.overview()
+        above = text(_heading(self._solver, self._language), f"**{title}**", f"-# {hint}")
+        parts = [
+            above,
+            *overview,
+            *grid.rows(make_id),
+            *([ui.ActionRow(*controls)] if controls else []),
+        ]
+        rule = text(f"-# {_(grid.board.rule)}")
+        return Layout(*parts, rule, colour=self._solver.preferences.colour, draw=draw)
+
+
+def share_view(solver: Solver, language: Language) -> Layout:
+    """Return a solved puzzle's result, with no square in it."""
+    _, member = language.gettext, solver.progress.user_id
+    tries = "🟥" * min(solver.progress.misses, 9) + "🟩"
+    lines = (
+        _heading(solver, language),
+        _("{member} solved it.").format(member=f"<@{member}>") + f" {tries}",
+        f"-# {_record(solver, language)}",
+        "-# " + _("Try it with /ttt puzzle."),
+    )
+    return Layout(text(*lines), colour=solver.preferences.colour, members=[member])
+
+
+def _heading(solver: Solver, language: Language) -> str:
+    _ = language.gettext
+    number = _("Puzzle {number}").format(number=solver.progress.day - FIRST_DAY + 1)
+    return f"{number} · {_(MODES[solver.puzzle.mode].title)}"
+
+
+def _record(solver: Solver, language: Language) -> str:
+    _ = language.gettext
+    words = _("Tries: {tries} · Days in a row: {streak}")
+    return words.format(tries=solver.progress.misses + 1, streak=solver.streak)

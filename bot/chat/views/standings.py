@@ -1,0 +1,117 @@
+"""A member's stats, and the leaderboard."""
+
+from collections.abc import Iterator
+
+from discord import ui
+
+from ...core.levels import LEVELS, has_beaten
+from ...core.modes import MODES
+from ...game.ratings import RANKED_AFTER, Record
+from ...locales import Language
+from ...service.members import PAGE_SIZE, Leaderboard, Stats
+from . import buttons
+from .layout import Layout, button, text
+from .phrases import heading
+
+
+def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
+    """Return a member's results against people, the computer and the caller."""
+    _ = language.gettext
+    member = f"<@{stats.member}>"
+    lines = [heading(_("Stats for {member}").format(member=member))]
+    if not (stats.records or stats.puzzle_streak):
+        lines.append(_("No finished games here yet. Start one with /tictactoe."))
+    people = {record.mode: record for record in stats.records if not record.level}
+    for mode, board in MODES.items():
+        if mode in people:
+            lines += _summary(_(board.title), people[mode], language)
+    lines += _ladder([record for record in stats.records if record.level], language)
+    if stats.puzzle_streak:
+        lines.append("🧩 " + _("Puzzle days in a row: {count}").format(count=stats.puzzle_streak))
+    if stats.head_to_head and any(stats.head_to_head):
+        lines.append(
+            _("{caller} against {member}: {results}").format(
+                caller=f"<@{caller}>",
+                member=member,
+                results=_results(language, *stats.head_to_head),
+            )
+        )
+    return Layout(text(*lines), members=(stats.member, caller))
+
+
+def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
+    """Return one page of a leaderboard, with the caller's own place."""
+    _, ngettext = language.gettext, language.ngettext
+    lines = [heading(_("Leaderboard"), _(MODES[board.mode].title))]
+    for place, record in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
+        results = _results(language, record.wins, record.losses, record.ties)
+        lines.append(f"**{place}.** <@{record.user_id}> **{record.rating}**\n-# {results}")
+    if not board.leaders:
+        lines.append(_("Nobody is ranked yet."))
+    caller = board.own.user_id
+    if board.own_place:
+        own = _("{member} is number {place}, with a rating of {rating}.")
+    else:
+        own = ngettext(
+            "{member} needs {count} more rated game to be ranked.",
+            "{member} needs {count} more rated games to be ranked.",
+            RANKED_AFTER - board.own.rated,
+        )
+    own = own.format(
+        member=f"<@{caller}>",
+        place=board.own_place,
+        rating=board.own.rating,
+        count=RANKED_AFTER - board.own.rated,
+    )
+    lines += ["", own]
+    if not board.own_place or len(board.leaders) < PAGE_SIZE:
+        how = _("To get on this list, finish games against other members with /tictactoe.")
+        lines.append(f"-# {how}")
+    members = [caller, *(record.user_id for record in board.leaders)]
+    if not (board.page or board.more):
+        return Layout(text(*lines), members=members)
+    action = f"page-{board.mode}"
+    earlier, later = max(board.page - 1, 0), board.page + 1
+    pages = ui.ActionRow(
+        button(buttons.make(action, caller, earlier), _("Previous"), disabled=not board.page),
+        button(buttons.make(action, caller, later), _("Next"), disabled=not board.more),
+    )
+    return Layout(text(*lines), pages, members=members)
+
+
+def _ladder(records: list[Record], language: Language) -> Iterator[str]:
+    """Yield, for each mode played against the computer, the highest level beaten."""
+    _ = language.gettext
+    for mode, board in MODES.items():
+        if played := {record.level: record for record in records if record.mode == mode}:
+            beaten = [r.level for r in played.values() if has_beaten(mode, r.level, r.wins, r.ties)]
+            totals = map(
+                sum, zip(*((r.wins, r.losses, r.ties) for r in played.values()), strict=True)
+            )
+            yield "**" + _("{mode} against the computer").format(mode=_(board.title)) + "**"
+            if beaten:
+                highest = max(beaten, key=list(LEVELS).index)
+                yield "🏆 " + _("Highest level beaten: {level}").format(level=_(LEVELS[highest]))
+            yield f"-# {_results(language, *totals)}"
+
+
+def _summary(title: str, record: Record, language: Language) -> list[str]:
+    _ = language.gettext
+    first, second = [f"**{title}**"], [_results(language, record.wins, record.losses, record.ties)]
+    if record.rated >= RANKED_AFTER:
+        first.append(_("rating {rating}").format(rating=record.rating))
+    elif record.rated:
+        first.append(_("provisional rating {rating}").format(rating=record.rating))
+    if record.streak > 1:
+        second.append(_("winning streak {count}").format(count=record.streak))
+    return [" · ".join(first), "-# " + " · ".join(second)]
+
+
+def _results(language: Language, wins: int, losses: int, ties: int) -> str:
+    ngettext = language.ngettext
+    counts = (
+        (wins, ngettext("{count} win", "{count} wins", wins)),
+        (losses, ngettext("{count} loss", "{count} losses", losses)),
+        (ties, ngettext("{count} tie", "{count} ties", ties)),
+    )
+    return " · ".join(words.format(count=count) for count, words in counts if count)

@@ -1,0 +1,38 @@
+"""The commands that copy and erase what is stored."""
+
+from pathlib import Path
+
+from ..errors import SetupError
+from ..standalone import settings, terminal
+from ..store import purge, transfer
+
+
+def backup(file: Path) -> None:
+    """Write a copy of the SQLite database."""
+    transfer.backup(settings.load().database_url, file)
+    print(f"Backed up to {file}.")
+
+
+def copy(url: str) -> None:
+    """Copy the SQLite database into PostgreSQL."""
+    games = transfer.copy(settings.load().database_url, url)
+    print(f"Copied everything (games: {games}). Now point DATABASE_URL at the new database.")
+
+
+def erase_server(server_id: int) -> None:
+    """Show what is stored about a server, and erase it after a yes."""
+    url = settings.load().database_url
+    found = purge.count(url, server_id)
+    if not any(found.values()):
+        print(f"Nothing is stored about server {server_id}.")
+        return
+    print(f"Stored about server {server_id}:", *(f"  {k}: {n}" for k, n in found.items()), sep="\n")
+    terminal.accept_any_bytes()
+    try:
+        answer = terminal.ask("Erase it all? This can't be undone. Type yes: ")
+    except EOFError:
+        answer = ""
+    if answer.lower() not in ("yes", "y"):
+        raise SetupError("Nothing was erased.")
+    purge.erase(url, server_id)
+    print("Erased. Backups still hold it, and boards already posted stay in Discord.")

@@ -1,0 +1,42 @@
+"""How a game ended."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Reason(StrEnum):
+    """Why a game ended."""
+
+    LINE = "line"
+    TIE = "tie"
+    TIME = "time"
+    RESIGNED = "resigned"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    LAPSED = "lapsed"
+    VOID = "void"  # it could not be played out
+
+
+RESULTS = Reason.LINE, Reason.TIE, Reason.TIME, Reason.RESIGNED  # only these leave a record
+
+
+class Remark(StrEnum):
+    """What a finished board says of its result."""
+
+    FIRST_WIN = "first_win"  # over this level, in this mode
+    NOT_A_SERVER = "not_a_server"  # this and the next two say why no rating moved
+    DAILY_LIMIT = "daily_limit"
+    PAIR_LIMIT = "pair_limit"
+
+
+class Ending(NamedTuple):
+    """A game's end and, if it was rated, the new ratings with their changes."""
+
+    reason: Reason
+    at: int
+    winner: int = 0  # a player, or 0
+    remark: str | None = None
+    x_rating: int | None = None
+    x_change: int | None = None
+    o_rating: int | None = None
+    o_change: int | None = None

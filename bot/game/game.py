@@ -1,0 +1,128 @@
+"""A game as it stands. It never changes: `turns`, `challenge` and `rematch` return the next."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..core.board import Board
+from ..core.modes import VARIANT_OF, replay
+from .clock import DAY, RETRY, Clock
+from .ending import RESULTS, Ending, Reason
+from .message import Message
+from .seats import COMPUTER, Seats
+
+IDLE_LIFE = DAY  # of a game against the computer, which has no clock
+UNPLAYED_KEPT = DAY
+
+_replay = lru_cache(maxsize=256)(replay)
+
+
+class Series(NamedTuple):
+    """The games before this one on its message, and the one after."""
+
+    x_wins: int = 0
+    o_wins: int = 0
+    ties: int = 0
+    offer: int = 0  # the player who offers a rematch
+    next_id: int | None = None
+
+
+class Game(NamedTuple):
+    """One game. Its id is that of the interaction that began it."""
+
+    id: int
+    mode: str
+    seats: Seats
+    clock: Clock
+    message: Message
+    series: Series = Series()
+    variant: str | None = None  # rules that stand in for the mode's own
+    version: int = 0  # rises with every change that shows, and carries on into a rematch
+    moves: tuple[int, ...] = ()
+    chosen: int | None = None  # a small board that is picked, with no square yet
+    ending: Ending | None = None
+
+    @property
+    def board(self) -> Board:
+        """The position, replayed from the moves. Games share it, so copy it before moving on it."""
+        return _replay(self.variant or self.mode, self.moves)
+
+    @property
+    def turn(self) -> int:
+        """The player to move."""
+        return 1 + len(self.moves) % 2
+
+    @property
+    def both_moved(self) -> bool:
+        """Whether the game counts: it can be won, resigned and lost on time."""
+        return len(self.moves) >= 2
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the challenger's opponent has agreed to play."""
+        moved = len(self.moves) >= self.seats.invited
+        return moved or bool(self.seats.level or self.seats.accepted_at) or self.is_rematch
+
+    @property
+    def is_rematch(self) -> bool:
+        """Whether an earlier game was played on the same message."""
+        return self.id != self.message.first_game_id
+
+    @property
+    def computer_to_move(self) -> bool:
+        """Whether the computer owes a move."""
+        return not self.ending and self.seats.of(self.turn) == COMPUTER
+
+    @property
+    def forfeits(self) -> bool:
+        """Whether the player to move loses at the deadline."""
+        return self.both_moved and not (self.ending or self.seats.level)
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the game ended in a win or a tie."""
+        return self.ending is not None and self.ending.reason in RESULTS
+
+    @property
+    def winner(self) -> int:
+        """The player who won, or 0."""
+        return self.ending.winner if self.ending else 0
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the board is not known to show the game as it is."""
+        return self.message.shown_version != self.version
+
+    @property
+    def turn_length(self) -> int:
+        """How long the present turn, or rematch offer, lasts."""
+        if self.seats.level:
+            return RETRY if self.computer_to_move else IDLE_LIFE
+        return self.clock.per_move if self.both_moved and not self.ending else self.clock.per_invite
+
+    @property
+    def discard_at(self) -> int | None:
+        """When a game with no result is deleted."""
+        if self.ending is None or self.has_result:
+            return None
+        return max(self.ending.at + UNPLAYED_KEPT, self.clock.deadline or 0)
+
+    def with_clock(self, **changes: Any) -> "Game":
+        """Return the game with these fields of its clock changed."""
+        return self._replace(clock=self.clock._replace(**changes))
+
+    def with_message(self, **changes: Any) -> "Game":
+        """Return the game with these fields of its message changed."""
+        return self._replace(message=self.message._replace(**changes))
+
+    def begun(self, now: int) -> "Game":
+        """Start a new game, by today's rules."""
+        return self._replace(variant=VARIANT_OF.get(self.mode)).with_new_turn(now)
+
+    def with_new_turn(self, now: int) -> "Game":
+        """Start the clock of the player to move."""
+        return self.with_clock(moved_at=now, deadline=now + self.turn_length, warned=False)
+
+    def ended(self, reason: Reason, now: int, winner: int = 0) -> "Game":
+        """End the game."""
+        game = self._replace(ending=Ending(reason, now, winner), chosen=None)
+        return game.with_clock(deadline=None, warned=False)

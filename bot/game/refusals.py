@@ -1,0 +1,106 @@
+"""Every reason for saying no, with the words that the member gets."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from ..core import N_
+from .message import Message
+
+
+class Why(Enum):
+    """The cause of a refusal. Whatever stands between braces comes from the Refused."""
+
+    NOT_YOUR_TURN = N_("It's not your turn. Waiting for {member}.")
+    SEAT_STILL_OPEN = N_("It's not your turn. Waiting for someone to take the other seat.")
+    COMPUTER_THINKING = N_("It's not your turn. The computer is thinking.")
+    NOT_YOUR_GAME = N_("This is not your game. Start your own with /tictactoe.")
+    SQUARE_TAKEN = N_("That square is taken. Pick a free one.")
+    NO_EDGE = N_("The first move can't be on an edge. Take a corner or the centre.")
+    GAME_OVER = N_("This game is over.")
+    BOARD_CHANGED = N_("The board changed before your press arrived. Have another look.")
+    UNDER_WAY = N_("You have both moved, so the game is on. To leave it, press Resign.")
+    SEAT_TAKEN = N_("Someone has already taken the other seat.")
+    ALREADY_OFFERED = N_("You have already offered a rematch. Waiting for {member}.")
+    REMATCH_BEGUN = N_("That game is over, and its rematch has already begun.")
+    NO_REMATCH = N_("This game can't have a rematch. Start a new one with /tictactoe.")
+    NO_SUCH_GAME = N_("This game no longer exists. Start a new one with /tictactoe.")
+    ELSEWHERE = N_("This game is played on another message: {boards}")
+    QUESTION_LAPSED = N_("That question has lapsed. If you still want to, press Resign again.")
+    NO_GAME_HERE = N_("You have no open game in this channel. See /ttt games for the others.")
+    MOVED_LATELY = N_("That board has only just moved. You can move it again {when}: {boards}")
+    UNKNOWN_BUTTON = N_("I don't recognise that button. Start a new game with /tictactoe.")
+    UNKNOWN_COMMAND = N_("That command or option has changed. Reload Discord and try again.")
+
+    YOURSELF = N_("You can't challenge yourself. Pick another member, or me to play the computer.")
+    OTHER_BOT = N_("Other bots can't play. Pick a member, or me to play the computer.")
+    LEVEL_WITH_MEMBER = N_(
+        "The level option is only for games against the computer. "
+        "Leave it out to challenge {member}, or leave out the opponent to play the computer."
+    )
+    OPTED_OUT = N_("{member} has turned challenges off.")
+    ALREADY_WAITING = N_("Your challenge to {member} is still waiting, and lapses {when}: {boards}")
+    TOO_MANY_WAITING = N_(
+        "You are at the limit on waiting challenges ({limit}). "
+        "Cancel one, or try again {when}: {boards}"
+    )
+    TOO_MANY_GAMES = N_("You are at the limit on open games ({limit}). Finish one first: {boards}")
+    OPPONENT_FULL = N_("{member} is at the limit on open games ({limit}). Try again later.")
+    TOO_SOON = N_("Your last challenge to {member} came to nothing. You can try again {when}.")
+    TOO_MANY_UNPLAYED = N_(
+        "Several of your challenges came to nothing. You can send another {when}."
+    )
+    BANNED = N_("This server's moderators have stopped you playing here.")
+    OPPONENT_BANNED = N_("{member} can't play in this server.")
+    CHANNEL_FULL = N_(
+        "This channel already has as many games as the server allows. Wait for one to end: {boards}"
+    )
+    ONLY_YOU_SEE = N_(
+        "Discord shows my messages here only to you, so an opponent could not see the board. "
+        "Ask for the Use External Apps permission, try another channel, or play the computer."
+    )
+    BOT_DM = N_(
+        "Nobody else can see this conversation. "
+        "Challenge {member} in a server or in your DM with them."
+    )
+
+    PUZZLE_OVER = N_("That puzzle is over. Get today's with /ttt puzzle.")
+    ALREADY_SHARED = N_("You have already shared this result here.")
+
+    # Translators: Here and below, name the permission as Discord does in your language.
+    NOT_A_MODERATOR = N_("You need the Timeout Members permission to do this.")
+    SERVERS_ONLY = N_("This works only in a server that has added me.")
+    NOT_A_MANAGER = N_("You need the Manage Server permission to do this.")
+    BAD_CLOCK = N_("A clock has to be from {low} to {high} seconds.")
+    BAD_CAP = N_("Games per channel has to be a whole number from {low} to {high}.")
+    BAD_MARK = N_("A mark has to be a single emoji, such as 🐱 or one of this server's own.")
+    SAME_MARKS = N_("The two marks have to differ, or nobody could tell them apart.")
+    BAD_LANGUAGE = N_(
+        "I don't have that language. Pick one from the list that appears as you type."
+    )
+    BAD_COLOUR = N_("A colour is six hexadecimal digits, such as #5865F2.")
+
+    BUSY = N_("I'm busy right now, so nothing was changed. Try again in a moment.")
+    TOO_FAST = N_("You're going too fast, so nothing was changed. Try again in a moment.")
+    NO_DATABASE = N_("I can't use my database right now. Your games are safe; try again shortly.")
+    NOT_SHOWN = N_("Discord refused to show my message here. Any move you made is saved.")
+    FAULT = N_("Something went wrong on my side. Your games are safe; please try again.")
+
+
+class Refused(Exception):
+    """A request that the rules do not allow: the member's mistake, not a fault."""
+
+    def __init__(
+        self,
+        why: Why,
+        *,
+        member: int = 0,
+        when: int = 0,
+        boards: Sequence[Message] = (),
+        **numbers: int,
+    ) -> None:
+        super().__init__(why.name)
+        self.why = why
+        self.member = member
+        self.when = when
+        self.boards = boards
+        self.numbers = numbers

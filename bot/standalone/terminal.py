@@ -1,0 +1,33 @@
+"""Reads what somebody types, from an input that may be closed or never end."""
+
+import io
+import sys
+
+from ..errors import SetupError
+
+LONGEST_LINE = 10_000
+
+
+def is_interactive() -> bool:
+    """Tell whether somebody could answer a question."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(prompt: str) -> str:
+    """Return one line, trimmed. Raises EOFError if there is none."""
+    print(prompt, end="", flush=True)
+    try:
+        line = sys.stdin.readline(LONGEST_LINE + 1) if sys.stdin else ""
+    except OSError:  # open, but not for reading, as under nohup
+        line = ""
+    if not line:
+        raise EOFError
+    if len(line) > LONGEST_LINE:
+        raise SetupError(f"\nThe input has a line of over {LONGEST_LINE} characters.")
+    return line.strip()
+
+
+def accept_any_bytes() -> None:
+    """Make bytes that are not text just a wrong answer. Call this before the first `ask`."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")

@@ -1,0 +1,1 @@
+"""Searches, off the event loop."""

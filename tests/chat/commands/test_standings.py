@@ -1,0 +1,204 @@
+"""Ratings, stats, the leaderboard, and what members decide."""
+
+import asyncio
+import re
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import pytest
+
+from bot.core.modes import MODES, in_discord
+from bot.game.ratings import Record, rate
+from bot.store import standings, tables
+from bot.store.schema import MIGRATIONS
+from tests.audit import audit
+from tests.databases import everything, on_both, rows
+from tests.mocked import Chat
+from tests.standin.payloads import ADA, GROUP_DM, GUILD, HERE, KIM, LIN, SAM, UNJOINED
+
+
+async def forget(chat, member):
+    question = await chat.show(member, "ttt forget")
+    await chat.press(member, question, "Erase my data")
+    return question
+
+
+async def rank(chat, members):
+    """Rank them in order, in pairs that are level, from above zero to below it."""
+    ranked = [
+        Record(member, GUILD, "classic", rated=5, mu=2 - place // 2 * 0.25)
+        for place, member in enumerate(members)
+    ]
+    await chat.app.db.run(standings.save, ranked)
+
+
+def test_ties_lift_nobody():
+    x, o = Record(1, GUILD, "classic"), Record(2, GUILD, "classic")
+    for _ in range(100):
+        rate(x, o, winner=0)
+    assert (x.rating, o.rating) == (1000, 1000)
+
+
+def test_the_index_ranks_after_as_many_games_as_the_rules_do():
+    assert tables.RANKED.text in (MIGRATIONS / "versions/0001_first_schema.py").read_text()
+
+
+@on_both
+async def test_the_final_board_shows_the_new_ratings(chat):
+    assert "❌ 1105 (+105) · ⭕ 895 (-105)" in (await chat.win(ADA, LIN)).text
+
+
+@pytest.mark.logs_errors
+@on_both
+async def test_a_result_and_its_ratings_are_one_transaction(chat, url, monkeypatch):
+    board = await chat.start(ADA, opponent=LIN)
+    await chat.play(board, ADA, LIN, "A1 A2 B1 B2")
+    before = everything(url)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.games.save", None)  # the last write fails
+        assert "went wrong" in (await chat.press(ADA, board, "C1")).private
+    assert everything(url) == before
+    await chat.press(ADA, board, "C1")
+    assert [record["rated"] for record in rows(url, "records")] == [1, 1]
+
+
+@pytest.mark.parametrize("place", [GROUP_DM, UNJOINED])
+async def test_games_outside_the_bot_s_servers_are_unrated(chat, place):
+    assert "Not rated" in (await chat.win(ADA, LIN, place)).text
+    assert (await chat.show(ADA, "ttt stats", place)).text.endswith("Classic**\n-# 1 win")
+
+
+async def test_ten_rated_games_a_day_for_a_pair_even_if_one_is_forgotten(chat, clock):
+    for game in range(10):
+        assert "Not rated" not in (await chat.win(*(ADA, LIN)[:: 1 if game % 2 else -1])).text
+    assert "Not rated" in (await chat.win(ADA, LIN)).text
+    await forget(chat, LIN)
+    assert "Not rated" in (await chat.win(ADA, LIN)).text
+    assert "Not rated" not in (await chat.win(ADA, SAM)).text
+    clock.seconds += 16 * 3600
+    assert "Not rated" not in (await chat.win(ADA, LIN)).text
+
+
+@on_both
+async def test_stats_show_results_ratings_and_the_head_to_head(chat):
+    assert "No finished games" in (await chat.show(ADA, "ttt stats")).text
+    for winner, loser in ((LIN, ADA), (ADA, LIN), (ADA, LIN), (ADA, SAM)):
+        await chat.win(winner, loser)
+    board = await chat.start(ADA, level="hard", mode="five")
+    await chat.press(ADA, board, "A1")
+    await chat.resign(ADA, board)
+    stats = await chat.show(LIN, "ttt stats", member=ADA)
+    assert stats.pinged == set()
+    rating, classic, *computer, versus = stats.text.splitlines()[1:]
+    assert re.fullmatch(r"\*\*Classic\*\* · provisional rating 1\d+", rating)
+    assert classic == "-# 3 wins · 1 loss · winning streak 3"
+    assert computer == ["**Five by five against the computer**", "-# 1 loss"]
+    assert versus == f"<@{LIN}> against <@{ADA}>: 1 win · 2 losses"
+    elsewhere = replace(HERE, guild=GUILD + 1)
+    assert "No finished games" in (await chat.show(ADA, "ttt stats", elsewhere)).text
+
+
+async def test_five_rated_games_get_a_member_on_the_leaderboard(chat):
+    for _ in range(4):
+        await chat.win(ADA, LIN)
+    words = (await chat.show(ADA, "ttt leaderboard")).text
+    assert "Nobody is ranked" in words
+    assert "needs 1 more rated game to" in words
+    await chat.win(ADA, LIN)
+    board = await chat.show(LIN, "ttt leaderboard")
+    assert re.findall(r"(\d)\.\*\* <@(\d+)>", board.text) == [("1", str(ADA)), ("2", str(LIN))]
+    assert f"<@{LIN}> is number 2" in board.text
+    assert "To get on this list" in board.text
+    assert (board.pinged, board.buttons) == (set(), [])
+    assert "Nobody" in (await chat.show(ADA, "ttt leaderboard", mode="five")).text
+
+
+@on_both
+async def test_the_leaderboard_is_paged(chat):
+    await rank(chat, range(1025, 1000, -1))
+    board = await chat.show(1002, "ttt leaderboard")
+    assert "<@1002> is number 24" in board.text
+    await chat.play(board, 1002, 1002, "Next Next Previous Next")
+    assert re.findall(r"(\d+)\.\*\* <@(\d+)>", board.text) == [
+        (str(place), str(1026 - place)) for place in range(21, 26)
+    ]
+    assert [button["disabled"] for button in board.buttons] == [False, True]
+    assert "<@1025> is number 1" in (await chat.press(1025, board, "Previous")).private
+    assert "**21.**" in board.text
+
+
+@on_both
+async def test_own_places_match_the_list_after_results_and_a_member_is_forgotten(chat):
+    await rank(chat, range(1025, 1000, -1))
+    for winner, loser in ((1001, 1025), (1010, 1011), (1001, 1020)):
+        await chat.win(winner, loser)
+    await forget(chat, 1023)
+    listed = await chat.app.db.run(standings.leaders, GUILD, "classic", 0, 99)
+    assert [await chat.app.db.run(standings.place, each) for each in listed] == list(range(1, 25))
+
+
+@on_both
+async def test_results_at_once_in_several_processes_lose_no_rating(chat, url, clock):
+    async with AsyncExitStack() as stack:
+        chats = [chat] + [await stack.enter_async_context(Chat(url, clock, n)) for n in (1, 2, 3)]
+        for other in chats:
+            other._ids = chat._ids
+        pairs = [(ADA, LIN), (LIN, SAM), (SAM, ADA), (LIN, ADA)]
+        for _ in range(5):
+            await asyncio.gather(*(c.win(*p) for c, p in zip(chats, pairs, strict=True)))
+    assert sum(game["x_change"] is not None for game in audit(url)) == 20
+
+
+@on_both
+async def test_ttt_games_lists_open_and_recent_games(chat):
+    await chat.win(LIN, ADA)
+    await chat.press(KIM, await chat.start(ADA, opponent=KIM), "Decline")
+    mine, theirs = await chat.start(ADA, opponent=LIN), await chat.start(SAM, opponent=ADA)
+    listing = await chat.show(ADA, "ttt games")
+    assert listing.private
+    assert re.search(f"<@{LIN}>\n.*your move.*/{mine.id}", listing.text)
+    assert re.search(f"<@{SAM}>\n.*their move.*/{theirs.id}", listing.text)
+    assert f"Classic against <@{LIN}>\n-# you lost" in listing.text
+    assert "decided the game" in (await chat.press(ADA, listing, "Review")).private
+
+
+async def test_help_gives_every_rule(chat):
+    words = (await chat.command(ADA, "ttt help")).private
+    assert all(in_discord(mode).rule in words for mode in MODES)
+    assert "`/ttt board`" in words
+
+
+@on_both
+async def test_challenges_can_be_turned_off_and_on(chat):
+    for _ in range(2):
+        state = await chat.show(LIN, "ttt challenges")
+        assert (state.private, "are on" in state.text) == (True, True)
+    await chat.press(LIN, state, "Turn off")
+    assert "off" in (await chat.command(LIN, "ttt challenges", allow=False)).private
+    assert "turned challenges off" in (await chat.command(ADA, "tictactoe", opponent=LIN)).private
+    await chat.start(LIN, opponent=ADA)
+    await chat.press(LIN, state, "Turn on")
+    assert "are on" in state.text
+    await chat.start(ADA, opponent=LIN)
+
+
+@on_both
+async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
+    finished = await world.win(ADA, LIN)
+    playing, invited = await world.start(LIN, opponent=ADA), await world.start(SAM, opponent=LIN)
+    await world.play(playing, LIN, ADA, "A1 B2")
+    await world.press(LIN, finished, "Rematch")
+    await world.command(LIN, "ttt challenges", allow=False)
+    await world.command(LIN, "ttt forget")
+    assert len(rows(url, "records")) == 2  # nothing happens before the confirmation
+
+    assert "opt-out" in (await forget(world, LIN)).text
+    stored = everything(url)
+    assert stored.pop("opt_outs") == [{"user_id": LIN}]
+    assert str(LIN) not in str(stored)
+    await world.tick()
+    assert f"<@{ADA}> wins by resignation" in playing.text
+    assert invited.text == "The game ended with no result"
+    assert "2 wins" in (await world.show(ADA, "ttt stats")).text
+    assert "can't have a rematch" in (await world.press(ADA, finished, "Rematch")).private
+    assert "A former player" in (await world.press(ADA, finished, "Review")).private

@@ -1,0 +1,150 @@
+"""The cog in other people's bots, each a real process whose script has no `__main__` guard."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bot
+from bot.chat.views.faces import NAMES
+from tests.standin.payloads import ADA, LIN
+from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
+
+PACKAGE = Path(bot.__file__).parent
+EXAMPLE, OPTIONS = re.findall(
+    r"```python\n(.*?)```", (PACKAGE.parent / "docs/cog.md").read_text(), re.S
+)[:2]
+LOAD = '    await bot.load_extension("tictactoe_bot")\n'
+
+MANAGED = """
+import asyncio, threading
+
+def running():
+    threads = sorted(t.name for t in threading.enumerate() if "asyncio" not in t.name)
+    listeners = sum(map(len, bot.extra_events.values()))
+    return len(asyncio.all_tasks()), threads, listeners, len(bot.tree.get_commands())
+
+def is_at_work():
+    names = (task.get_coro().__qualname__ for task in asyncio.all_tasks())
+    return any(name.startswith(("AppEmoji", "_logged", "Client._run_event")) for name in names)
+
+@bot.tree.command()
+async def manage(interaction, action: str):
+    await interaction.response.defer()
+    if action != "look":
+        await getattr(bot, action + "_extension")("tictactoe_bot")
+    await bot.wait_until_ready()
+    while is_at_work():
+        await asyncio.sleep(0.01)
+    await interaction.followup.send(str(running()))
+
+bot.run("""
+
+
+@pytest.fixture
+def host(discord, tmp_path):
+    """Return a function that makes a host out of a script."""
+    if sys.executable == PYTHON:  # an editable install has only a snapshot under the second name
+        (tmp_path / "tictactoe_bot").symlink_to(PACKAGE)
+
+    def host(script, name="main.py", **settings):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(script)
+        command = ("-m", "bot.main") if "/" in name else (name,)
+        return BotProcess(discord, tmp_path, (PYTHON, *command), **settings)
+
+    return host
+
+
+async def play_master(members):
+    board = await members.start(ADA, mode="ultimate", level="master", first="opponent")
+    await until(lambda: f"<@{ADA}> to move" in board.text)
+    return board
+
+
+@pytest.mark.parametrize("layout", ["bot.py", "package", "copy", "sharded"])
+async def test_the_documented_bot_plays(discord, host, tmp_path, layout):
+    script, name = EXAMPLE, "bot.py" if layout == "bot.py" else "main.py"
+    if layout == "package":
+        name = "bot/main.py"
+        (tmp_path / "bot").mkdir()
+        (tmp_path / "bot/__init__.py").touch()
+    elif layout == "copy":
+        shutil.copytree(PACKAGE, tmp_path / "cogs/tictactoe")
+        script, name = script.replace("tictactoe_bot", "cogs.tictactoe"), "bot.py"
+    elif layout == "sharded":
+        script = script.replace("commands.Bot", "commands.AutoShardedBot").replace("default", "all")
+    (tmp_path / ".env").write_text("DATABASE_URL=sqlite:///from-dotenv.db\n")
+    members = Remote(discord)
+    async with host(script, name, DATABASE_URL="sqlite:///the-hosts.db") as process:
+        board = await members.start(ADA, opponent=LIN)
+        await members.play(board, ADA, LIN, "A1 A2")
+        await process.stop()
+        await process.start()
+        await members.play(board, ADA, LIN, "B1 B2 C1")
+        await until(lambda: f"{ADA} won a game of classic" in process.log)
+        assert (await play_master(members)).files["board.png"].startswith(b"\x89PNG")
+        assert search_workers(process.process.pid)
+        assert await process.stop(signal.SIGINT) == 0
+    assert discord.gateway.logins == discord.calls.count("me") == discord.calls.count("sync") == 2
+    assert [path.name for path in tmp_path.glob("*.db")] == ["tictactoe.db"]
+    assert not re.search("ERROR|Traceback|secret", process.log)
+
+
+async def test_the_documented_options_and_a_clock(discord, host, tmp_path):
+    options = "".join(f"    {line}\n" for line in OPTIONS.splitlines())
+    options = options.replace("move_seconds=60", "move_seconds=1")
+    members = Remote(discord)
+    async with host(EXAMPLE.replace(LOAD, options)):
+        board = await members.start(ADA, opponent=LIN)
+        await members.play(board, ADA, LIN, "A1 B2")
+        await until(lambda: f"<@{LIN}> wins on time" in board.text)
+    assert (tmp_path / "games.db").exists()
+    assert all("de" in c["description_localizations"] for c in discord.commands if c["type"] == 1)
+
+
+async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord, host):
+    members = Remote(discord)
+
+    async def manage(action):
+        exchange = await members.command(ADA, "manage", action=action)
+        await until(lambda: len(exchange.messages) == 2)
+        return exchange.messages[1].text
+
+    script = EXAMPLE.replace(LOAD, "").replace("\nbot.run(", MANAGED)
+    async with host(script.replace("default()", "default(), guild_ready_timeout=0")) as process:
+        await manage("look")
+        bare = await manage("look")
+        await manage("load")
+        await until(lambda: len(discord.emoji) == len(NAMES))
+        board = await members.start(ADA, opponent=LIN)
+        await play_master(members)
+        states = set()
+        for member, square in ((ADA, "A1"), (LIN, "A2"), (ADA, "B1"), (LIN, "B2")):
+            states.add(await manage("reload"))
+            await members.press(member, board, square)
+        await members.press(ADA, board, "C1")
+        await play_master(members)
+        assert len(states) == 1
+        assert await manage("unload") == bare
+        assert search_workers(process.process.pid) == []
+    assert process.log.count("won a game") == 1
+    assert not re.search("ERROR|Traceback", process.log)
+
+
+def test_the_guard_covers_the_children_of_a_test_s_process():
+    # Raising the audit event by hand tries the guard without any look-up taking place.
+    child = (
+        "import discord, sys; print(discord.http.Route.BASE);"
+        "sys.audit('socket.getaddrinfo', 'elsewhere.invalid', 443, 0, 0, 0)"
+    )
+    parent = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])"
+    done = subprocess.run(
+        [PYTHON, "-c", parent], env=environment(1234), capture_output=True, text=True
+    )
+    assert done.stdout == "http://127.0.0.1:1234/api/v10\n"
+    assert "allow only loopback" in done.stderr

@@ -1,0 +1,55 @@
+"""What the bot uses of discord.py beyond its documented API is still there, and still works."""
+
+import inspect
+
+import discord
+from discord.backoff import ExponentialBackoff
+
+from bot.chat import undocumented
+from tests.standin.payloads import ADA, LIN
+from tests.standin.process import until
+
+
+async def test_a_heartbeat_can_be_sent_and_its_answer_is_heard(world):
+    before = undocumented.last_heard(world.bot, 0)
+    await undocumented.send_heartbeat(world.bot, 0)
+    await until(lambda: undocumented.last_heard(world.bot, 0) > before)
+
+
+async def test_the_wait_before_reconnecting_can_be_capped(world):
+    shard = world.bot.get_shard(0)
+    undocumented.limit_backoff(shard, 3)
+    backoff = shard._parent._backoff
+    assert isinstance(backoff, ExponentialBackoff)
+    assert max(backoff.delay() for _ in range(100)) <= 8
+
+
+async def test_a_token_s_webhook_reaches_its_response_without_an_id(world):
+    start = await world.command(ADA, "tictactoe", opponent=LIN)
+    webhook = undocumented.webhook_for(world.bot, start.event["token"])
+    assert (await webhook.fetch_message(undocumented.ORIGINAL)).id == start.original.id
+
+
+async def test_a_token_s_webhook_has_the_client_s_proxy():
+    async with discord.Client(intents=discord.Intents.none(), proxy="http://127.0.0.1:9") as client:
+        client.http._HTTPClient__session = object()  # as after a login
+        assert undocumented.webhook_for(client, "token").proxy == "http://127.0.0.1:9"
+        client.http._HTTPClient__session = None
+
+
+async def test_one_command_can_be_written_listed_and_deleted(world):
+    command = {"type": 1, "name": "a", "description": "A", "name_localizations": {"de": "b"}}
+    command_id = await undocumented.write_command(world.bot, command)
+    assert (await undocumented.list_commands(world.bot))[0]["name_localizations"] == {"de": "b"}
+    await undocumented.delete_command(world.bot, command_id)
+    assert await undocumented.list_commands(world.bot) == []
+
+
+async def test_the_advice_has_the_shards_and_the_logins(world, discord):
+    shards, logins = await undocumented.gateway_advice(world.bot)
+    assert (shards, logins.remaining) == (1, 1000)
+    assert f":{discord.port}/" in undocumented.api_address()
+
+
+def test_the_warnings_about_voice_still_go_by_their_flags():
+    assert all(flag in inspect.getsource(discord.Client) for flag in ("warn_nacl", "warn_dave"))
