@@ -44,6 +44,7 @@ _open = select(games).where(_c.ended_at.is_(None))
 _open_of = union_all(*(_open.where(seat == bindparam("member")) for seat in (_c.x_id, _c.o_id)))
 _insert = games.insert()
 _update = games.update().where(_c.id == bindparam("game"))
+_update_if_same = _update.where(_c.version == bindparam("seen"))
 
 
 def get(tx: Transaction, game_id: int) -> Game | None:
@@ -75,7 +76,7 @@ def save_messages(tx: Transaction, shown: Iterable[Game]) -> None:
         {"game": game.id, "seen": game.version, **_message_row(game.message)}
         for game in sorted(shown, key=lambda game: game.id)
     ]
-    tx.execute(_update.where(_c.version == bindparam("seen")), rows)
+    tx.execute(_update_if_same, rows)
 
 
 def delete(tx: Transaction, game_id: int) -> None:
