@@ -32,7 +32,7 @@ class Clock:
     def for_bot(self):
         return _BotClock(self)
 
-    def time_out(self, within=inf, at_least=0):
+    def time_out(self, within=inf, at_least=-inf):
         """End the bot's waits, or those of up to so many seconds."""
         for timer in self.timers[:]:
             if at_least <= timer.seconds <= within and timer in self.timers:

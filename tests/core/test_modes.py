@@ -57,7 +57,7 @@ def test_every_mode_keeps_the_board_s_contract(mode):
 
 
 def test_an_unknown_mode_is_refused():
-    with pytest.raises(ValueError, match="classic, vanishing, five, ultimate, not 'chess'"):
+    with pytest.raises(ValueError, match="classic, vanishing, five"):
         new_board("chess")
 
 

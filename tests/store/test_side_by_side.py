@@ -14,6 +14,7 @@ from tests.mocked import Chat
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 from tests.standin.process import until
 from tests.standin.proxy import Proxy
+from tests.standin.server import Fault
 from tests.world import World
 
 on_postgres = pytest.mark.parametrize("url", ["postgres"], indirect=True)
@@ -89,6 +90,7 @@ async def test_a_second_copy_of_the_bot_does_no_harm(world, discord, url, clock)
     async with World(discord, url, clock) as second:
 
         async def both(sending):
+            discord.faults["callback"].append(Fault(stall=0.1))  # a refusal would get there first
             exchange = await sending
             await discord.gateway.dispatch_to(first, "INTERACTION_CREATE", exchange.event)
             await until(lambda: exchange.response_type)
