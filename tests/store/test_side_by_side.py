@@ -14,7 +14,6 @@ from tests.mocked import Chat
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 from tests.standin.process import until
 from tests.standin.proxy import Proxy
-from tests.standin.server import Fault
 from tests.world import World
 
 on_postgres = pytest.mark.parametrize("url", ["postgres"], indirect=True)
@@ -84,16 +83,14 @@ async def test_a_press_waits_for_a_member_with_its_game_locked_and_nothing_waits
 
 
 @on_postgres
-@pytest.mark.provokes_discord
 async def test_a_second_copy_of_the_bot_does_no_harm(world, discord, url, clock):
     first = discord.gateway.sessions[0]
     async with World(discord, url, clock) as second:
 
         async def both(sending):
-            discord.faults["callback"].append(Fault(stall=0.1))  # a refusal would get there first
             exchange = await sending
             await discord.gateway.dispatch_to(first, "INTERACTION_CREATE", exchange.event)
-            await until(lambda: exchange.response_type)
+            await until(lambda: exchange.id in world.app.intake._recent)
             await asyncio.gather(second.settle(), world.app.tasks.idle())
             return exchange
 
@@ -104,7 +101,7 @@ async def test_a_second_copy_of_the_bot_does_no_harm(world, discord, url, clock)
             assert f"<@{x}> wins" in board.text
         await both(discord.command(ADA, "tictactoe", opponent=LIN))
         assert (await both(discord.command(ADA, "ttt board"))).private == ""
-    assert len(audit(url)) == 5
+    assert (len(audit(url)), discord.calls.count("callback")) == (5, len(discord.exchanges))
 
 
 @on_both
