@@ -34,7 +34,7 @@ def fill(path: Path, finished: int) -> int:
     rng, members, now = Random(1), 2 * finished // GAMES_EACH, int(time.time() * 1000)
     blank = {column.name: None if column.nullable else 0 for column in games.c}
     blank |= {"mode": "classic", "level": "", "locale": "en-US", "guild_id": GUILD, "joined": 1}
-    blank |= {"challenger": 1, "invite_clock": DAY, "move_clock": DAY}
+    blank |= {"challenger": 1, "rematch": 1, "invite_clock": DAY, "move_clock": DAY}
 
     def rows() -> Iterator[dict[str, Any]]:
         for number in range(1, finished * 11 // 10 + 1):

@@ -3,6 +3,7 @@
 Importing this loads neither discord.py nor the database. The package works under any name.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .core.classic import TicTacToe
@@ -14,9 +15,21 @@ if TYPE_CHECKING:
 
     from .chat.cog import TicTacToeCog as TicTacToeCog
     from .chat.commands.translator import Translator as Translator
+    from .chat.extensions import GameInfo as GameInfo
+    from .chat.extensions import ModeStats as ModeStats
+    from .chat.extensions import Result as Result
+    from .chat.extensions import Standing as Standing
+    from .game.refusals import Refused as Refused
 
 __version__ = "1.1.0"
 __all__ = ["TicTacToe", "choose_move", "new_board"]
+
+_LOADED_ON_USE = {
+    "TicTacToeCog": ".chat.cog",
+    "Translator": ".chat.commands.translator",
+    "Refused": ".game.refusals",
+    **dict.fromkeys(("GameInfo", "ModeStats", "Result", "Standing"), ".chat.extensions"),
+}
 
 
 async def setup(bot: "commands.Bot | commands.AutoShardedBot") -> None:
@@ -26,13 +39,7 @@ async def setup(bot: "commands.Bot | commands.AutoShardedBot") -> None:
     await bot.add_cog(TicTacToeCog(bot))
 
 
-def __getattr__(name: str) -> type:
-    if name == "TicTacToeCog":
-        from .chat.cog import TicTacToeCog
-
-        return TicTacToeCog
-    if name == "Translator":
-        from .chat.commands.translator import Translator
-
-        return Translator
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+def __getattr__(name: str) -> object:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LOADED_ON_USE[name], __name__), name)

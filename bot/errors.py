@@ -15,3 +15,10 @@ class NoNetwork(SetupError):
 
 class Unavailable(Exception):
     """The database is locked, full or out of reach."""
+
+
+class Repeated(ValueError):
+    """An interaction has already begun a game: it was delivered twice, or passed in twice."""
+
+    def __init__(self) -> None:
+        super().__init__("interaction has already begun a game")

@@ -55,7 +55,7 @@ def check_rules(game):
     if ending in ("declined", "withdrawn", "lapsed"):
         assert len(moves) < 2, game
     if ending in ("line", "time", "resigned"):
-        assert len(moves) >= 2, game
+        assert len(moves) >= 2 or game["arranged"], game
         on_the_board = board.outcome() and board.outcome().winner
         assert winner in ((1, 2) if ending == "resigned" else (on_the_board or 3 - board.turn,)), (
             game

@@ -13,10 +13,11 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
+import bot
 from tests.databases import create
 from tests.mocked import Chat
 from tests.standin.guard.sitecustomize import point_discord_at
-from tests.standin.process import GUARD
+from tests.standin.process import GUARD, PYTHON
 from tests.standin.server import Discord
 from tests.world import Clock, World
 
@@ -37,6 +38,17 @@ def no_hidden_fault(request, caplog):
     if not request.node.get_closest_marker("logs_errors"):
         errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
         assert not errors, caplog.text
+
+
+# An editable install has only a snapshot of the package under its second name.
+sys.modules["tictactoe_bot"] = bot
+
+
+@pytest.fixture
+def second_name(tmp_path):
+    """The same, for a process whose script is in `tmp_path`."""
+    if sys.executable == PYTHON:
+        (tmp_path / "tictactoe_bot").symlink_to(Path(bot.__file__).parent)
 
 
 @pytest.fixture(scope="session")

@@ -63,9 +63,9 @@ class Members:
 class Chat(Members):
     """Calls the cog's handlers with mocks. Messages are held to Discord's limits."""
 
-    def __init__(self, url, clock, shard=0):
+    def __init__(self, url, clock, shard=0, kind=TicTacToeCog, **options):
         self.bot = commands.Bot("!", intents=discord.Intents.none(), shard_id=shard)
-        self.cog = TicTacToeCog(self.bot, database_url=url, _clock=clock.for_bot())
+        self.cog = kind(self.bot, database_url=url, _clock=clock.for_bot(), **options)
         self.app = self.cog._app
         self._originals = {}  # by token
         self._ids = payloads.snowflakes(clock)
@@ -107,17 +107,18 @@ class Chat(Members):
     def _interaction(self, member_id, place, pressed=None):
         answer, done, original = Answer(), [], [pressed]
 
-        async def send(first=False, **parts):
+        async def send(first=False, wait=False, **parts):
             message = Message(next(self._ids), place, *_body(**parts))
             answer.messages.append(message)
             if first or not done:
                 original.append(message)
             done.append(True)
-            return Mock(message_id=message.id, is_ephemeral=lambda: message.private)
+            return _receipt(message)
 
         async def edit(**parts):
             original[-1].edit(*_body(**parts))
             done.append(True)
+            return _receipt(original[-1])
 
         async def defer(ephemeral=False, thinking=False):
             done.append(True)
@@ -150,6 +151,13 @@ class Chat(Members):
             edit_original_response=edit,
         )
         return interaction, answer
+
+
+def _receipt(message):
+    flags = Mock(ephemeral=message.private)
+    return Mock(
+        id=message.id, message_id=message.id, flags=flags, is_ephemeral=lambda: message.private
+    )
 
 
 def _as_received(message):

@@ -72,6 +72,7 @@ class World(Members):
     """Commands and presses return when the bot has finished with them."""
 
     upload_emoji = False
+    extensions = ()
 
     def __init__(self, discord, url, clock):
         self.discord, self.url, self.clock = discord, url, clock
@@ -82,6 +83,7 @@ class World(Members):
         await self.bot.login(TOKEN)
         self.app._upload_emoji = self.upload_emoji
         await self.bot.add_cog(self.cog)
+        await self.bot.load_extensions(self.extensions)
         self._connection = asyncio.create_task(connection.stay_connected(self.bot))
         await until(lambda: self.app.gateway.is_up(0))
         if tick:
@@ -149,8 +151,11 @@ class World(Members):
         while socket.sequence < session.sequence:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.001)
-        await self.app.tasks.idle()
-        await self.bot.listening.idle()
+        while busy := self.app.tasks.running | self.bot.listening.running | self._host_s_commands():
+            await asyncio.wait(busy)
+
+    def _host_s_commands(self):
+        return {task for task in asyncio.all_tasks() if task.get_name() == "CommandTree-invoker"}
 
     async def tick(self):
         await self.app.loop.tick()

@@ -1,5 +1,6 @@
 """The cog's inside: builds the parts, and starts and stops them."""
 
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from functools import partial
@@ -10,11 +11,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from ..game.preferences import Clocks
+from ..locales.names import Names
 from ..store.database import Database
 from ..workers.pool import SearchPool
 from . import extensions
 from .clock import DiscordClock
-from .commands.challenge import ChallengeCommands
+from .commands.arrange import Arranger
+from .commands.challenge import ChallengeCommands, Challenger
 from .commands.mentions import CommandIds
 from .commands.moderation import ModeratorCommands
 from .commands.presses import Presses
@@ -24,6 +27,7 @@ from .commands.review import Reviews
 from .commands.server_settings import SettingsCommands
 from .commands.ttt import MemberCommands
 from .interactions.admission import Admission
+from .interactions.checks import Checks
 from .interactions.intake import Intake
 from .rest.editor import Editor
 from .rest.emoji import AppEmoji
@@ -47,8 +51,16 @@ class App:
         database_url: str,
         clocks: Clocks,
         upload_emoji: bool,
+        names: Names,
         clock: DiscordClock,
+        challenge: Callable[..., Awaitable[object]],
+        interaction_check: Callable[[Any], Any],
     ) -> None:
+        self.names, self.checks, self._challenge = (
+            names,
+            Checks(clock, interaction_check),
+            challenge,
+        )
         self.bot, self.clocks, self.clock = bot, clocks, clock
         self._database_url, self._upload_emoji = database_url, upload_emoji
 
@@ -82,7 +94,10 @@ class App:
         announce = partial(extensions.announce, bot.dispatch)
         self.boards = BoardUpdater(db, clock, receipts, editor, sender, searches, tasks, announce)
         self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, tasks)
-        self.intake = Intake(db, clock, Admission(clock, troubles.note), tasks, pictures)
+        admission = Admission(clock, troubles.note)
+        self.intake = Intake(db, clock, admission, self.checks, tasks, pictures, self.names)
+        self.challenger = Challenger(self.boards, self.checks, self.clocks)
+        self.arranger = Arranger(bot, clock, self.boards, pictures, self.clocks)
 
     def _register(self, stack: AsyncExitStack) -> None:
         """Add the commands and listeners.
@@ -90,21 +105,23 @@ class App:
         Decorators would not undo the start after a clash of names, nor answer during the stop.
         """
         bot, db, intake, boards = self.bot, self.db, self.intake, self.boards
-        challenges = ChallengeCommands(intake, boards, self.clocks)
+        challenges = ChallengeCommands(intake, self._challenge)
         reposts, puzzles = Reposts(db, boards, self.editor), Puzzles(db, self.searches, self.sender)
-        members = MemberCommands(intake, db, boards, reposts, puzzles, CommandIds(bot.tree))
+        ids = CommandIds(bot.tree, self.names.of("ttt"))
+        self.members = members = MemberCommands(intake, db, boards, reposts, puzzles, ids)
         moderators = ModeratorCommands(intake, db, boards)
         settings = SettingsCommands(intake, db, self.clocks)
         buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
         buttons |= Reviews(db, self.searches, self.sender).buttons
-        presses = Presses(intake, db, boards, self.sender, self.clocks, buttons)
+        presses = Presses(intake, self.checks, db, boards, self.sender, self.clocks, buttons)
 
-        self.commands: list[Command] = [
-            *challenges.commands(),
+        ours: list[Command] = [
+            *challenges.commands(self.names),
             members,
             moderators,
             settings.command(),
         ]
+        self.commands = [command for command in ours if _renamed(command, self.names)]
         for command in self.commands:
             bot.tree.add_command(command)
             kind = getattr(command, "type", discord.AppCommandType.chat_input)
@@ -121,3 +138,19 @@ class App:
     def _on_outage(self) -> None:
         self.troubles.note()
         self.receipts.expect(0)  # the loop then keeps asking, and so learns when the outage ends
+
+
+def _renamed(command: Command, names: Names) -> bool:
+    """Give a command the host's name for it, and tell whether anything of it is left."""
+    if isinstance(command, app_commands.ContextMenu):
+        return True
+    if isinstance(command, app_commands.Group):
+        parts = [(part, names.last_word(part.qualified_name)) for part in command.commands]
+        for part, _ in parts:
+            command.remove_command(part.name)
+        for part, name in parts:
+            if name:
+                part.name = name
+                command.add_command(part)
+    command.name = names.last_word(command.name) or ""
+    return bool(command.name and getattr(command, "commands", True))

@@ -34,6 +34,6 @@ def decline(game: Game, member: int, now: int) -> Game:
     """Decline the challenge, or withdraw one's own."""
     check_open(game)
     withdraws = game.seats.player_of(member) == game.seats.challenger
-    if game.both_moved:
+    if game.is_binding:
         raise Refused(Why.UNDER_WAY)
     return game.ended(Reason.WITHDRAWN if withdraws else Reason.DECLINED, now)

@@ -24,7 +24,8 @@ class Remark(StrEnum):
     """What a finished board says of its result."""
 
     FIRST_WIN = "first_win"  # over this level, in this mode
-    NOT_A_SERVER = "not_a_server"  # this and the next two say why no rating moved
+    NOT_A_SERVER = "not_a_server"  # this and the rest say why no rating moved
+    NO_SHOW = "no_show"
     DAILY_LIMIT = "daily_limit"
     PAIR_LIMIT = "pair_limit"
 

@@ -26,6 +26,15 @@ class Series(NamedTuple):
     next_id: int | None = None
 
 
+class Terms(NamedTuple):
+    """What a host has laid down for one game. A rematch has none."""
+
+    note: str | None = None
+    rematch: bool = True
+    hosted: bool = False  # begun by the host's code, not by one of our commands
+    arranged: bool = False  # agreed before it was posted
+
+
 class Game(NamedTuple):
     """One game. Its id is that of the interaction that began it."""
 
@@ -35,6 +44,7 @@ class Game(NamedTuple):
     clock: Clock
     message: Message
     series: Series = Series()
+    terms: Terms = Terms()
     variant: str | None = None  # rules that stand in for the mode's own
     version: int = 0  # rises with every change that shows, and carries on into a rematch
     moves: tuple[int, ...] = ()
@@ -53,14 +63,20 @@ class Game(NamedTuple):
 
     @property
     def both_moved(self) -> bool:
-        """Whether the game counts: it can be won, resigned and lost on time."""
+        """Whether the first moves, which have the invite clock, are made."""
         return len(self.moves) >= 2
+
+    @property
+    def is_binding(self) -> bool:
+        """Whether the game can be resigned and lost on time, and no longer called off."""
+        return self.both_moved or self.terms.arranged
 
     @property
     def accepted(self) -> bool:
         """Whether the challenger's opponent has agreed to play."""
         moved = len(self.moves) >= self.seats.invited
-        return moved or bool(self.seats.level or self.seats.accepted_at) or self.is_rematch
+        agreed = self.seats.level or self.seats.accepted_at or self.terms.arranged
+        return moved or bool(agreed) or self.is_rematch
 
     @property
     def is_rematch(self) -> bool:
@@ -75,7 +91,7 @@ class Game(NamedTuple):
     @property
     def forfeits(self) -> bool:
         """Whether the player to move loses at the deadline."""
-        return self.both_moved and not (self.ending or self.seats.level)
+        return self.is_binding and not (self.ending or self.seats.level)
 
     @property
     def has_result(self) -> bool:

@@ -8,12 +8,15 @@ from .message import Message
 
 
 class Why(Enum):
-    """The cause of a refusal. Whatever stands between braces comes from the Refused."""
+    """The cause of a refusal. Whatever stands between braces comes from the Refused.
+
+    A name, in lower case, is public: it is the `reason`, and a label of a metric.
+    """
 
     NOT_YOUR_TURN = N_("It's not your turn. Waiting for {member}.")
     SEAT_STILL_OPEN = N_("It's not your turn. Waiting for someone to take the other seat.")
     COMPUTER_THINKING = N_("It's not your turn. The computer is thinking.")
-    NOT_YOUR_GAME = N_("This is not your game. Start your own with /tictactoe.")
+    NOT_YOUR_GAME = N_("This is not your game.\nStart your own with /tictactoe.")
     SQUARE_TAKEN = N_("That square is taken. Pick a free one.")
     NO_EDGE = N_("The first move can't be on an edge. Take a corner or the centre.")
     GAME_OVER = N_("This game is over.")
@@ -22,13 +25,13 @@ class Why(Enum):
     SEAT_TAKEN = N_("Someone has already taken the other seat.")
     ALREADY_OFFERED = N_("You have already offered a rematch. Waiting for {member}.")
     REMATCH_BEGUN = N_("That game is over, and its rematch has already begun.")
-    NO_REMATCH = N_("This game can't have a rematch. Start a new one with /tictactoe.")
-    NO_SUCH_GAME = N_("This game no longer exists. Start a new one with /tictactoe.")
+    NO_REMATCH = N_("This game can't have a rematch.\nStart a new one with /tictactoe.")
+    NO_SUCH_GAME = N_("This game no longer exists.\nStart a new one with /tictactoe.")
     ELSEWHERE = N_("This game is played on another message: {boards}")
     QUESTION_LAPSED = N_("That question has lapsed. If you still want to, press Resign again.")
-    NO_GAME_HERE = N_("You have no open game in this channel. See /ttt games for the others.")
+    NO_GAME_HERE = N_("You have no open game in this channel.\nSee /ttt games for the others.")
     MOVED_LATELY = N_("That board has only just moved. You can move it again {when}: {boards}")
-    UNKNOWN_BUTTON = N_("I don't recognise that button. Start a new game with /tictactoe.")
+    UNKNOWN_BUTTON = N_("I don't recognise that button.\nStart a new game with /tictactoe.")
     UNKNOWN_COMMAND = N_("That command or option has changed. Reload Discord and try again.")
 
     YOURSELF = N_("You can't challenge yourself. Pick another member, or me to play the computer.")
@@ -63,7 +66,7 @@ class Why(Enum):
         "Challenge {member} in a server or in your DM with them."
     )
 
-    PUZZLE_OVER = N_("That puzzle is over. Get today's with /ttt puzzle.")
+    PUZZLE_OVER = N_("That puzzle is over.\nGet today's with /ttt puzzle.")
     ALREADY_SHARED = N_("You have already shared this result here.")
 
     # Translators: Here and below, name the permission as Discord does in your language.
@@ -78,6 +81,9 @@ class Why(Enum):
         "I don't have that language. Pick one from the list that appears as you type."
     )
     BAD_COLOUR = N_("A colour is six hexadecimal digits, such as #5865F2.")
+
+    NOT_ALLOWED = N_("You can't do that here.")
+    NOT_POSTED = N_("I couldn't post the board here, so no game was started.")
 
     BUSY = N_("I'm busy right now, so nothing was changed. Try again in a moment.")
     TOO_FAST = N_("You're going too fast, so nothing was changed. Try again in a moment.")
@@ -96,6 +102,7 @@ class Refused(Exception):
         member: int = 0,
         when: int = 0,
         boards: Sequence[Message] = (),
+        words: str = "",
         **numbers: int,
     ) -> None:
         super().__init__(why.name)
@@ -104,3 +111,13 @@ class Refused(Exception):
         self.when = when
         self.boards = boards
         self.numbers = numbers
+        self.words = words  # in place of the usual ones
+
+    @property
+    def reason(self) -> str:
+        """A name for the cause, which stays the same in every release and language."""
+        return self.why.name.lower()
+
+    def __str__(self) -> str:
+        """Return the words for the member."""
+        return self.words or self.reason

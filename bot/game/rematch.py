@@ -11,7 +11,7 @@ from .seats import COMPUTER, FORGOTTEN, Seats
 
 def is_possible(game: Game) -> bool:
     """Tell whether the same two could play again."""
-    agreed = game.both_moved or game.is_rematch
+    agreed = (game.is_binding or game.is_rematch) and game.terms.rematch
     return bool(game.ending) and agreed and not game.seats.has(FORGOTTEN)
 
 
@@ -23,27 +23,33 @@ def score(game: Game) -> tuple[int, int, int]:
 
 
 def press(game: Game, member: int, game_id: int, clock: Clock, now: int) -> Game:
-    """Offer a rematch or, if it is then agreed, return it: a new game with the sides swapped."""
-    seats, offer = game.seats, game.series.offer
-    player = seats.player_of(member)
+    """Offer a rematch or, if it is then agreed, return it."""
+    player, offer = game.seats.player_of(member), game.series.offer
     if not is_possible(game):
         raise Refused(Why.NO_REMATCH)
     if offer == player:
-        raise Refused(Why.ALREADY_OFFERED, member=seats.of(other(player)))
-    if not (offer or seats.level):
-        return game._replace(series=game.series._replace(offer=player)).with_new_turn(now)
-    x_wins, o_wins, ties = score(game)
-    seats = Seats(seats.o, seats.x, other(offer or player), seats.level)
-    clock, series = clock.at_pace(game.clock.pace), Series(o_wins, x_wins, ties)
-    return Game(game_id, game.mode, seats, clock, game.message, series, version=game.version).begun(
-        now
+        raise Refused(Why.ALREADY_OFFERED, member=game.seats.of(other(player)))
+    offered = game._replace(series=game.series._replace(offer=offer or player))
+    return (
+        following(offered, game_id, clock, now)
+        if offer or game.seats.level
+        else offered.with_new_turn(now)
     )
+
+
+def following(game: Game, game_id: int, clock: Clock, now: int) -> Game:
+    """Return the rematch that is on offer: a new game, with the sides swapped."""
+    x_wins, o_wins, ties = score(game)
+    seats = Seats(game.seats.o, game.seats.x, other(game.series.offer), game.seats.level)
+    clock, series = clock.at_pace(game.clock.pace), Series(o_wins, x_wins, ties)
+    rematch = Game(game_id, game.mode, seats, clock, game.message, series, version=game.version)
+    return rematch.begun(now)
 
 
 def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
     """Return a fresh game against the computer's next level."""
     game.seats.player_of(member)
-    if not (game.ending and (level := next_level(game.seats.level))):
+    if not (is_possible(game) and (level := next_level(game.seats.level))):
         raise Refused(Why.UNKNOWN_BUTTON)
     seats = Seats(member, COMPUTER, 1, level)
     return Game(game_id, game.mode, seats, game.clock, game.message, version=game.version).begun(

@@ -36,7 +36,7 @@ def resign(game: Game, member: int, now: int, seen: int | None = None) -> Game:
     """Give the game to the opponent."""
     check_open(game)
     player = game.seats.player_of(member)
-    if not game.both_moved:
+    if not game.is_binding:
         raise Refused(Why.BOARD_CHANGED)
     if seen not in (None, len(game.moves)):
         raise Refused(Why.QUESTION_LAPSED)

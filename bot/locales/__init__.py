@@ -5,11 +5,13 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 from string import Formatter
+from typing import NamedTuple
 
 from babel.messages import Catalog, Message, mofile, pofile
 
-Language = NullTranslations
+from .names import Names
 
+_OUR_NAMES = Names()
 LOCALES = Path(__file__).parent
 
 # Each language has its own name here, so that listing them opens no catalogue.
@@ -52,11 +54,28 @@ def code_of(locale: str) -> str:
     return next((code for code in (locale, locale.partition("-")[0]) if code in NAMES), "en")
 
 
+class Language(NamedTuple):
+    """A catalogue, and the names of the commands. Whatever it lacks comes out in English."""
+
+    catalogue: NullTranslations
+    names: Names
+
+    def gettext(self, text: str) -> str:
+        """Translate a text."""
+        return self.names.put_in(self.catalogue.gettext(text))
+
+    def ngettext(self, one: str, many: str, count: int) -> str:
+        """Translate a text that depends on a number."""
+        return self.catalogue.ngettext(one, many, count)
+
+
+def language(locale: str, names: Names = _OUR_NAMES) -> Language:
+    """Return the language for a Discord locale."""
+    return Language(_compiled(code_of(locale)), names)
+
+
 @cache
-def language(locale: str) -> Language:
-    """Return the language for a Discord locale. Whatever it lacks comes out in English."""
-    if (code := code_of(locale)) != locale:
-        return language(code)
+def _compiled(code: str) -> NullTranslations:
     if code == "en":
         return NullTranslations()
     compiled = BytesIO()

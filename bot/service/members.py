@@ -49,18 +49,18 @@ def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) ->
 
 
 def leaderboard(
-    tx: Transaction, guild_id: int, mode: str | None, page: int, caller: int
+    tx: Transaction, guild_id: int, mode: str | None, page: int, caller: int, size: int = PAGE_SIZE
 ) -> Leaderboard:
     """Return a page of the leaderboard, or the first if that one has emptied."""
     chosen = preferences.of_server(tx, guild_id)
     mode = mode or chosen.mode or DEFAULT_MODE
-    leaders = standings.leaders(tx, guild_id, mode, page * PAGE_SIZE, PAGE_SIZE + 1)
+    leaders = standings.leaders(tx, guild_id, mode, page * size, size + 1)
     if page and not leaders:
         return leaderboard(tx, guild_id, mode, 0, caller)
     (own,) = standings.records_for(tx, [caller], guild_id, mode)
     place = standings.place(tx, own) if own.rated >= RANKED_AFTER else None
-    more = len(leaders) > PAGE_SIZE
-    return Leaderboard(mode, page, leaders[:PAGE_SIZE], more, own, place, chosen.language)
+    more = len(leaders) > size
+    return Leaderboard(mode, page, leaders[:size], more, own, place, chosen.language)
 
 
 def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
@@ -81,7 +81,7 @@ def leave_game(tx: Transaction, game_id: int, member: int, now: int) -> Change |
     """Resign a game or, if it is not yet under way, decline it."""
     if (game := games.lock(tx, game_id)) is None or game.ending:
         return None
-    left = (turns.resign if game.both_moved else challenge.decline)(game, member, now)
+    left = (turns.resign if game.is_binding else challenge.decline)(game, member, now)
     return store_change(tx, game, left, now, wait=0)
 
 

@@ -1,6 +1,8 @@
 """What a server's moderators can do about one member."""
 
+from ..game.clock import RETRY
 from ..game.ending import Reason
+from ..game.game import Game
 from ..store import games, locks, preferences, standings
 from ..store.rows import Transaction
 from .results import Change, store_change
@@ -12,11 +14,14 @@ def games_to_end(tx: Transaction, guild_id: int, member: int, caller: int) -> li
     return [g.id for g in theirs if g.message.guild_id == guild_id and not g.seats.has(caller)]
 
 
-def end_game(tx: Transaction, game_id: int, now: int) -> Change | None:
+def cancel(tx: Transaction, game: Game, now: int, wait: int = RETRY) -> Change | None:
     """End a game with no result, if it is still open."""
-    if (game := games.lock(tx, game_id)) is None or game.ending:
-        return None
-    return store_change(tx, game, game.ended(Reason.VOID, now), now, wait=0)
+    return None if game.ending else store_change(tx, game, game.ended(Reason.VOID, now), now, wait)
+
+
+def end_game(tx: Transaction, game_id: int, now: int) -> Change | None:
+    """The same, by its id, for the loop to show."""
+    return cancel(tx, game, now, wait=0) if (game := games.lock(tx, game_id)) else None
 
 
 def remove(tx: Transaction, guild_id: int, member: int) -> None:

@@ -30,10 +30,16 @@ class Press(NamedTuple):
     stamp: int | None = None  # how many moves the board showed
 
 
-def press(tx: Transaction, before: Game, now: int, press: Press, clocks: Clocks) -> Change:
-    """Judge a press, and store what it changes."""
+def press(
+    tx: Transaction, before: Game, now: int, press: Press, clocks: Clocks, checked: bool
+) -> Change:
+    """Judge a press, and store what it changes. `checked` says that the host lets them sit."""
     game = _judge(tx, _pressed(before, press), press, clocks, now)
-    ended = _admit(tx, before, game, press.member, now)
+    joining = _joining(before, game, press.member)
+    ended = _admit(tx, game, joining, now) if joining else ()
+    if joining and not checked:
+        offered = game.series.offer and rematch.following(game, press.id, game.clock, now)
+        raise start.SeatWanted(offered or (before if game.id == before.id else game))
     if game.id != before.id:
         limits.check_channel(tx, game, preferences.of_server(tx, game.message.guild_id), now)
         games.save(tx, rematch.handed_over(before, game.id))
@@ -85,7 +91,7 @@ def finished(tx: Transaction, game_id: int) -> Game:
     game = games.get(tx, game_id)
     if game is None:
         raise Refused(Why.NO_SUCH_GAME)
-    if not game.has_result:
+    if not (game.has_result and game.moves):
         raise Refused(Why.UNKNOWN_BUTTON)
     return game
 
@@ -123,20 +129,22 @@ def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) 
     raise Refused(Why.UNKNOWN_BUTTON)
 
 
-def _admit(tx: Transaction, old: Game, new: Game, member: int, now: int) -> tuple[Change, ...]:
-    """See that whoever has just taken on a game, or offered one, may play and has room."""
+def _joining(old: Game, new: Game, member: int) -> list[int]:
+    """Return who has just taken on a game or offered one, with `member` first."""
     if new.id != old.id:
-        joining = sorted(new.seats.members, key=lambda each: each != member)
-    elif new.series.offer or (new.accepted and not (old.accepted or new.seats.level)):
-        joining = [member]
-    else:
-        return ()
+        return sorted(new.seats.members, key=lambda each: each != member)
+    accepts = new.accepted and not (old.accepted or new.seats.level)
+    return [member] if accepts or new.series.offer else []
+
+
+def _admit(tx: Transaction, game: Game, joining: list[int], now: int) -> tuple[Change, ...]:
+    """See that these members may play here, and have room for another game."""
     locks.members(tx, *joining)
-    limits.check_not_banned(tx, new.message.guild_id, *joining)
+    limits.check_not_banned(tx, game.message.guild_id, *joining)
     idle = [
-        limits.check_room(limits.open_games(tx, each), each, each != member) for each in joining
+        limits.check_room(limits.open_games(tx, each), each, each != joining[0]) for each in joining
     ]
-    return () if new.series.offer else start.end_idle(tx, idle, now)
+    return () if game.series.offer else start.end_idle(tx, idle, now)
 
 
 def _ping(tx: Transaction, old: Game, new: Game, member: int, now: int) -> int | None:

@@ -64,6 +64,8 @@ def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
         standings.count_meeting(tx, seats.x, seats.o, guild_id, ending.winner)
         if not (guild_id and game.message.bot_in_channel):
             ending = ending._replace(remark=Remark.NOT_A_SERVER)
+        elif not game.both_moved:
+            ending = ending._replace(remark=Remark.NO_SHOW)
         elif _games_today(tx, game, now) > RATED_PER_DAY:
             ending = ending._replace(remark=Remark.DAILY_LIMIT)
         else:

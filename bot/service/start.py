@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..errors import Repeated
 from ..game.ending import Reason
-from ..game.game import Game
+from ..game.game import Game, Terms
 from ..game.message import Message
-from ..game.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks
+from ..game.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks, Preferences
 from ..game.seats import COMPUTER, Seats
 from ..store import games, locks, preferences
 from ..store.rows import Transaction
@@ -14,39 +15,55 @@ from . import limits
 from .results import Change, store_change
 
 
+class Options(NamedTuple):
+    """What kind of game is wanted. None is the server's default."""
+
+    mode: str | None = None
+    pace: str | None = None
+    level: str | None = None
+
+
 class Challenge(NamedTuple):
-    """A use of /tictactoe. The opponent is a member, OPEN or COMPUTER."""
+    """A request for a game. The opponent is a member, OPEN or COMPUTER."""
 
     message: Message
     member: int
     opponent: int
     moves_first: bool = True
-    mode: str | None = None
-    level: str | None = None
-    pace: str | None = None
+    options: Options = Options()
+    terms: Terms = Terms()
 
 
-def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks) -> Change | None:
-    """Begin a game, unless this challenge has been delivered before."""
-    message, member, opponent = asked[:3]
-    locks.members(tx, member, opponent)
-    if games.get(tx, message.first_game_id):
-        return None
-    chosen = preferences.of_server(tx, message.guild_id)
-    level = asked.level or chosen.level or DEFAULT_LEVEL if opponent == COMPUTER else ""
-    seats = (
-        Seats(member, opponent, 1, level)
-        if asked.moves_first
-        else Seats(opponent, member, 2, level)
-    )
-    clock = chosen.clock(clocks).at_pace(None if level else asked.pace)
-    mode = asked.mode or chosen.mode or DEFAULT_MODE
-    game = Game(message.first_game_id, mode, seats, clock, message).begun(now)
-    theirs = limits.open_games(tx, member)
-    ended = end_idle(tx, [limits.check_room(theirs, member)], now)
+class SeatWanted(Exception):
+    """A member is about to take a seat in this game, once the host's checks have passed."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
+def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, checked: bool) -> Change:
+    """Begin a game, within the limits on challenges."""
+    locks.members(tx, asked.member, asked.opponent)
+    if games.get(tx, asked.message.first_game_id):
+        raise Repeated
+    chosen = preferences.of_server(tx, asked.message.guild_id)
+    game, theirs = _new(asked, chosen, clocks, now), limits.open_games(tx, asked.member)
+    ended = end_idle(tx, [limits.check_room(theirs, asked.member)], now)
     limits.check_challenge(tx, game, theirs, now)
     limits.check_channel(tx, game, chosen, now)
+    if not checked:
+        raise SeatWanted(game)
     return store_change(tx, None, game, now)._replace(others=ended)
+
+
+def arranged(tx: Transaction, now: int, asked: Challenge, clocks: Clocks) -> Change:
+    """Begin a game that a host has arranged. Only a ban can stop it."""
+    guild_id = asked.message.guild_id
+    locks.members(tx, asked.member, asked.opponent)
+    limits.check_not_banned(tx, guild_id, asked.member, asked.opponent)
+    return store_change(
+        tx, None, _new(asked, preferences.of_server(tx, guild_id), clocks, now), now
+    )
 
 
 def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Change, ...]:
@@ -57,3 +74,13 @@ def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Ch
         for game in locked
         if game and not game.ending
     )
+
+
+def _new(asked: Challenge, chosen: Preferences, clocks: Clocks, now: int) -> Game:
+    message, member, opponent, moves_first, (mode, pace, level), terms = asked
+    level = level or chosen.level or DEFAULT_LEVEL if opponent == COMPUTER else ""
+    seats = Seats(member, opponent, 1, level) if moves_first else Seats(opponent, member, 2, level)
+    clock, mode = chosen.clock(clocks).at_pace(None if level else pace), mode or chosen.mode
+    return Game(
+        message.first_game_id, mode or DEFAULT_MODE, seats, clock, message, terms=terms
+    ).begun(now)

@@ -11,7 +11,7 @@ from ..core.levels import LEVELS
 from ..core.modes import MODES
 from ..game.clock import Clock
 from ..game.ending import RESULTS, Ending, Reason
-from ..game.game import Game, Series
+from ..game.game import Game, Series, Terms
 from ..game.message import Message, Token
 from ..game.seats import FORGOTTEN, Seats
 from .rows import Transaction
@@ -26,6 +26,7 @@ _COLUMNS: dict[object, tuple[str, ...]] = {
     Seats: ("x_id", "o_id", "challenger", "level", "accepted_at"),
     Clock: ("invite_clock", "move_clock", "pace", "moved_at", "deadline", "warned"),
     Series: ("x_score", "o_score", "tie_score", "offer", "rematch_id"),
+    Terms: ("note", "rematch", "hosted", "arranged"),
     Ending: (
         *("ending", "ended_at", "winner", "remark"),
         *("x_rating", "x_change", "o_rating", "o_change"),
@@ -137,6 +138,7 @@ def _game(row: Row[Any]) -> Game:
         clock=_part(Clock, row),
         message=message._replace(token=row.token and Token(row.token, row.token_expires)),
         series=_part(Series, row),
+        terms=_part(Terms, row),
         variant=row.variant,
         version=row.version,
         moves=tuple(map(int, row.moves.split())),
@@ -152,6 +154,7 @@ def _row(game: Game) -> dict[str, Any]:
         **_columns(game.clock),
         **_message_row(game.message),
         **_columns(game.series),
+        **_columns(game.terms),
         "variant": game.variant,
         "version": game.version,
         "moves": " ".join(map(str, game.moves)),

@@ -27,7 +27,7 @@ def records_for(
     return [found.get(member) or Record(member, guild_id, mode, level) for member in members]
 
 
-def records_of(tx: Transaction, member: int, **where: int) -> list[Record]:
+def records_of(tx: Transaction, /, member: int, **where: int) -> list[Record]:
     """Return all of a member's records, or those in the server that `guild_id` names."""
     return [Record(*row) for row in tx.execute(select(records).filter_by(user_id=member, **where))]
 

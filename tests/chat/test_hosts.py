@@ -4,7 +4,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -46,10 +45,8 @@ bot.run("""
 
 
 @pytest.fixture
-def host(discord, tmp_path):
+def host(discord, tmp_path, second_name):
     """Return a function that makes a host out of a script."""
-    if sys.executable == PYTHON:  # an editable install has only a snapshot under the second name
-        (tmp_path / "tictactoe_bot").symlink_to(PACKAGE)
 
     def host(script, name="main.py", **settings):
         (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -111,9 +108,7 @@ async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord
     members = Remote(discord)
 
     async def manage(action):
-        exchange = await members.command(ADA, "manage", action=action)
-        await until(lambda: len(exchange.messages) == 2)
-        return exchange.messages[1].text
+        return (await members.show(ADA, "manage", action=action)).text
 
     script = EXAMPLE.replace(LOAD, "").replace("\nbot.run(", MANAGED)
     async with host(script.replace("default()", "default(), guild_ready_timeout=0")) as process:

@@ -17,7 +17,7 @@ from bot import locales
 from bot.chat.views import personal, phrases, standings
 from bot.chat.views.board import board_view
 from bot.chat.views.faces import NAMES, Look
-from bot.chat.views.notices import moved_view, ping, resign_question
+from bot.chat.views.notices import challenged, moved_view, ping, resign_question
 from bot.chat.views.puzzle import PuzzleScreen, share_view
 from bot.chat.views.review import review_view
 from bot.chat.views.settings import (
@@ -91,7 +91,7 @@ def test_translations_keep_their_placeholders_and_have_every_plural_form(code):
             assert len(forms) == messages.num_plurals
         for command in re.findall(r"/t[a-z-]+", english):
             assert all(command in form for form in forms if form), english
-    rule = language(code).plural
+    rule = language(code).catalogue.plural
     assert {rule(count) for count in (*range(200), 10**6)} == set(range(messages.num_plurals))
 
 
@@ -122,7 +122,7 @@ def test_what_is_missing_or_broken_falls_back_to_english(tmp_path, monkeypatch):
         'msgid "{member} wins"\nmsgstr "{lid} wint"\n\nmsgid "Next"\nmsgstr "{"\n'
     )
     words = ["Resign", "Back", "{member} wins", "Next", "Review"]
-    assert list(map(language.__wrapped__("nl").gettext, words)) == ["Opgeven", *words[1:]]
+    assert list(map(locales._compiled.__wrapped__("nl").gettext, words)) == ["Opgeven", *words[1:]]
 
 
 def test_a_locale_with_no_catalogue_gets_its_language_or_english():
@@ -202,6 +202,7 @@ def screens(code):
         yield PuzzleScreen(solved, spoken, False).playing(look)
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
     yield PuzzleScreen(tied, spoken, True).failed(look, 8, None)
+    yield challenged(all_games[0], BIG, spoken)
     yield remove_question(BIG, spoken)
     yield from (moved_view(all_games[0], marks), resign_question(all_games[0], spoken))
     mine = [all_games[0]._replace(id=n, seats=Seats(BIG, n, 1)) for n in range(20)]
@@ -244,7 +245,7 @@ def test_every_screen_keeps_to_discord_s_limits(code):
 
 
 async def test_these_screens_and_the_commands_use_every_message(world, monkeypatch):
-    spoken, used = language("en"), set()
+    spoken, used = language("en").catalogue, set()
 
     def spy(translate):
         return lambda *english: used.add(english[0]) or translate(*english)
@@ -256,7 +257,6 @@ async def test_these_screens_and_the_commands_use_every_message(world, monkeypat
     monkeypatch.setattr(spoken, "ngettext", spy(spoken.ngettext))
     monkeypatch.setattr(bot.Translator, "translate", translate)
     list(screens("en"))
-    monkeypatch.setattr(locales, "language", lambda locale: spoken)
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 B2")
     (question,) = (await world.press(ADA, board, board.buttons[-1]["custom_id"])).messages
@@ -331,9 +331,9 @@ print(*(path[-5:] for path in opened if path.endswith(".po")))
 
 
 async def test_registering_keeps_no_whole_catalogue(world):
-    language.cache_clear()
+    locales._compiled.cache_clear()
     await registration.register(world.bot)
-    assert language.cache_info().currsize == 0
+    assert locales._compiled.cache_info().currsize == 0
 
 
 async def test_the_language_option_is_completed_and_checked(world, discord):

@@ -1,18 +1,9 @@
 import asyncio
-import re
-from pathlib import Path
-from random import Random
 
 import pytest
 
-from bot import choose_move
-from bot.core.modes import replay
-from tests.audit import moves_of
-from tests.databases import rows
-from tests.standin.payloads import ADA, GUILD, LIN, SAM
+from tests.standin.payloads import ADA, LIN, SAM
 from tests.standin.process import Remote
-
-DOC = Path(__file__).parents[2] / "docs/extensions.md"
 
 RECORDER = """
 async def setup(bot):
@@ -22,19 +13,6 @@ async def setup(bot):
     async def on_tictactoe_end(result):
         bot.results.append(result)
 """
-
-
-async def test_the_documented_extension_gives_its_role(world, discord, load, monkeypatch):
-    await load(champion=re.search(r"```python\n(.*?)```", DOC.read_text(), re.S)[1])
-    # Master can be beaten only by vanishing's first rules, with an opening on an edge.
-    monkeypatch.setattr("bot.game.game.VARIANT_OF", {})
-    board = await world.start(ADA, mode="vanishing", level="master")
-    await world.press(ADA, board, "B1")
-    while "wins" not in board.text:
-        position = replay("vanishing", moves_of(rows(world.url, "games")[0]))
-        square = choose_move(position, "master", Random(1))
-        await world.press(ADA, board, position.square_name(square))
-    assert discord.roles == [(GUILD, ADA, 123456789012345678)]
 
 
 async def test_each_result_comes_once_however_the_game_ends(world, load):

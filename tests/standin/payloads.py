@@ -12,6 +12,7 @@ GUILD = 50_000_000_000 << 22  # on shard 0; adding 1 << 22 gives the next shard
 TOKEN = "not-a-real.bot.secret-0123456789"
 
 EPHEMERAL, V2 = 1 << 6, 1 << 15
+PEOPLE = "opponent", "member", "target", "friend", "rival"  # the options that name somebody
 STAMP = "2026-01-01T00:00:00+00:00"
 
 MEMBER = Permissions(send_messages=True, send_messages_in_threads=True, use_external_apps=True)
@@ -125,7 +126,7 @@ def interaction(interaction_id, token, kind, member, place, data):
 
 def command(name, place, options):
     """The data of a slash command or, with the option `target`, of an Apps menu entry."""
-    people = [value for key, value in options.items() if key in ("opponent", "member", "target")]
+    people = [value for key, value in options.items() if key in PEOPLE]
     resolved = {"users": {str(person): user(person) for person in people}}
     if place.guild:
         resolved["members"] = {str(person): membership(place) for person in people}

@@ -59,8 +59,12 @@ class Exchange:
     choices: list | None = None
 
     @property
+    def standing(self):
+        return [message for message in self.messages if not message.deleted]
+
+    @property
     def private(self):
-        return "\n".join(message.text for message in self.messages if message.private)
+        return "\n".join(message.text for message in self.standing if message.private)
 
 
 class Discord:
@@ -106,6 +110,10 @@ class Discord:
             "guild": ("GET", "/guilds/{guild}"),
             "member": ("GET", "/guilds/{guild}/members/{member}"),
             "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
+            "token_delete": ("DELETE", hook + "/messages/{message}"),
+            "channel": ("GET", "/channels/{channel}"),
+            "post": ("POST", "/channels/{channel}/messages"),
+            "channel_delete": ("DELETE", "/channels/{channel}/messages/{message}"),
             "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
             "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
         }
@@ -291,7 +299,7 @@ class Discord:
             exchange.answered.set()
             return {"interaction": {"id": str(exchange.id), "type": 4}}
         if kind in (4, 5):
-            exchange.original = self._create(exchange, data, files)
+            exchange.original = self._create(exchange.place, data, files, exchange)
         else:
             require(kind in (6, 7) and exchange.pressed, f"response type {kind} is not allowed")
             if kind == 7:
@@ -309,7 +317,24 @@ class Discord:
         return {"interaction": receipt, "resource": resource}
 
     def _follow_up(self, path, body, files):
-        return self._create(self._live(path), body, files).payload()
+        exchange = self._live(path)
+        if exchange.response_type == 5 and not (
+            exchange.original.text or exchange.original.deleted
+        ):
+            return self._edit(exchange.original, body, files)  # it fills the placeholder
+        return self._create(exchange.place, body, files, exchange).payload()
+
+    def _channel(self, path, *_):
+        return payloads.channel(Place(channel=int(path["channel"]))) | {"permission_overwrites": []}
+
+    def _post(self, path, body, files):
+        return self._create(Place(channel=int(path["channel"])), body, files).payload()
+
+    def _token_delete(self, path, *_):
+        _present(self._by_token(path)).deleted = True
+
+    def _channel_delete(self, path, *_):
+        _present(self._in_channel(path)).deleted = True
 
     def _token_read(self, path, *_):
         return _present(self._by_token(path)).payload()
@@ -359,13 +384,14 @@ class Discord:
             raise Refusal(404, 10015)
         return exchange
 
-    def _create(self, exchange, body, files):
-        self._screen(exchange.place, body, files)
+    def _create(self, place, body, files, exchange=None):
+        self._screen(place, body, files)
         if self.force_private:
             body["flags"] = body.get("flags", 0) | EPHEMERAL
-        message = Message(next(self._ids), exchange.place, body, files)
+        message = Message(next(self._ids), place, body, files)
         self.messages[message.id] = message
-        exchange.messages.append(message)
+        if exchange:
+            exchange.messages.append(message)
         self.on_edit(message)
         return message
 

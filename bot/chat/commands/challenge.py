@@ -1,46 +1,61 @@
-"""/tictactoe, and the same from a member's Apps menu."""
+"""Starting a game: /tictactoe, the Apps menu, Challenge back, and the same for a host."""
 
 import random
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 
+from ... import locales
 from ...core import N_
 from ...core.modes import MODES
 from ...game.clock import PACES
+from ...game.game import Game, Terms
 from ...game.message import Message
 from ...game.preferences import Clocks
 from ...game.refusals import Refused, Why
 from ...game.seats import COMPUTER, OPEN
+from ...locales.names import Names
 from ...service import start
+from ...service.results import Change
+from ..interactions.checks import Checks
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
+from ..rest.calls import Undelivered
 from ..sync.updater import BoardUpdater
+from ..views import notices
 from ..views.layout import Layout
 from .options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 
 # Translators: This and the next two answer "Who moves first".
-_FIRST = {"me": N_("Me"), "opponent": N_("My opponent"), "random": N_("Random")}
+FIRST = {"me": N_("Me"), "opponent": N_("My opponent"), "random": N_("Random")}
 _PACES = {name: pace.title for name, pace in PACES.items()}
 
 
 class ChallengeCommands:
-    """The ways to start a game."""
+    """Our own ways to start a game, which call the cog's `challenge` as a host would."""
 
-    def __init__(self, intake: Intake, boards: BoardUpdater, clocks: Clocks) -> None:
+    def __init__(self, intake: Intake, challenge: Callable[..., Awaitable[object]]) -> None:
         self.intake = intake
-        self._boards = boards
-        self._clocks = clocks
+        self._challenge = challenge
         self.buttons = {"challenge": self._challenge_back}
 
-    def commands(self) -> tuple[app_commands.Command[Any, ..., None], app_commands.ContextMenu]:
+    def commands(
+        self, names: Names
+    ) -> list[app_commands.Command[Any, ..., None] | app_commands.ContextMenu]:
         """Return /tictactoe and the entry in the Apps menu."""
         description = N_("Start a game of tic-tac-toe")
+        slash: app_commands.Command[Any, ..., None] = app_commands.Command(
+            name="tictactoe", description=description, callback=self._slash
+        )
+        menu = names.last_word(N_("Play tic-tac-toe"))
         return (
-            app_commands.Command(name="tictactoe", description=description, callback=self._slash),
-            app_commands.ContextMenu(name=N_("Play tic-tac-toe"), callback=self._from_menu),
+            [slash, app_commands.ContextMenu(name=menu, callback=self._from_menu)]
+            if menu
+            else [slash]
         )
 
     @app_commands.describe(
@@ -51,7 +66,7 @@ class ChallengeCommands:
         pace=N_("How long each player has for a move"),
     )
     @app_commands.choices(
-        mode=MODE_CHOICES, level=LEVEL_CHOICES, first=choices(_FIRST), pace=choices(_PACES)
+        mode=MODE_CHOICES, level=LEVEL_CHOICES, first=choices(FIRST), pace=choices(_PACES)
     )
     @answered
     async def _slash(
@@ -64,61 +79,77 @@ class ChallengeCommands:
         pace: str | None = None,
     ) -> None:
         check_choices(mode, level, pace)
-        moves_first = random.random() < 0.5 if first == "random" else first == "me"
-        seat = _opponent_seat(reply, opponent, level)
-        await self._start(
-            reply, reply.bot_in_channel, seat, moves_first, mode=mode, level=level, pace=pace
+        await self._challenge(
+            reply.interaction, opponent, mode=mode, level=level, first=first, pace=pace
         )
 
     @answered
     async def _from_menu(self, reply: Reply, opponent: discord.User) -> None:
-        await self._start(reply, reply.bot_in_channel, _opponent_seat(reply, opponent, None))
+        await self._challenge(reply.interaction, opponent)
 
     async def _challenge_back(self, reply: Reply) -> None:
         """The button holds the whole challenge, since it outlives the stored one."""
         _, mode, challenger, (pace, in_channel) = reply.button
         if mode not in MODES or pace is None or pace >= len(PACES) or not challenger:
             raise Refused(Why.UNKNOWN_BUTTON)
-        if challenger == reply.member:
-            raise Refused(Why.YOURSELF)
-        await self._start(reply, bool(in_channel), challenger, mode=mode, pace=list(PACES)[pace])
+        reply.bot_in_channel = bool(in_channel)
+        await self._challenge(reply.interaction, challenger, mode=mode, pace=list(PACES)[pace])
 
-    async def _start(
+
+class Challenger:
+    """Begins a game, and answers an interaction with its board."""
+
+    def __init__(self, boards: BoardUpdater, checks: Checks, clocks: Clocks) -> None:
+        self._boards = boards
+        self._checks = checks
+        self._clocks = clocks
+
+    async def challenge(
         self,
         reply: Reply,
-        in_channel: bool,
-        seat: int,
-        moves_first: bool = True,
-        **options: str | None,
-    ) -> None:
-        interaction = reply.interaction
-        if seat != COMPUTER and reply.guild_id and not in_channel:
+        opponent: discord.abc.Snowflake | None,
+        first: str,
+        options: start.Options,
+        terms: Terms,
+    ) -> Game:
+        """Return the game, or raise Refused and leave none."""
+        interaction, seat = reply.interaction, _opponent_seat(reply, opponent, options.level)
+        if seat != COMPUTER and reply.guild_id and not reply.bot_in_channel:
             _check_visible(interaction)
         message = Message(
             first_game_id=interaction.id,
             guild_id=reply.guild_id,
             channel_id=interaction.channel_id or 0,
             locale=reply.locale_here,
-            bot_in_channel=in_channel,
+            bot_in_channel=reply.bot_in_channel,
             may_attach=interaction.app_permissions.attach_files,
             token=reply.token,
         )
-        asked = start.Challenge(message, reply.member, seat, moves_first, **options)
-        begin = partial(start.challenge, asked=asked, clocks=self._clocks)
-        await self._boards.post(interaction.id, begin, partial(_post, reply, seat), reply.age)
+        moves_first = random.random() < 0.5 if first == "random" else first == "me"
+        asked = start.Challenge(message, reply.member, seat, moves_first, options, terms)
+
+        async def attempt(checked: bool) -> Change:
+            begin = partial(start.challenge, asked=asked, clocks=self._clocks, checked=checked)
+            return await self._boards.post(
+                interaction.id, begin, partial(_post, reply, seat), reply.age
+            )
+
+        _, game, preferences, *_ = await self._checks.seating(interaction, attempt)
+        if seat > 0 and reply.posted_by_edit:  # which pings nobody
+            language = locales.language(preferences.language or message.locale)
+            with suppress(Undelivered):
+                await reply.send(notices.challenged(game, seat, language), False, seat)
+        return game
 
 
 async def _post(reply: Reply, opponent: int, layout: Layout) -> int:
-    """Answer with a new board, and return its id."""
-    if await reply.started():  # deferred, so the board would ping nobody
-        raise Refused(Why.BUSY)
-    receipt = await reply.send(layout, private=False, ping=opponent if opponent > 0 else None)
-    if receipt and receipt.message_id and (opponent == COMPUTER or not receipt.is_ephemeral()):
-        return receipt.message_id
-    raise Refused(Why.ONLY_YOU_SEE)
+    message_id, private = await reply.post(layout, ping=opponent if opponent > 0 else None)
+    if private and opponent != COMPUTER:
+        raise Refused(Why.ONLY_YOU_SEE)
+    return message_id
 
 
-def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | None) -> int:
+def _opponent_seat(reply: Reply, opponent: discord.abc.Snowflake | None, level: str | None) -> int:
     """Return who is challenged, or refuse a challenge that could never be played."""
     interaction, me = reply.interaction, reply.interaction.client.user
     alone = interaction.context.dm_channel  # the member's DM with the bot
@@ -128,7 +159,7 @@ def _opponent_seat(reply: Reply, opponent: discord.User | None, level: str | Non
         return COMPUTER
     if opponent.id == reply.member:
         raise Refused(Why.YOURSELF)
-    if opponent.bot:
+    if getattr(opponent, "bot", False):
         raise Refused(Why.OTHER_BOT)
     if level:
         raise Refused(Why.LEVEL_WITH_MEMBER, member=opponent.id)

@@ -13,6 +13,7 @@ from ...service import play
 from ...service.results import Change
 from ...service.sync import Action
 from ...store.database import Database
+from ..interactions.checks import Checks
 from ..interactions.intake import Handler, Intake
 from ..interactions.reply import Reply, created_at
 from ..rest.calls import Undelivered
@@ -29,6 +30,7 @@ class Presses:
     def __init__(
         self,
         intake: Intake,
+        checks: Checks,
         db: Database,
         boards: BoardUpdater,
         sender: Sender,
@@ -37,6 +39,7 @@ class Presses:
     ) -> None:
         """`elsewhere` has the handler of each action whose button is not on a board."""
         self._intake = intake
+        self._checks = checks
         self._db = db
         self._boards = boards
         self._sender = sender
@@ -57,7 +60,10 @@ class Presses:
             if change := await self._answer(reply, partial(play.ask_to_resign, press=press)):
                 await reply.send(notices.resign_question(change.game, reply.language))
             return
-        change = await self._answer(reply, partial(play.press, press=press, clocks=self._clocks))
+        move = partial(play.press, press=press, clocks=self._clocks)
+        change = await self._checks.seating(
+            reply.interaction, lambda checked: self._answer(reply, partial(move, checked=checked))
+        )
         if change and (member := change.ping):
             with suppress(Undelivered):
                 await reply.send(

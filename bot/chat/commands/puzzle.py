@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from ... import locales
 from ...game.clock import DAY
 from ...game.refusals import Refused, Why
 from ...service import puzzles
@@ -65,7 +64,7 @@ class Puzzles:
     async def _share(self, reply: Reply) -> None:
         day = reply.button.subject
         solver = await self._db.run(puzzles.share, reply.member, reply.guild_id, day, reply.now)
-        language = locales.language(solver.preferences.language or reply.locale_here)
+        language = reply.language_here(solver.preferences.language)
         await reply.show(share_view(solver, language))
 
     async def _look(self, reply: Reply, day: int) -> Solver:

@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from ... import locales
 from ...core import N_
 from ...core.modes import MODES
 from ...game.refusals import Refused, Why
@@ -66,7 +65,7 @@ class MemberCommands(app_commands.Group):
         """Show stats to the channel."""
         subject = member.id if member else reply.member
         found = await self._db.run(members.stats, reply.guild_id, subject, reply.member, reply.now)
-        language = locales.language(found.language or reply.locale_here)
+        language = reply.language_here(found.language)
         await reply.show(stats_view(found, reply.member, language))
 
     @app_commands.command(description=N_("Show this server's best players"))
@@ -79,7 +78,7 @@ class MemberCommands(app_commands.Group):
             raise Refused(Why.SERVERS_ONLY)
         check_choices(mode)
         board = await self._db.run(members.leaderboard, reply.guild_id, mode, 0, reply.member)
-        language = locales.language(board.language or reply.locale_here)
+        language = reply.language_here(board.language)
         await reply.show(leaderboard_view(board, language))
 
     async def _turn_page(self, reply: Reply) -> None:
@@ -91,7 +90,7 @@ class MemberCommands(app_commands.Group):
         if reply.member != owner:
             await reply.show(leaderboard_view(board, reply.language), private=True)
             return
-        shared = locales.language(board.language or reply.locale_here)
+        shared = reply.language_here(board.language)
         private = reply.pressed.flags.ephemeral
         await reply.update(leaderboard_view(board, reply.language if private else shared))
 
@@ -134,8 +133,11 @@ class MemberCommands(app_commands.Group):
     async def _confirm_forget(self, reply: Reply) -> None:
         if reply.member != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
-        while playing := await self._db.run(members.forget, reply.member):
-            for game_id in playing:
-                left = await self._db.run(members.leave_game, game_id, reply.member, reply.now)
-                self._boards.committed(left)
+        await self.erase(reply.member, reply.now)
         await reply.update(personal.forgotten_view(reply.language))
+
+    async def erase(self, member: int, now: int) -> None:
+        """Have a member leave their games, one at a time, and then erase their data."""
+        while playing := await self._db.run(members.forget, member):
+            for game_id in playing:
+                self._boards.committed(await self._db.run(members.leave_game, game_id, member, now))

@@ -2,23 +2,25 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import discord
 
-from ...errors import Unavailable
+from ...errors import Repeated, Unavailable
 from ...game.refusals import Refused, Why
+from ...locales.names import Names
 from ...service import once
 from ...store.database import Database
 from .. import metrics
 from ..clock import DiscordClock
 from ..rest.calls import Undelivered
 from ..tasks import Tasks
-from .admission import Admission
+from .admission import Admission, Verdict
+from .checks import Checks
 from .reply import Reply, created_at
 
 log = logging.getLogger(__name__)
@@ -36,14 +38,19 @@ class Intake:
         db: Database,
         clock: DiscordClock,
         admission: Admission,
+        checks: Checks,
         tasks: Tasks,
         pictures: Executor,
+        names: Names,
     ) -> None:
         self._db = db
         self._clock = clock
         self._admission = admission
+        self._checks = checks
         self._tasks = tasks
         self._pictures = pictures
+        self._names = names
+        self._in_hand: dict[int, Reply] = {}
         self._recent: OrderedDict[int, None] = OrderedDict()
 
     async def answer(
@@ -52,30 +59,66 @@ class Intake:
         """Give `handler` a Reply, and see that the member gets an answer whatever it raises."""
         if self._is_repeat(interaction):
             return
-        self._clock.at_least(created_at(interaction))
-        reply = Reply(interaction, self._clock, self._pictures)
-        with self._tasks.including_this():
-            async with self._admission.of(reply.member) as verdict:
-                try:
-                    if verdict == "dropped":
-                        reply.outcome = verdict
-                    elif verdict != "ok" or self._tasks.stopping:
-                        raise Refused(Why.TOO_FAST if verdict == "too fast" else Why.BUSY)
-                    elif on_board or await self._is_ours(reply):
-                        await handler(reply)
-                except Exception as error:
-                    if refusal := _refusal(error):
-                        await reply.refuse(refusal)
-                    else:
-                        reply.outcome = "undelivered"
-                finally:
-                    await reply.started()
-        if reply.is_press:
-            metrics.PRESSES.labels(reply.outcome).inc()
+        async with self._open(interaction) as (reply, verdict):
+            try:
+                if verdict == "dropped":
+                    reply.outcome = verdict
+                    return
+                self._check_room(verdict)
+                if (on_board or await self._is_ours(reply)) and await self._is_allowed(reply):
+                    await handler(reply)
+            except Repeated:
+                pass
+            except Exception as error:
+                if refusal := _refusal(error):
+                    await reply.refuse(refusal)
+                else:
+                    reply.outcome = "undelivered"
+            finally:
+                if reply.is_press:
+                    metrics.PRESSES.labels(reply.outcome).inc()
+
+    @asynccontextmanager
+    async def reply_to(self, interaction: discord.Interaction) -> AsyncIterator[Reply]:
+        """Yield the Reply of an interaction that `answer` has in hand, or else of a host's own."""
+        if reply := self._in_hand.get(interaction.id):
+            yield reply
+            return
+        async with self._open(interaction) as (reply, verdict):
+            self._check_room(verdict)
+            reply.is_host_s = True
+            yield reply
 
     async def refuse(self, interaction: discord.Interaction, why: Why) -> None:
         """Answer an interaction that reached none of the handlers."""
         await self.answer(interaction, lambda reply: reply.refuse(Refused(why)))
+
+    @asynccontextmanager
+    async def _open(self, interaction: discord.Interaction) -> AsyncIterator[tuple[Reply, Verdict]]:
+        self._clock.at_least(created_at(interaction))
+        reply = self._in_hand[interaction.id] = Reply(
+            interaction, self._clock, self._pictures, self._names
+        )
+        with self._tasks.including_this():
+            try:
+                async with self._admission.of(reply.member) as verdict:
+                    yield reply, verdict
+            finally:
+                del self._in_hand[interaction.id]
+                await reply.started()
+
+    def _check_room(self, verdict: Verdict) -> None:
+        if verdict != "ok" or self._tasks.stopping:
+            raise Refused(Why.TOO_FAST if verdict == "too fast" else Why.BUSY)
+
+    async def _is_allowed(self, reply: Reply) -> bool:
+        try:
+            await self._checks.admit(reply.interaction)
+        except Refused:
+            if reply.was_answered_elsewhere:
+                return False
+            raise
+        return True
 
     async def _is_ours(self, reply: Reply) -> bool:
         """Tell whether no other copy of the bot has taken this on. A board has its own way."""

@@ -12,6 +12,7 @@ from ... import locales
 from ...game.clock import SECOND
 from ...game.message import TOKEN_LIFE, Token
 from ...game.refusals import Refused
+from ...locales.names import Names
 from .. import metrics
 from ..clock import DiscordClock
 from ..rest.calls import Undelivered, call
@@ -21,6 +22,7 @@ from ..views.layout import Layout, mentioning, text
 
 Receipt = discord.InteractionCallbackResponse[Any]
 
+_THINKING = discord.InteractionResponseType.deferred_channel_message
 WINDOW_SECONDS = 3  # for the first response, from the time in the interaction's id
 DEFER_SECONDS = 2.4
 _LEAST_SECONDS = 0.15  # enough for a plain press, however late it came
@@ -38,13 +40,19 @@ class Reply:
     """
 
     def __init__(
-        self, interaction: discord.Interaction, clock: DiscordClock, pictures: Executor
+        self,
+        interaction: discord.Interaction,
+        clock: DiscordClock,
+        pictures: Executor,
+        names: Names,
     ) -> None:
         self.interaction = interaction
         self.now = clock.now()
         self.member = interaction.user.id
         self.guild_id = interaction.guild_id or 0
-        self.language = locales.language(interaction.locale.value)
+        self.language = locales.language(interaction.locale.value, names)
+        self.bot_in_channel = _is_in_channel(interaction)
+        self.is_host_s = False  # the interaction is of a host's own command
         self.is_press = interaction.type is discord.InteractionType.component
         self.token = Token(interaction.token, created_at(interaction) + TOKEN_LIFE)
         self._message_id = interaction.message.id if interaction.message else 0
@@ -56,8 +64,10 @@ class Reply:
         self._late = late if 0 < late < WINDOW_SECONDS else 0  # any more may be a wrong clock
         wait = max(DEFER_SECONDS - self._late, _LEAST_SECONDS)
         self._timer = clock.call_later(wait, self._defer)
-        self._placeholder = False  # the first response is a "thinking" message, still unfilled
-        self._forced_private = False  # Discord hid what was sent, so a refusal replaces it
+        # the first response is a "thinking" message, still unfilled
+        self._placeholder = interaction.response.type is _THINKING
+        self.posted_by_edit = False
+        self._hidden: int | None = None  # a board that Discord made private: a refusal replaces it
         self._deferral: asyncio.Task[object] | None = None
 
     @property
@@ -87,12 +97,14 @@ class Reply:
             locale = self.interaction.locale
         return locale.value
 
+    def language_here(self, setting: str | None) -> locales.Language:
+        """Return the language for what everyone sees, given the server's setting."""
+        return locales.language(setting or self.locale_here, self.language.names)
+
     @property
-    def bot_in_channel(self) -> bool:
-        """Whether the bot is in this server or DM, not merely on the caller's account."""
-        if not self.guild_id:
-            return self.interaction.context.dm_channel
-        return self.interaction.is_guild_integration() or not self.interaction.is_user_integration()
+    def was_answered_elsewhere(self) -> bool:
+        """Whether a host's check has given the answer itself."""
+        return self.interaction.response.is_done() and not self._deferral
 
     def as_answer(self) -> Answer:
         """Return the way to show a board on the message that `update` replaces."""
@@ -108,25 +120,22 @@ class Reply:
 
     async def send(
         self, message: str | Layout, private: bool = True, ping: int | None = None
-    ) -> Receipt | None:
-        """Send a new message. Return Discord's receipt if it was the first response."""
-        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(ping)}
-        if isinstance(message, str):
-            parts["content"] = message
+    ) -> None:
+        """Send a new message, or fill the placeholder if there is one."""
+        await self._send(message, private, ping)
+
+    async def post(self, layout: Layout, ping: int | None) -> tuple[int, bool]:
+        """Show a layout to the channel. Return its id, and whether Discord made it private."""
+        filling = await self.started() and self._placeholder
+        message_id, private = await self._send(layout, False, ping)
+        if filling and private:  # only once a placeholder is filled is a follow-up a new message
+            message_id, private = await self._send(layout, False, ping)
+            with suppress(Undelivered):
+                await call(self.interaction.delete_original_response(), self._clock)
         else:
-            parts |= {"view": message, "files": await message.files(self._pictures)}
-        if not await self.started():
-            receipt = await self._first(self.interaction.response.send_message(**parts))
-            self._forced_private = bool(receipt and receipt.is_ephemeral()) and not private
-            return receipt
-        if self._placeholder:
-            self._placeholder = False
-            del parts["ephemeral"]
-            parts["attachments"] = parts.pop("files", [])
-            await call(self.interaction.edit_original_response(**parts), self._clock)
-        else:
-            await call(self.interaction.followup.send(**parts), self._clock)
-        return None
+            self.posted_by_edit = filling
+        self._hidden = message_id if private else None
+        return message_id, private
 
     async def update(self, layout: Layout) -> None:
         """Replace the message that was pressed, or that `send` made for a command."""
@@ -154,15 +163,43 @@ class Reply:
 
     async def refuse(self, refused: Refused) -> None:
         """Give the private reason for a refusal. If that fails, nothing more can be done."""
-        self.outcome = refused.why.name.lower()
+        self.outcome = refused.reason
         words = phrases.refusal(refused, self.language)
         with suppress(Undelivered):
-            await (self.update(Layout(text(words))) if self._forced_private else self.send(words))
+            if self._hidden:
+                editing = self.interaction.followup.edit_message(
+                    self._hidden, view=Layout(text(words)), attachments=[]
+                )
+                await call(editing, self._clock)
+            else:
+                await self.send(words)
+
+    async def _send(
+        self, message: str | Layout, private: bool, ping: int | None
+    ) -> tuple[int, bool]:
+        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(ping)}
+        if isinstance(message, str):
+            parts["content"] = message
+        else:
+            parts |= {"view": message, "files": await message.files(self._pictures)}
+        if not await self.started():
+            receipt = await self._first(self.interaction.response.send_message(**parts))
+            return (receipt.message_id or 0, receipt.is_ephemeral()) if receipt else (0, private)
+        sent: discord.Message
+        if self._placeholder:
+            del parts["ephemeral"]
+            parts["attachments"] = parts.pop("files", [])
+            sent = await call(self.interaction.edit_original_response(**parts), self._clock)
+            self._placeholder = False
+        else:
+            sent = await call(self.interaction.followup.send(wait=True, **parts), self._clock)
+        return sent.id, sent.flags.ephemeral
 
     def _defer(self) -> None:
-        self._placeholder = not self.is_press
-        deferring = self.interaction.response.defer(ephemeral=True)
-        self._deferral = asyncio.create_task(self._first(deferring))
+        if not self.interaction.response.is_done():  # a host may have answered
+            self._placeholder = self.interaction.type is discord.InteractionType.application_command
+            deferring = self.interaction.response.defer(ephemeral=True)
+            self._deferral = asyncio.create_task(self._first(deferring))
 
     async def _first(self, response: Awaitable[Receipt | None]) -> Receipt | None:
         receipt = await call(response, self._clock)
@@ -173,3 +210,10 @@ class Reply:
         window = WINDOW_SECONDS * SECOND if newest == self.interaction.id else 0
         self._clock.about(created_at(discord.Object(newest)) + took, window)
         return receipt
+
+
+def _is_in_channel(interaction: discord.Interaction) -> bool:
+    """Tell whether the bot is in this server or DM, not merely on the caller's account."""
+    if not interaction.guild_id:
+        return interaction.context.dm_channel
+    return interaction.is_guild_integration() or not interaction.is_user_integration()

@@ -91,26 +91,30 @@ class BoardUpdater:
     async def post(
         self,
         game_id: int,
-        start: Callable[[Transaction, int], Change | None],
+        start: Callable[[Transaction, int], Change],
         send: Callable[[Layout], Awaitable[int]],
         age: float,
-    ) -> None:
+    ) -> Change:
         """Begin a game, and `send` its board. One that nobody can see is taken back."""
         async with self._lock(game_id):
-            if (change := await self._commit(start)) is None:
-                return
-            change = await self._with_computer(change, age)
+            change = await self._db.run(start, self._clock.now())
+            self._receipts.expect(change.game.message.due_at)
+            for other in change.others:
+                self.committed(other)
+            change = await self._with_computer(change._replace(others=()), age)
             try:
-                message_id = await self._show(change, send)
+                change = change._replace(
+                    game=self._shown(change, id=await self._show(change, send))
+                )
+                with suppress(Unavailable):  # links to the board need its id now
+                    await self._db.run(games.save_messages, [change.game])
             except (Refused, Undelivered) as error:
-                if isinstance(error, Undelivered) and error.may_have_landed:
-                    self._tasks.spawn(self.edit(game_id, sync.refresh))
-                else:
+                if not (isinstance(error, Undelivered) and error.may_have_landed):
                     await self._db.run(games.delete, game_id)
-                raise
-            receipt = self._shown(change, id=message_id)
-            with suppress(Unavailable):  # links to the board need its id now
-                await self._db.run(games.save_messages, [receipt])
+                    raise
+                self._tasks.spawn(self.edit(game_id, sync.refresh))
+            self.committed(change)
+            return change
 
     async def edit(self, game_id: int, action: Action) -> None:
         """Change a game in one transaction, and edit its board."""
@@ -131,13 +135,9 @@ class BoardUpdater:
         return self._locks.setdefault(game_id, asyncio.Lock())
 
     async def _change(self, game_id: int, action: Action) -> Change | None:
-        receipt = self._receipts.get(game_id)
-        return await self._commit(
-            lambda tx, now: action(tx, sync.locked(tx, game_id, receipt), now)
-        )
-
-    async def _commit(self, work: Callable[[Transaction, int], Change | None]) -> Change | None:
-        return self.committed(await self._db.run(work, self._clock.now()))
+        receipt, now = self._receipts.get(game_id), self._clock.now()
+        change = await self._db.run(lambda tx: action(tx, sync.locked(tx, game_id, receipt), now))
+        return self.committed(change)
 
     async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:
         if change.game.computer_to_move:
@@ -178,4 +178,5 @@ class BoardUpdater:
 
     async def _play_computer(self, game: Game) -> None:
         square = await self._searches.move(game)
-        await self.edit(game.id, partial(play.computer_move, seen=game.moves, square=square))
+        with suppress(Refused):  # the game was taken back
+            await self.edit(game.id, partial(play.computer_move, seen=game.moves, square=square))

@@ -32,9 +32,11 @@ def board_view(game: Game, preferences: Preferences, look: Look) -> Layout:
     look = look.attaching(game.message.may_attach)
     grid = GRIDS.get(game.mode, Grid)(position, preferences, look, language)
     status, members = Status(game, grid, language), game.seats.members
-    if game.ending and not game.both_moved:
-        line = _one_line(game, status, language)
-        return Layout(line, colour=preferences.colour, members=members)
+    if game.ending and not game.is_binding:
+        note = [text(game.terms.note)] if game.terms.note else []
+        return Layout(
+            _one_line(game, status, language), *note, colour=preferences.colour, members=members
+        )
     # The computer replies faster than a second tap arrives, so its games are stamped too.
     stamp = len(game.moves) if game.board.reuses_buttons or game.seats.level else None
     overview, draw = grid.overview()
@@ -54,7 +56,12 @@ def _one_line(game: Game, status: Status, language: Language) -> Item:
     words = text(status.offer() if game.series.offer else status.result())
     if rematch.is_possible(game):
         again = button(buttons.make("rematch", game.id), _("Rematch"), ButtonStyle.blurple)
-    elif game.ending and game.ending.reason is Reason.LAPSED and challenger > 0:
+    elif (
+        game.ending
+        and game.ending.reason is Reason.LAPSED
+        and challenger > 0
+        and game.terms.rematch
+    ):
         pace, in_channel = (
             list(PACES).index(game.clock.pace or "normal"),
             game.message.bot_in_channel,
@@ -73,7 +80,7 @@ def _controls(game: Game, language: Language) -> Iterator[Item]:
         yield button(buttons.make("computer", game.id), _("Play the computer"), ButtonStyle.blurple)
     elif not game.accepted:
         yield button(buttons.make("decline", game.id), _("Decline"))
-    if game.both_moved:
+    if game.is_binding:
         # Translators: A button, which gives up the game.
         yield button(buttons.make("resign", game.id), _("Resign"))
     else:
@@ -90,6 +97,6 @@ def _after_the_end(game: Game, language: Language) -> Iterator[Item]:
             yield button(buttons.make("harder", game.id), label, ButtonStyle.blurple)
         style = ButtonStyle.grey if harder else ButtonStyle.blurple
         yield button(buttons.make("rematch", game.id), _("Rematch"), style)
-    if game.has_result:
+    if game.has_result and game.moves:
         # Translators: A button and a heading, for the analysis of a finished game.
         yield button(buttons.make("review", game.id), _("Review"))

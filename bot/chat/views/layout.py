@@ -61,8 +61,8 @@ def mentioning(*members: int | None) -> discord.AllowedMentions:
 
 
 def text(*lines: str) -> Item:
-    """Return a block of Markdown."""
-    return ui.TextDisplay("\n".join(lines))
+    """Return a block of Markdown. An empty line is left out."""
+    return ui.TextDisplay("\n".join(filter(None, lines)))
 
 
 def button(

@@ -30,6 +30,13 @@ def ping(game: Game, preferences: Preferences, member: int) -> str:
     return words.format(member=f"<@{member}>", board=phrases.link(game.message))
 
 
+def challenged(game: Game, member: int, language: locales.Language) -> str:
+    """Return the ping for a challenge whose board could not ping."""
+    _ = language.gettext
+    words = _("{member}, you've been challenged: {board}")
+    return words.format(member=f"<@{member}>", board=phrases.link(game.message))
+
+
 def resign_question(game: Game, language: locales.Language) -> Layout:
     """Return the private question that Resign asks."""
     _ = language.gettext

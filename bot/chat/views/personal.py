@@ -37,7 +37,7 @@ def games_view(member: int, playing: list[Game], recent: list[Game], language: L
         lines.append(line.format(count=more))
     if not playing:
         # Translators: The member has no unfinished games.
-        lines.append(_("None. Start one with /tictactoe."))
+        lines.append(_("None.\nStart one with /tictactoe."))
     parts = [text(*lines)]
     if recent:
         parts.append(text(phrases.heading(_("Your recent games"))))
@@ -47,9 +47,8 @@ def games_view(member: int, playing: list[Game], recent: list[Game], language: L
         words = text(
             against(game), f"-# {result} · {phrases.when(game.ending.at if game.ending else 0)}"
         )
-        parts.append(
-            ui.Section(words, accessory=button(buttons.make("review", game.id), _("Review")))
-        )
+        review = button(buttons.make("review", game.id), _("Review"))
+        parts.append(ui.Section(words, accessory=review) if game.moves else words)
     return Layout(*parts)
 
 
@@ -76,7 +75,9 @@ def help_view(language: Language, command_ids: Mapping[str, int], policy: str | 
     _ = language.gettext
     policy_title = _("Privacy policy")
 
-    def line(command: str, words: str) -> str:
+    def line(ours: str, words: str) -> str:
+        if (command := language.names.of(ours)) is None:
+            return ""
         known = command_ids.get(command.partition(" ")[0])
         return (f"</{command}:{known}>" if known else f"`/{command}`") + f"\n-# {words}"
 

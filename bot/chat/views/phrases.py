@@ -23,6 +23,11 @@ def heading(*parts: str) -> str:
     return "### " + " · ".join(parts)
 
 
+def small(words: str) -> str:
+    """Return a line in small print, or nothing for no words."""
+    return words and f"-# {words}"
+
+
 def when(time: int) -> str:
     """Return a time that Discord's client counts down to by itself."""
     return f"<t:{time // SECOND}:R>"
@@ -46,7 +51,7 @@ def link(message: Message) -> str:
 
 def refusal(refused: Refused, language: Language) -> str:
     """Return the private reason for a refusal."""
-    return language.gettext(refused.why.value).format(
+    return refused.words[:2000] or language.gettext(refused.why.value).format(
         member=f"<@{refused.member}>",
         when=when(refused.when),
         boards=" ".join(map(link, refused.boards)),

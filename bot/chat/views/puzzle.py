@@ -6,7 +6,7 @@ from ...core.modes import MODES
 from ...core.puzzle import FIRST_DAY
 from ...locales import Language
 from ...service.puzzles import Solver
-from . import buttons
+from . import buttons, phrases
 from .board import GRIDS
 from .faces import Look
 from .grid import Grid, MakeId, Position
@@ -97,7 +97,7 @@ def share_view(solver: Solver, language: Language) -> Layout:
         _heading(solver, language),
         _("{member} solved it.").format(member=f"<@{member}>") + f" {tries}",
         f"-# {_record(solver, language)}",
-        "-# " + _("Try it with /ttt puzzle."),
+        phrases.small(_("Try it with /ttt puzzle.")),
     )
     return Layout(text(*lines), colour=solver.preferences.colour, members=[member])
 

@@ -6,7 +6,7 @@ from ...game.preferences import SETTINGS, Clocks, Preferences
 from ...locales import NAMES, Language
 from . import buttons
 from .layout import Layout, button, text
-from .phrases import heading
+from .phrases import heading, small
 
 
 def settings_view(preferences: Preferences, defaults: Clocks, language: Language) -> Layout:
@@ -26,7 +26,7 @@ def settings_view(preferences: Preferences, defaults: Clocks, language: Language
             shown = _(setting.choices.get(value) or setting.show(value))
         line = _("{setting}: {value} (default)") if chosen is None else _("{setting}: {value}")
         lines.append(line.format(setting=f"**{_(setting.title)}**", value=shown))
-    lines.append("-# " + _("Change or reset them with the options of /ttt-settings."))
+    lines.append(small(_("Change or reset them with the options of /ttt-settings.")))
     return Layout(text(*lines), colour=preferences.colour)
 
 

@@ -9,7 +9,7 @@ from ...core.modes import MODES
 from ...game.ratings import RANKED_AFTER, Record
 from ...locales import Language
 from ...service.members import PAGE_SIZE, Leaderboard, Stats
-from . import buttons
+from . import buttons, phrases
 from .layout import Layout, button, text
 from .phrases import heading
 
@@ -20,7 +20,7 @@ def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
     member = f"<@{stats.member}>"
     lines = [heading(_("Stats for {member}").format(member=member))]
     if not (stats.records or stats.puzzle_streak):
-        lines.append(_("No finished games here yet. Start one with /tictactoe."))
+        lines.append(_("No finished games here yet.\nStart one with /tictactoe."))
     people = {record.mode: record for record in stats.records if not record.level}
     for mode, board in MODES.items():
         if mode in people:
@@ -63,10 +63,10 @@ def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
         rating=board.own.rating,
         count=RANKED_AFTER - board.own.rated,
     )
-    lines += ["", own]
+    lines.append(f"\n{own}")
     if not board.own_place or len(board.leaders) < PAGE_SIZE:
         how = _("To get on this list, finish games against other members with /tictactoe.")
-        lines.append(f"-# {how}")
+        lines.append(phrases.small(how))
     members = [caller, *(record.user_id for record in board.leaders)]
     if not (board.page or board.more):
         return Layout(text(*lines), members=members)

@@ -19,6 +19,8 @@ from .grid import Grid
 _UNRATED: dict[str, str] = {
     # Translators: A board line. The bot has not been added to this server.
     Remark.NOT_A_SERVER: N_("Not rated: I'm not a member here"),
+    # Translators: A board line.
+    Remark.NO_SHOW: N_("Not rated: one side never moved"),
     # Translators: A board line. These two have played each other too often today.
     Remark.DAILY_LIMIT: N_("Not rated: this pair's daily limit"),
     # Translators: A board line. The winner has gained all that one opponent gives.
@@ -121,6 +123,8 @@ class Status:
     def below(self) -> Iterator[str]:
         """Yield the lines below the controls."""
         game, _ = self.game, self.language.gettext
+        if game.terms.note:
+            yield game.terms.note
         if game.series.offer:
             yield self.offer()
         if game.is_rematch and any(rematch.score(game)):

@@ -126,8 +126,7 @@ async def test_a_slow_answer_is_deferred_and_then_shown(world, discord, lock, cl
     await world.settle()
     assert (move.response_type, board.grid) == (6, "X........")
     assert "not your game" in refused.private
-    assert "Try again" in command.private  # a deferred board could not ping
-    assert len(rows(world.url, "games")) == 1
+    assert [(each.private, each.pinged) for each in command.standing] == [(False, {LIN})]
 
 
 @pytest.mark.logs_errors

@@ -112,12 +112,13 @@ async def test_an_edit_that_lands_after_a_newer_move_is_painted_over(
 @pytest.mark.parametrize(("route", "seconds"), [("token_edit", 120), ("channel_edit", 3600)])
 @pytest.mark.parametrize("killed", [False, True])
 async def test_a_slow_warning_costs_a_press_no_answer_and_is_painted_over(
-    world, discord, quick_calls, held, route, seconds, killed
+    world, discord, held, route, seconds, killed
 ):
     board = await about_to_be_warned(world, seconds)
     lands = held(route)
     await world.app.loop.tick()
     await until(lambda: not discord.faults[route])
+    world.clock.time_out(at_least=6)
     if killed:
         await world.restart(after=3, killed=True, tick=False)
     await (await discord.press(ADA, board, "C3")).answered.wait()

@@ -1,0 +1,378 @@
+"""What a host can do with the cog."""
+
+import asyncio
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+from discord import Interaction, User, app_commands
+
+from bot import GameInfo, ModeStats, Refused, Standing, TicTacToeCog, locales
+from bot.game.refusals import Why
+from bot.locales.names import Names
+from tests.audit import audit
+from tests.databases import on_both, rows
+from tests.mocked import Chat
+from tests.standin.payloads import ADA, BOT, GUILD, HERE, KIM, LIN, MANAGER, MODERATOR, SAM, Place
+from tests.standin.process import until
+from tests.standin.server import Fault
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def duel(world):
+    """Use a host's command that calls `challenge`. Return the exchange, and what the call gave."""
+    calls = []
+
+    @world.bot.tree.command()
+    async def duel(interaction: Interaction, opponent: User | None = None):
+        before, options, outcome = calls.pop()
+        await before(interaction) if before else None
+        try:
+            outcome.set_result(await world.cog.challenge(interaction, opponent, **options))
+        except (Refused, ValueError) as error:
+            outcome.set_result(error)
+
+    async def use(member, opponent=None, before=None, place=HERE, **options):
+        calls.append((before, options, outcome := asyncio.Future()))
+        given = {"opponent": opponent} if opponent else {}
+        exchange = await world.command(member, "duel", place, **given)
+        return exchange, await outcome
+
+    return use
+
+
+@pytest.fixture
+def events(world):
+    heard = []
+    for name in ("start", "end", "cancel"):
+
+        async def listener(game, name=name):
+            heard.append((name, game.game_id if name == "end" else game.id))
+
+        world.bot.add_listener(listener, f"on_tictactoe_{name}")
+    return heard
+
+
+async def arranged(world, **options):
+    game = await world.cog.start_game(HERE.channel, ADA, LIN, **options)
+    return game, world.discord.messages[game.message_id]
+
+
+@on_both
+async def test_a_host_s_challenge_is_a_whole_game_with_its_note(world, duel, events):
+    exchange, game = await duel(
+        ADA, LIN, mode="classic", note=f"For <@{SAM}> @everyone", rematch=False
+    )
+    (board,) = exchange.messages
+    where = exchange.id, GUILD, HERE.channel, board.id
+    assert game == GameInfo(
+        *where, "classic", None, ADA, LIN, f"For <@{SAM}> @everyone", "waiting", None
+    )
+    assert (board.pinged, events) == ({LIN}, [])
+    await world.play(board, ADA, LIN, "A1 A2")
+    assert (events, (await world.cog.fetch_game(game.id)).state) == (
+        [("start", game.id)],
+        "playing",
+    )
+    await world.restart()
+    await world.play(board, ADA, LIN, "B1 B2 C1")
+    assert (game.note in board.text, board.controls, SAM in board.listed) == (
+        True,
+        ["Review"],
+        False,
+    )
+    assert (
+        "can't have a rematch" in (await world.press(ADA, board, f"ttt:rematch:{game.id}")).private
+    )
+    game = await world.cog.fetch_game(game.id)
+    assert (game.state, game.result.winner_id, game.result.rated) == ("finished", ADA, True)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        game.state = "waiting"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        lambda interaction: interaction.response.defer(),
+        lambda interaction: interaction.response.defer(ephemeral=True),
+        lambda interaction: interaction.response.send_message("One moment", ephemeral=True),
+    ],
+)
+async def test_after_any_first_response_the_board_is_public_pings_once_and_can_be_edited(
+    world, duel, before
+):
+    exchange, game = await duel(ADA, LIN, before)
+    (board,) = [message for message in exchange.standing if message.squares]
+    assert (board.private, board.id) == (False, game.message_id)
+    assert [message.pinged for message in exchange.standing if message.pinged] == [{LIN}]
+    await world.wait(303)
+    assert ("expired" in board.text, "channel_edit" in world.discord.calls) == (True, False)
+
+
+async def test_a_refusal_is_raised_in_the_member_s_words_with_nothing_sent(world, duel, url):
+    await world.command(LIN, "ttt challenges", allow=False)
+    exchange, refusal = await duel(ADA, LIN, place=Place(locale="de"))
+    words = locales.language("de").gettext(Why.OPTED_OUT.value).format(member=f"<@{LIN}>")
+    assert (str(refusal), refusal.reason) == (words, "opted_out")
+    world.clock.time_out()
+    await world.settle()
+    assert (exchange.response_type, rows(url, "games")) == (None, [])
+
+
+async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
+    world, discord, duel, events, url
+):
+    discord.faults["callback"].append(Fault(404, 10062))
+    _, refusal = await duel(ADA, level="easy")
+    assert (refusal.reason, rows(url, "games"), events) == ("not_posted", [], [])
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"mode": "chess"},
+        {"pace": 5},
+        {"first": "you"},
+        {"level": ""},
+        {"note": "a\nb"},
+        {"note": "a" * 101},
+    ],
+)
+async def test_a_wrong_argument_is_named(duel, wrong):
+    exchange, error = await duel(ADA, LIN, **wrong)
+    assert (type(error), str(error).split()[0], exchange.response_type) == (
+        ValueError,
+        *wrong,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "named"),
+    [((1, ADA, ADA), "x and o"), ((1, ADA, BOT), "o must"), (("here", ADA, LIN), "channel")],
+)
+async def test_so_is_one_of_start_game(world, given, named):
+    with pytest.raises(ValueError, match=named):
+        await world.cog.start_game(*given)
+
+
+@on_both
+@pytest.mark.parametrize(("squares", "winner"), [("", LIN), ("A1", ADA)])
+async def test_whoever_does_not_turn_up_loses_an_unrated_game(world, events, url, squares, winner):
+    await world.command(LIN, "ttt challenges", allow=False)
+    game, board = await arranged(world, note="Round 1")
+    assert (game.state, board.pinged, board.controls) == ("playing", {ADA, LIN}, ["Resign"])
+    assert (await world.press(LIN, board, f"ttt:decline:{game.id}")).private
+    await world.play(board, ADA, LIN, squares)
+    await world.runs_out_in(board, 300)
+    await world.settle()
+    result = (await world.cog.fetch_game(game.id)).result
+    assert (result.winner_id, result.reason, result.rated) == (winner, "time", False)
+    assert ("never moved" in board.text, "Round 1" in board.text) == (True, True)
+    assert events == [("start", game.id), ("end", game.id)]
+    assert "Round 1" not in (await world.show(ADA, "ttt games")).text
+    await world.play(board, ADA, LIN, "Rematch Rematch")
+    assert ("Round 1" in board.text, len(audit(url))) == (False, 2)
+
+
+async def test_an_arranged_game_that_is_played_is_rated_and_passes_no_limit(world):
+    boards = [(await arranged(world, mode="classic"))[1] for _ in range(11)]
+    await world.play(boards[-1], ADA, LIN, "A1 A2 B1 B2 C1")
+    assert await world.cog.fetch_stats(GUILD, LIN) == (ModeStats("classic", None, 0, 1, 0, 0, 895),)
+
+
+@pytest.mark.parametrize("fault", [Fault(403, 50013), Fault(404, 10003), Fault(503)])
+async def test_a_game_that_cannot_be_posted_is_not_left_behind(world, discord, events, url, fault):
+    discord.faults["post"].append(fault)
+    with pytest.raises(Refused, match="couldn't post"):
+        await arranged(world)
+    await world.wait(3600)
+    assert (rows(url, "games"), events) == ([], [])
+
+
+async def test_a_ban_holds_for_an_arranged_game(world):
+    await world.command(SAM, "ttt-mod ban", MODERATOR, member=LIN)
+    with pytest.raises(Refused) as caught:
+        await arranged(world)
+    assert caught.value.reason == "opponent_banned"
+
+
+async def test_cancelling_updates_the_board_once_and_leaves_a_result_alone(world, discord, events):
+    game, board = await arranged(world)
+    for _ in range(2):
+        assert (await world.cog.cancel_game(game.id)).state == "cancelled"
+    assert ("no result" in board.text, discord.calls.count("channel_edit")) == (True, 1)
+    await world.win(ADA, SAM)
+    assert (await world.cog.cancel_game(events[-1][1])).state == "finished"
+    assert (await world.cog.cancel_game(5), await world.cog.fetch_game(5)) == (None, None)
+    assert [name for name, _ in events] == ["start", "cancel", "start", "end"]
+
+
+async def test_each_game_has_one_of_end_and_cancel(world, events, url):
+    await world.press(LIN, await world.start(ADA, opponent=LIN), "Decline")
+    await world.start(SAM)
+    await world.start(KIM, level="easy")
+    board = await world.win(1, 2)
+    await world.play(board, 1, 2, "Rematch Rematch")
+    (await world.start(3, opponent=4)).deleted = True
+    await world.play(await world.start(5, opponent=6), 5, 6, "A1 B2")
+    await world.start(5, opponent=7)
+    await world.cog.forget(5)
+    await world.command(ADA, "ttt-mod end", MODERATOR, member=KIM)
+    await world.wait(1000)
+    await world.settle()
+    last = sorted(game_id for name, game_id in events if name != "start")
+    assert last == [game["id"] for game in rows(url, "games")]
+    assert [name for name, _ in events].count("start") == 4
+
+
+async def test_the_leaderboard_is_a_tuple_of_standings(world):
+    for _ in range(5):
+        await world.win(ADA, LIN)
+    first, second = await world.cog.fetch_leaderboard(GUILD, mode="classic")
+    assert (first, second.user_id) == (Standing(1, ADA, 1250, 5, 0, 0), LIN)
+    assert await world.cog.fetch_leaderboard(GUILD, mode="five") == ()
+
+
+async def test_a_seat_check_runs_for_every_seat_and_for_nothing_else(world):
+    seen = []
+
+    @world.cog.seat_check
+    async def note_it(interaction, game):
+        await world.cog.fetch_game(game.id)  # so it is in no transaction
+        seen.append((interaction.user.id, game.state, game.x_id, game.o_id))
+
+    board = await world.start(ADA)
+    await world.press(LIN, board, "A1")
+    await world.press(SAM, board, "A1")
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
+    await world.play(board, LIN, ADA, "Rematch Rematch")
+    waiting = [(ADA, ADA, None), (LIN, ADA, None), (LIN, LIN, ADA), (ADA, LIN, ADA)]
+    assert seen == [(member, "waiting", x, o) for member, x, o in waiting]
+    world.cog.remove_seat_check(note_it)
+    await world.start(SAM)
+    assert len(seen) == 4
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [(app_commands.CheckFailure("{No} @everyone"), "{No} @everyone"), (KeyError(1), "went wrong")],
+)
+async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplog, error, words):
+    board = await world.start(ADA, opponent=LIN)
+
+    @world.cog.seat_check
+    async def refuse(interaction, game):
+        raise error
+
+    for exchange in (await world.press(LIN, board, "A1"), await world.command(SAM, "tictactoe")):
+        assert words in exchange.private
+    assert [game["accepted_at"] for game in rows(url, "games")] == [None]
+    assert ("KeyError" in caplog.text) == isinstance(error, KeyError)
+
+
+async def test_a_slow_check_costs_no_answer_and_holds_up_no_other_press(world, discord, clock):
+    board, go_on, waiting = await world.start(ADA, opponent=LIN), asyncio.Event(), []
+    world.cog.seat_check(lambda *_: waiting.append(1) or go_on.wait())
+    slow = [
+        await discord.press(LIN, board, "A1"),
+        await discord.command(SAM, "tictactoe", opponent=KIM),
+    ]
+    await until(lambda: len(waiting) == 2)
+    clock.time_out(within=2.4)
+    await (await discord.press(ADA, board, "B2")).answered.wait()
+    await until(lambda: all(each.response_type for each in slow))
+    go_on.set()
+    await world.settle()
+    (posted,) = slow[1].standing
+    assert (board.grid, posted.private, posted.pinged) == ("O...X....", False, {KIM})
+
+
+async def test_a_subclass_s_interaction_check_covers_commands_and_buttons(url, clock):
+    class Picky(TicTacToeCog):
+        async def interaction_check(self, interaction):
+            if interaction.user.id == KIM:
+                await interaction.response.send_message(content="Not you.", ephemeral=True)
+            return interaction.user.id == ADA
+
+    async with Chat(url, clock, kind=Picky) as chat:
+        board = await chat.start(ADA)
+        for member, words in (LIN, "You can't do that here."), (KIM, "Not you."):
+            assert (await chat.press(member, board, "A1")).private == words
+            assert (await chat.command(member, "ttt help")).private == words
+
+
+async def test_commands_can_be_renamed_and_left_out(url, clock):
+    names = {"tictactoe": "xo", "ttt": "ox", "ttt games": None, "ttt help": "how", "ttt-mod": None}
+    async with Chat(url, clock, names=names | {"Play tic-tac-toe": None}) as chat:
+        assert sorted(each.name for each in chat.bot.tree.get_commands()) == [
+            "ox",
+            "ttt-settings",
+            "xo",
+        ]
+        board = await chat.show(ADA, "xo", opponent=LIN)
+        assert (await chat.press(SAM, board, "A1")).private.endswith("with /xo.")
+        assert (
+            await chat.command(SAM, "ox board")
+        ).private == "You have no open game in this channel."
+        helped = (await chat.command(ADA, "ox how")).private
+        assert ("`/ox board`" in helped, re.search("/t|/ox games", helped)) == (True, None)
+        assert "/ttt-settings" in (await chat.command(ADA, "ttt-settings", MANAGER)).private
+    assert chat.bot.tree.get_commands() == []
+
+
+@pytest.mark.parametrize("code", locales.NAMES)
+def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
+    ours = "tictactoe", "ttt", "ttt-settings", "ttt-mod"
+    renamed = locales.language(code, Names({name: f"x{n}" for n, name in enumerate(ours)}))
+    without = locales.language(code, Names(dict.fromkeys(ours)))
+    hints = [each.id for each in locales.read("de") if "/t" in str(each.id) and each.id]
+    assert len(hints) > 10
+    for english in hints:
+        assert ("/x" in renamed.gettext(english), "/t" in renamed.gettext(english)) == (True, False)
+        assert "/" not in without.gettext(english)
+        assert bool(without.gettext(english)) == ("/t" not in english.partition("\n")[0])
+
+
+@pytest.mark.parametrize(
+    "names", [{"chess": "c"}, {"ttt": "Two words"}, {"ttt": "tictactoe"}, {"ttt": 5}]
+)
+def test_a_bad_name_is_named(names):
+    with pytest.raises(ValueError, match=r"^names"):
+        TicTacToeCog(None, names=names)
+
+
+@pytest.mark.parametrize("page", ["docs/cog.md", "README.md"])
+async def test_the_manual_s_extensions_run(world, discord, load, page):
+    code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)[-1]
+    if page == "README.md":
+        body = "".join(f"    {line}\n" for line in code.splitlines())
+        pay = "    def pay(winner, loser, coins): bot.paid = winner, loser, coins\n"
+        await load(bets=f"import discord\nasync def setup(bot):\n{pay}{body}")
+        exchange = await world.command(ADA, "bet", friend=LIN, coins=5)
+    else:
+        await load(duels=code)
+        exchange = await world.command(ADA, "duel", rival=LIN)
+        newcomer = next(discord._ids)
+        assert "a week old" in (await world.command(newcomer, "tictactoe")).private
+    await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")
+    expected = (
+        ((ADA, LIN, 5), []) if page == "README.md" else (None, [(GUILD, ADA, 123456789012345678)])
+    )
+    assert (getattr(world.bot, "paid", None), discord.roles) == expected
+
+
+def test_the_reference_has_only_real_reasons_and_every_method():
+    page = (ROOT / "docs/api.md").read_text()
+    table = page[page.index("| `reason` | |") : page.index("## A game")]
+    reasons = re.findall(
+        r"`(\w+)`", " ".join(line.split("|")[1] for line in table.splitlines()[2:-1])
+    )
+    assert len(reasons) > 15
+    assert [reason for reason in reasons if reason.upper() not in Why.__members__] == []
+    methods = [name for name in vars(TicTacToeCog) if not name.startswith(("_", "cog_"))]
+    assert [name for name in methods if f"{name}(" not in page] == []

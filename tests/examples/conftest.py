@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+async def example(request, world, tmp_path, monkeypatch):
+    """Load the module's EXAMPLE through EXTENSIONS' own code, now and after each restart."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(EXAMPLES)
+    world.extensions = [request.module.EXAMPLE]
+    await world.bot.load_extensions(world.extensions)

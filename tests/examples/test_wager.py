@@ -1,0 +1,97 @@
+"""Every stake is paid or returned exactly once."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.standin.payloads import ADA, BOT, KIM, LIN, MODERATOR, SAM
+
+EXAMPLE = "wager"
+
+pytestmark = pytest.mark.usefixtures("example")
+
+
+def coins(*members):
+    with closing(sqlite3.connect("wagers.db")) as db:
+        balances = dict(db.execute("SELECT member, coins FROM balances"))
+    return [balances.get(member, 100) for member in members]
+
+
+async def bet(world, **opponent):
+    (board,) = (await world.command(ADA, "bet", coins=50, **opponent)).standing
+    assert ("50 coins each" in board.text, board.private) == (True, False)
+    return board
+
+
+@pytest.mark.parametrize(
+    ("squares", "after"),
+    [("A1 A2 B1 B2 C1", [150, 50]), ("A1 B2 B1 C1 A3 A2 C2 B3 C3", [100, 100])],
+)
+async def test_a_win_pays_and_a_tie_returns(world, squares, after):
+    board = await bet(world, opponent=LIN)
+    assert (coins(ADA, LIN), board.pinged) == ([50, 100], {LIN})
+    await world.play(board, ADA, LIN, squares)
+    await world.restart()
+    assert (coins(ADA, LIN), board.controls) == (after, ["Review"])
+    assert f"🪙 {after[0]}" in (await world.show(ADA, "coins")).text
+
+
+@pytest.mark.parametrize(("squares", "after"), [("A1", [100, 100]), ("A1 B2", [50, 150])])
+async def test_a_timeout_pays_only_a_game_that_was_under_way(world, squares, after):
+    await world.play(await bet(world, opponent=LIN), ADA, LIN, squares)
+    await world.wait(400)
+    assert coins(ADA, LIN) == after
+
+
+async def test_a_decline_and_a_moderator_s_end_return_the_stakes(world):
+    board = await bet(world, opponent=LIN)
+    await world.press(LIN, board, board.buttons[-1]["custom_id"])
+    assert coins(ADA, LIN) == [100, 100]
+    await world.play(await bet(world, opponent=SAM), ADA, SAM, "A1 B2")
+    assert coins(ADA, SAM) == [50, 50]
+    await world.command(KIM, "ttt-mod end", MODERATOR, member=ADA)
+    assert coins(ADA, SAM) == [100, 100]
+
+
+async def test_of_two_who_race_for_the_seat_only_one_plays_and_both_are_settled(world, discord):
+    both_paid = asyncio.Barrier(2)
+    board = await bet(world)
+    await world.press(ADA, board, "A1")
+    world.cog.seat_check(lambda *_: both_paid.wait())
+    for member in (LIN, SAM):
+        await discord.press(member, board, "A2")
+    await world.settle()
+    assert coins(ADA, LIN, SAM) == [50, 50, 50]
+    seated, other = (LIN, SAM) if f"<@{LIN}>" in board.text else (SAM, LIN)
+    await world.play(board, ADA, seated, "B1 B2 C1")
+    assert coins(ADA, seated, other) == [150, 50, 100]
+
+
+async def test_a_kill_between_the_result_and_the_listener_is_settled_at_the_start(world):
+    board = await bet(world, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await world.bot.remove_cog("Wagers")
+    await world.press(ADA, board, "C1")
+    assert coins(ADA, LIN) == [50, 50]
+    for _ in range(2):
+        await world.restart(killed=True)
+        assert coins(ADA, LIN) == [150, 50]
+
+
+async def test_nobody_sits_down_without_the_coins_and_a_refusal_costs_nothing(world):
+    assert "need 101 coins" in (await world.command(ADA, "bet", coins=101, opponent=LIN)).private
+    assert "yourself" in (await world.command(ADA, "bet", coins=5, opponent=ADA)).private
+    first, second = await bet(world, opponent=LIN), await bet(world, opponent=SAM)
+    third = (await world.command(KIM, "bet", coins=60, opponent=LIN)).standing[0]
+    await world.press(LIN, first, "A1")
+    assert "need 60 coins" in (await world.press(LIN, third, "A1")).private
+    assert (coins(ADA, LIN, KIM), second.is_over) == ([0, 50, 40], False)
+
+
+async def test_the_computer_wins_no_coins(world):
+    board = await bet(world, opponent=BOT)
+    await world.press(ADA, board, "A1")
+    await world.resign(ADA, board)
+    assert coins(ADA) == [100]
