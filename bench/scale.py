@@ -15,6 +15,7 @@ from typing import Any
 
 from bench.driver import Subject, running
 from bot.game.clock import DAY, GRACE, Trouble
+from bot.game.ratings import month_of
 from bot.service import sync
 from bot.store import games as stored
 from bot.store.database import Database
@@ -63,6 +64,11 @@ def fill(path: Path, finished: int) -> int:
             "INSERT INTO rungs SELECT guild_id, mode, CAST(mu AS INTEGER), count(*)"
             " FROM records GROUP BY 1, 2, 3"
         )
+        for month in range(month_of(now) - 11, month_of(now) + 1):  # all play every month
+            connection.execute(
+                f"INSERT INTO ttt_months SELECT user_id, guild_id, mode, {month},"
+                " CAST(10 * mu AS INTEGER) - 250, 4, 4, 0 FROM records"
+            )
         connection.execute(
             "INSERT OR IGNORE INTO rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
             " 1, 0, 0 FROM games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
@@ -90,6 +96,10 @@ class Site:
     async def leaderboard(self) -> float:
         """The bot's CPU for /ttt leaderboard, from a member in any place."""
         return await self._command("ttt leaderboard", dict)
+
+    async def month(self) -> float:
+        """The same, for this month's."""
+        return await self._command("ttt leaderboard", lambda: {"period": "month"})
 
     async def timeouts(self) -> float:
         """The CPU for the loop's queries in a second in which 100 games run out of time."""
@@ -145,7 +155,7 @@ async def main(finished: int, rounds: int) -> None:
                 f"{paths[path]} finished games, {members} members: {path.stat().st_size >> 20} MB"
             )
         measures: list[Callable[[Site], Awaitable[float]]]
-        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.start]
+        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.month, Site.start]
         for measure in measures:
             costs = [[await measure(site) for site in sites] for _ in range(rounds)]
             large, small = map(median, zip(*costs, strict=True))

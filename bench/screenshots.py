@@ -29,6 +29,7 @@ from bot.store import games
 from bot.store import puzzles as progress
 
 WIDTH = 390
+TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
 
 
 class Studio:
@@ -36,7 +37,7 @@ class Studio:
 
     def __init__(self, env: simcord.Env, cog: TicTacToeCog, folder: Path, only: list[str]) -> None:
         self.env, self.app, self.folder, self.only = env, cog._app, folder, only
-        guild = env.create_guild()
+        self.guild = guild = env.create_guild()
         self.channel = guild.create_text_channel("games")
         managers = guild.create_role(
             "Managers", permissions=discord.Permissions(administrator=True)
@@ -44,6 +45,7 @@ class Studio:
         self.ada = guild.add_member(env.create_user("ada"), roles=[managers])
         self.lin = guild.add_member(env.create_user("lin"))
         self.sam = guild.add_member(env.create_user("sam"))
+        self.mod = guild.add_member(env.create_user("kim"), roles=[managers])
         ids = {
             name: discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id for name in NAMES
         }
@@ -118,6 +120,24 @@ async def classic(s: Studio) -> None:
     await s.press(s.ada, board, "Rematch")
     await s.shoot("classic-8-rematch", board)
     await s.press(s.ada, board, "Cancel")
+    await s.shoot("classic-8-unplayed", board)
+    board = await s.slash("tictactoe", opponent=s.lin)
+    await s.shoot("classic-8-joined", await s.slash("tictactoe", s.lin, opponent=s.ada))
+    for order in (s.ada, s.lin), (s.lin, s.ada):
+        for number, square in enumerate(TIE.split()):
+            await s.press(order[number % 2], board, square)
+        for member in order if order[0] is s.ada else ():
+            await s.press(member, board, "Rematch")
+    await s.press(s.ada, board, "Try Vanishing")
+    await s.shoot("classic-8-two-ties", board)
+    long_name = s.guild.add_member(s.env.create_user("wolfgang_amadeus_mozart_the_2nd"))
+    board = await s.slash("tictactoe", opponent=long_name)
+    for number, square in enumerate(("A1", "B2", "C3")):
+        await s.press((s.ada, long_name)[number % 2], board, square)
+        await s.shoot(f"classic-8-long-name-{number}", board)
+    await s.slash("ttt-mod end", s.mod, member=long_name)
+    await s.env.advance_time(2)
+    await s.shoot("classic-8-void", board)
 
 
 async def modes(s: Studio) -> None:
@@ -150,7 +170,7 @@ async def other_marks(s: Studio) -> None:
     await s.play(board, "A1 B2 B1 C1 A3 A2")
     await s.shoot("marks-standard", board)
     s.app.emoji.uploaded = uploaded
-    await s.shoot("list-settings", await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶"))
+    await s.shoot("list-settings", await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶", move_seconds=86_400))
     await s.play(board, "C2 C3")
     await s.shoot("marks-own", board)
     await s.slash("ttt-settings", reset="all")
@@ -177,6 +197,7 @@ async def lists(s: Studio) -> None:
     """The screens of /ttt, and a challenge that lapses."""
     for name in ("help", "stats", "leaderboard", "games", "challenges", "forget"):
         await s.shoot(f"list-{name}", await s.slash(f"ttt {name}"))
+    await s.shoot("list-month", await s.slash("ttt leaderboard", period="month"))
     await s.slash("ttt-settings", invite_seconds=15)
     board = await s.slash("tictactoe", s.lin, opponent=s.ada)
     await s.env.advance_time(20)
@@ -236,6 +257,7 @@ async def learning(s: Studio) -> None:
     await s.shoot("ladder-3-stats", await s.slash("ttt stats"))
     await s.shoot("list-mod-remove", await s.slash("ttt-mod remove", member=s.lin))
     await s.shoot("list-mod-ban", await s.slash("ttt-mod ban", member=s.lin))
+    await s.shoot("list-mod-bans", await s.slash("ttt-mod bans"))
 
 
 async def main(folder: Path, only: list[str]) -> None:

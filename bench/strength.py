@@ -1,6 +1,7 @@
-"""Measures the computer, against its own lower levels and against OpenSpiel's tree search.
+"""Measures the computer, against its lower levels, a novice and OpenSpiel's tree search.
 
 python -m bench.strength ladder ultimate --games 40
+python -m bench.strength novice five --games 1000
 python -m bench.strength mcts ultimate --games 60 --simulations 20000
 """
 
@@ -15,6 +16,7 @@ from statistics import mean
 from bot import choose_move
 from bot.core.computer import SKILLS
 from bot.core.modes import MODES, replay
+from bot.core.search.alphabeta import sound_moves
 
 Player = Callable[[Sequence[int]], int]  # it takes the moves so far, and gives the next
 
@@ -38,6 +40,11 @@ class Computer:
         square = choose_move(board, self.level, self.rng, self.seconds)
         self.times.append(time.process_time() - start)
         return square
+
+
+def novice(mode: str, rng: random.Random) -> Player:
+    """Return a player who takes a win, blocks one, and otherwise moves at random."""
+    return lambda moves: rng.choice(sound_moves(replay(mode, moves).node()))
 
 
 def openspiel_mcts(mode: str, simulations: int, seed: int) -> Player:
@@ -110,7 +117,7 @@ def match(ours: Computer, theirs: Player, their_name: str, games: int) -> None:
 def main() -> None:
     """Run the matches that the command line asks for."""
     parser = argparse.ArgumentParser(description="Measure the computer's strength.")
-    parser.add_argument("opponent", choices=["ladder", "mcts"], help="the level below, or MCTS")
+    parser.add_argument("opponent", choices=["ladder", "novice", "mcts"])
     parser.add_argument("mode", choices=MODES)
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--simulations", type=int, default=20_000, help="for each MCTS action")
@@ -125,6 +132,8 @@ def main() -> None:
     if args.opponent == "ladder":
         for lower, higher in pairwise(SKILLS):
             match(computer(higher), computer(lower), lower, args.games)
+    elif args.opponent == "novice":
+        match(computer("medium"), novice(args.mode, rng), "a novice", args.games)
     elif args.mode in OPENSPIEL_GAMES:
         mcts = openspiel_mcts(args.mode, args.simulations, args.seed)
         match(computer("master"), mcts, f"MCTS at {args.simulations:,}", args.games)

@@ -34,6 +34,14 @@ def audit(url, clock_was_set=False):
     check_totals(played, stored["records"], stored["rivals"])
     rated = [game for game in played if game["x_change"] is not None]
     check_ratings_join_up(rated, stored["records"])
+    gains = Counter()
+    for row in stored["ttt_months"]:
+        gains[row["user_id"], row["guild_id"], row["mode"]] += row["gain"]
+    for row in stored["records"]:
+        if row["rated"]:
+            assert (
+                gains[row["user_id"], row["guild_id"], row["mode"]] == round(row["mu"] * 40) - 1000
+            )
     if not clock_was_set:
         check_ratings(rated, stored["records"])
     ranked = (row for row in stored["records"] if row["rated"] >= 5)
@@ -50,7 +58,9 @@ def check_rules(game):
         board.move(board.turn, square)
     ending, winner = game["ending"], game["winner"]
     assert game["x_id"] != game["o_id"], game
-    assert (ending == "tie") == board.is_tie(), game
+    if ending == "tie" and not board.is_tie():  # early, or on time
+        assert not board.can_win(3 - board.turn), game
+    assert ending == "tie" or not board.is_tie(), game
     assert (ending == "line") == (board.is_win(1) or board.is_win(2)), game
     if ending in ("declined", "withdrawn", "lapsed"):
         assert len(moves) < 2, game

@@ -73,6 +73,7 @@ class Chat(Members):
     async def __aenter__(self):
         await self.bot.__aenter__()
         self.bot.tree.fetch_commands = AsyncMock(return_value=[])
+        self.bot.http.delete_message = AsyncMock()
         await self.bot.add_cog(self.cog)
         self.app.editor.edit = self._edit_by_token
         return self
@@ -130,6 +131,7 @@ class Chat(Members):
         interaction = SimpleNamespace(
             client=Mock(user=discord.Object(payloads.BOT)),
             id=number,
+            data={},
             token=f"token-{number}",
             type=kinds.component if pressed else kinds.application_command,
             user=discord.Object(member_id),

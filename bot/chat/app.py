@@ -34,6 +34,7 @@ from .rest.emoji import AppEmoji
 from .rest.sender import Sender
 from .sync.gateway import Gateway
 from .sync.loop import Loop
+from .sync.pings import Pings
 from .sync.receipts import Receipts
 from .sync.trouble import Troubles
 from .sync.updater import BoardUpdater
@@ -93,7 +94,8 @@ class App:
         self.sender = sender = Sender(db, self.emoji)
         announce = partial(extensions.announce, bot.dispatch)
         self.boards = BoardUpdater(db, clock, receipts, editor, sender, searches, tasks, announce)
-        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, tasks)
+        self.pings = pings = Pings(bot, db)
+        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, pings, tasks)
         admission = Admission(clock, troubles.note)
         self.intake = Intake(db, clock, admission, self.checks, tasks, pictures, self.names)
         self.challenger = Challenger(self.boards, self.checks, self.clocks)
@@ -113,7 +115,9 @@ class App:
         settings = SettingsCommands(intake, db, self.clocks)
         buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
         buttons |= Reviews(db, self.searches, self.sender).buttons
-        presses = Presses(intake, self.checks, db, boards, self.sender, self.clocks, buttons)
+        presses = Presses(
+            intake, self.checks, db, boards, self.pings, self.sender, self.clocks, buttons
+        )
 
         ours: list[Command] = [
             *challenges.commands(self.names),

@@ -15,9 +15,10 @@ from ..errors import SetupError, Unavailable
 from ..game.clock import PACES
 from ..game.game import Terms
 from ..game.preferences import LONGEST_CLOCK, Clocks
+from ..game.ratings import PERIODS
 from ..game.refusals import Refused, Why
 from ..locales.names import Names
-from ..service import members, moderation, start
+from ..service import leaderboard, moderation, start
 from ..store import games, standings
 from ..store.engine import DEFAULT_URL
 from . import arguments
@@ -167,17 +168,15 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         )
 
     async def fetch_leaderboard(
-        self, guild_id: int, *, mode: str | None = None
+        self, guild_id: int, *, mode: str | None = None, period: str = "all"
     ) -> tuple[Standing, ...]:
         """Return the first hundred of a server's leaderboard."""
-        arguments.check_one_of(mode=(mode, MODES))
+        arguments.check_one_of(mode=(mode, MODES), period=(period, PERIODS))
         server = arguments.snowflake("guild_id", guild_id).id
+        query = leaderboard.Query(server, mode, period or "all", size=LEADERS)
         with self._refusing():
-            board = await self._app.db.run(members.leaderboard, server, mode, 0, 0, LEADERS)
-        return tuple(
-            Standing(place, r.user_id, r.rating, r.wins, r.losses, r.ties)
-            for place, r in enumerate(board.leaders, 1)
-        )
+            board = await self._app.db.run(leaderboard.look_up, query, 0, self._app.clock.now())
+        return tuple(Standing(place, *entry) for place, entry in board.leaders)
 
     async def forget(self, user_id: int) -> None:
         """Resign a member's open games and erase their data, as /ttt forget does."""

@@ -73,6 +73,7 @@ class Standing:
     wins: int
     losses: int
     ties: int
+    gain: int | None = None  # in a month's leaderboard
 
 
 def info(game: Game) -> GameInfo:

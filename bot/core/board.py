@@ -5,7 +5,8 @@ import pickle
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from .geometry import Line, find_line, grid_name, lines_of, other, turned
+from . import N_
+from .geometry import Line, find_line, grid_name, lines_of, open_lines, other, turned
 from .search.lines import LinesNode
 from .search.node import SOLVABLE, WIN, Node, one_move_earlier
 
@@ -33,6 +34,8 @@ class Board:
     side: ClassVar[int]
     lines: ClassVar[tuple[Line, ...]]
     reuses_buttons: ClassVar[bool] = False  # one button can mean a new move a moment later
+    ends_early: ClassVar[bool] = False  # in Discord, as a tie, once neither player `can_win`
+    why_tied: ClassVar[str] = N_("No line is possible any more.")
 
     def __init__(self) -> None:
         """Start with every square free."""
@@ -56,6 +59,11 @@ class Board:
     @property
     def fading(self) -> int | None:
         """The square whose mark the next move removes, in a mode that removes marks."""
+        return None
+
+    @property
+    def moves_to_tie(self) -> int | None:
+        """How many moves are left, in a mode that has a limit."""
         return None
 
     def boards_won(self, player: int) -> int:
@@ -107,6 +115,14 @@ class Board:
         """Tell whether `player` has won, which is by filling a line."""
         return player in (1, 2) and bool(self.winning_line(player))
 
+    def can_win(self, player: int) -> bool:
+        """Tell whether `player` might still fill a line. Under other rules, suppose so."""
+        if self._has_own_rules():
+            return True
+        left = (self._board.count(0) + (player == self.turn)) // 2
+        lines = open_lines(self._board, self.lines, player)
+        return any(sum(not self._board[square] for square in line) <= left for line in lines)
+
     def is_tie(self) -> bool:
         """Tell whether the board is full and nobody has won."""
         return self.board_full() and not self.is_win(1) and not self.is_win(2)
@@ -128,9 +144,12 @@ class Board:
 
     def node(self) -> Node:
         """Return the position as the search sees it. A large mode can supply a faster view."""
-        if any(getattr(type(self), name) is not getattr(Board, name) for name in _RULES):
+        if self._has_own_rules():
             return _BoardNode.of(self)
         return LinesNode.of(self.cells, self.lines, self.turn, self.is_win(other(self.turn)))
+
+    def _has_own_rules(self) -> bool:
+        return any(getattr(type(self), name) is not getattr(Board, name) for name in _RULES)
 
     def turned(self, square: int, way: int) -> int:
         """Return where `square` goes when the board is turned or mirrored in one of eight ways."""

@@ -21,6 +21,11 @@ SKILLS: dict[str, Skill | None] = {
     "hard": Skill(careful=True, depths=(1, 1, 3, 4, 4, 4), slack=25),
     "master": None,
 }
+# On a large board, looking even one move ahead is far beyond a newcomer.
+_ON_LARGE_BOARDS = SKILLS | {
+    "easy": Skill(careful=False, depths=(0,), slack=100),
+    "medium": Skill(careful=True, depths=(0,), slack=60),
+}
 
 
 def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1.0) -> int:
@@ -33,7 +38,7 @@ def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1
     if board.is_over():
         raise ValueError("the game is over, so there is no move to choose")
 
-    node, skill = board.node(), SKILLS[level]
+    node, skill = board.node(), (_ON_LARGE_BOARDS if board.side > 3 else SKILLS)[level]
     if skill is None:
         squares = node.moves()
         if len(squares) > 1:

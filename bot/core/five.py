@@ -11,3 +11,4 @@ class Five(Board):
     rule = N_("Get four in a row.")
     side = 5
     lines = lines_of(5, 4)
+    ends_early = True

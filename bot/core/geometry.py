@@ -1,6 +1,6 @@
 """Squares, lines and the two players: what both the boards and the search build on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 Line = tuple[int, ...]
@@ -42,3 +42,9 @@ def find_line(cells: Sequence[int], lines: Sequence[Line], player: int) -> Line:
     """Return the first of `lines` that `player` fills, or an empty tuple."""
     held = {index for index, content in enumerate(cells) if content == player}
     return next(filter(held.issuperset, lines), ())
+
+
+def open_lines(cells: Sequence[int], lines: Sequence[Line], player: int) -> Iterator[Line]:
+    """Yield those of `lines` in which every place is free or `player`'s."""
+    usable = {index for index, content in enumerate(cells) if content in (0, player)}
+    return filter(usable.issuperset, lines)

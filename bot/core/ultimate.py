@@ -2,7 +2,7 @@
 
 from . import N_
 from .board import Board, Line, find_line, grid_name, lines_of
-from .geometry import turned
+from .geometry import open_lines, turned
 from .search.node import Node
 from .search.ultimate import UltimateNode
 
@@ -14,11 +14,14 @@ class Ultimate(Board):
 
     title = N_("Ultimate")
     rule = N_(
-        "Take three small boards in a row. The square you pick is your opponent's next board."
+        "Three in a row wins a small board, and three small boards in a row win the game. "
+        "The square you pick is your opponent's next board. "
+        "A won or full board is closed: whoever is sent there may pick any open one."
     )
+    why_tied = N_("Nobody can get three small boards in a row. Having more boards doesn't win.")
     side = 9
     lines = lines_of(3, 3)  # serve for the cells of a small board, and for the boards
-    reuses_buttons = True
+    reuses_buttons = ends_early = True
 
     def __init__(self) -> None:
         """Start with every square free, and a free choice of small board."""
@@ -68,6 +71,15 @@ class Ultimate(Board):
     def winning_line(self, player: int) -> Line:
         """Return three small boards in line that `player` has won, or an empty tuple."""
         return find_line(self._owners, self.lines, player)
+
+    def can_win(self, player: int) -> bool:
+        """Tell whether some line has only small boards that `player` has won or still could."""
+
+        def is_blocked(small: int) -> bool:
+            return not any(open_lines(self._board[9 * small : 9 * small + 9], self.lines, player))
+
+        owners = [owner or DRAWN * is_blocked(small) for small, owner in enumerate(self._owners)]
+        return any(open_lines(owners, self.lines, player))
 
     def node(self) -> Node:
         """Return the position as the search sees it."""

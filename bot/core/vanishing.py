@@ -15,6 +15,7 @@ class Vanishing(Board):
 
     title = N_("Vanishing")
     rule = N_("Get three in a row, but your fourth mark removes your oldest. A tie at 60 moves.")
+    why_tied = N_("Nobody made a line in 60 moves.")
     side = 3
     lines = lines_of(3, 3)
     reuses_buttons = True
@@ -36,6 +37,11 @@ class Vanishing(Board):
         marks = self._marks[self.turn]
         return marks[0] if len(marks) == KEPT and not self.is_over() else None
 
+    @property
+    def moves_to_tie(self) -> int:
+        """How many moves are left."""
+        return MOVE_LIMIT - self._played
+
     def next_to_go(self) -> list[int]:
         """List the oldest mark of each player who has three."""
         return [marks[0] for marks in self._marks.values() if len(marks) == KEPT]
@@ -55,7 +61,7 @@ class Vanishing(Board):
     def node(self) -> Node:
         """Return the position as the search sees it."""
         mine, theirs = self._marks[self.turn], self._marks[other(self.turn)]
-        return VanishingNode.of(mine, theirs, MOVE_LIMIT - self._played)
+        return VanishingNode.of(mine, theirs, self.moves_to_tie)
 
     def _position(self) -> object:
         return self._marks, self.turn

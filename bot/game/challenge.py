@@ -9,9 +9,14 @@ from .turns import check_open
 
 def is_early(game: Game, member: int) -> bool:
     """Tell whether `member` could accept the challenge, but does not have the next move."""
+    return can_join(game, member) and game.turn == game.seats.challenger
+
+
+def can_join(game: Game, member: int) -> bool:
+    """Tell whether the game is a challenge that `member` could accept."""
     seats = game.seats
-    may_join = seats.of(seats.invited) == member or (seats.has(OPEN) and not seats.has(member))
-    return may_join and not (game.ending or game.accepted) and game.turn == seats.challenger
+    is_invited = seats.of(seats.invited) == member or (seats.has(OPEN) and not seats.has(member))
+    return is_invited and not (game.ending or game.accepted)
 
 
 def accept(game: Game, member: int, now: int) -> Game:

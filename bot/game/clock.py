@@ -11,6 +11,7 @@ DAY = 24 * HOUR
 
 WARNING = 20 * SECOND
 GRACE = 3 * SECOND  # for a press made just in time to arrive
+REMINDER = 2 * HOUR  # before the deadline, at a pace that always pings
 RETRY = 25 * SECOND  # an edit that has not landed by then is taken never to land
 
 
@@ -41,6 +42,12 @@ class Clock(NamedTuple):
     moved_at: int = 0  # the start, until the first move
     deadline: int | None = None
     warned: bool = False
+    reminded: bool = False
+
+    @property
+    def pings_always(self) -> bool:
+        """Whether its players are not expected to watch the board."""
+        return PACES[self.pace or "normal"].pings_always
 
     def at_pace(self, pace: str | None) -> "Clock":
         """Return the clock that this one becomes at a pace."""

@@ -21,13 +21,19 @@ RESULTS = Reason.LINE, Reason.TIE, Reason.TIME, Reason.RESIGNED  # only these le
 
 
 class Remark(StrEnum):
-    """What a finished board says of its result."""
+    """What a finished board says of its ending."""
 
     FIRST_WIN = "first_win"  # over this level, in this mode
-    NOT_A_SERVER = "not_a_server"  # this and the rest say why no rating moved
+    NOT_A_SERVER = "not_a_server"  # this and the next three say why no rating moved
     NO_SHOW = "no_show"
     DAILY_LIMIT = "daily_limit"
     PAIR_LIMIT = "pair_limit"
+    MODERATOR = "moderator"  # this and the rest say why it is void
+    HOST = "host"
+    NO_BOARD = "no_board"
+    OVERDUE = "overdue"
+    IDLE = "idle"
+    MADE_ROOM = "made_room"
 
 
 class Ending(NamedTuple):

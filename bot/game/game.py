@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..core.board import Board
 from ..core.modes import VARIANT_OF, replay
 from .clock import DAY, RETRY, Clock
-from .ending import RESULTS, Ending, Reason
+from .ending import RESULTS, Ending, Reason, Remark
 from .message import Message
 from .seats import COMPUTER, Seats
 
@@ -23,7 +23,11 @@ class Series(NamedTuple):
     o_wins: int = 0
     ties: int = 0
     offer: int = 0  # the player who offers a rematch
-    next_id: int | None = None
+    next_id: int | None = None  # the game that the message has passed to
+    previous_id: int | None = None
+    tie_run: int = 0  # the ties in a row just before this game
+    offer_mode: str | None = None  # if the offer is of another mode
+    called_off: bool = False  # its rematch came to nothing, and gave the message back
 
 
 class Terms(NamedTuple):
@@ -94,6 +98,12 @@ class Game(NamedTuple):
         return self.is_binding and not (self.ending or self.seats.level)
 
     @property
+    def is_played_out(self) -> bool:
+        """Whether the board leaves nothing to play for."""
+        board = self.board
+        return board.is_over() or (board.ends_early and not (board.can_win(1) or board.can_win(2)))
+
+    @property
     def has_result(self) -> bool:
         """Whether the game ended in a win or a tie."""
         return self.ending is not None and self.ending.reason in RESULTS
@@ -130,15 +140,22 @@ class Game(NamedTuple):
         """Return the game with these fields of its message changed."""
         return self._replace(message=self.message._replace(**changes))
 
+    def with_series(self, **changes: Any) -> "Game":
+        """Return the game with these fields of its series changed."""
+        return self._replace(series=self.series._replace(**changes))
+
     def begun(self, now: int) -> "Game":
         """Start a new game, by today's rules."""
         return self._replace(variant=VARIANT_OF.get(self.mode)).with_new_turn(now)
 
     def with_new_turn(self, now: int) -> "Game":
         """Start the clock of the player to move."""
-        return self.with_clock(moved_at=now, deadline=now + self.turn_length, warned=False)
+        deadline = now + self.turn_length
+        return self.with_clock(moved_at=now, deadline=deadline, warned=False, reminded=False)
 
-    def ended(self, reason: Reason, now: int, winner: int = 0) -> "Game":
+    def ended(
+        self, reason: Reason, now: int, winner: int = 0, remark: Remark | None = None
+    ) -> "Game":
         """End the game."""
-        game = self._replace(ending=Ending(reason, now, winner), chosen=None)
+        game = self._replace(ending=Ending(reason, now, winner, remark), chosen=None)
         return game.with_clock(deadline=None, warned=False)

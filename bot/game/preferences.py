@@ -19,6 +19,7 @@ CAP_RANGE = 1, 100
 
 # Discord's picker has a server's emoji, and the letters that flags are made of, beside Unicode's.
 _DISCORDS_OWN = re.compile(r"<a?:\w{2,32}:\d{17,20}>|[\U0001F1E6-\U0001F1FF]", re.ASCII)
+_LIKE_X, _LIKE_O = ("❌", "✖️", "❎"), ("⭕", "🅾️", "🔘")
 
 
 class Clocks(NamedTuple):
@@ -125,8 +126,10 @@ class Preferences:
         show="#{:06X}".format,
     )
 
-    def __post_init__(self) -> None:
-        if self.x_mark and self.x_mark == self.o_mark:
+    def check_marks(self) -> None:
+        """Refuse two marks that look alike, counting the usual one where a side has none."""
+        xs = [self.x_mark] if self.x_mark else _LIKE_X
+        if any(mark in xs for mark in ([self.o_mark] if self.o_mark else _LIKE_O)):
             raise Refused(Why.SAME_MARKS)
 
     def clock(self, defaults: Clocks) -> Clock:

@@ -1,16 +1,21 @@
 """A member's record in one mode, and how a result changes it."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from math import inf
 
 from openskill.models import PlackettLuce
 
-from .clock import DAY
+from ..core import N_
+from .clock import DAY, SECOND
 
 RANKED_AFTER = 5  # a member is ranked after this many rated games
 RATED_PER_DAY = 10  # the same two members get this many rated games a day
 # A member can be this many points up from games with one opponent, for this long.
 PAIR_ALLOWANCE, PAIR_MEMORY = 250, 90 * DAY
+
+# Posted buttons hold a period's place in this table, so new ones go at the end.
+PERIODS = {"all": N_("All time"), "month": N_("This month"), "last-month": N_("Last month")}
 
 _MODEL = PlackettLuce()
 _POINTS_PER_MU = 40  # a newcomer's 25 shows as 1000
@@ -37,6 +42,11 @@ class Record:
         """The mean, scaled. Not `ordinal()`, which rises with any games at all, even ties."""
         return round(self.mu * _POINTS_PER_MU)
 
+    @property
+    def mu_above(self) -> float:
+        """The mean at which the next higher rating begins."""
+        return (self.rating + 0.5) / _POINTS_PER_MU
+
     def count(self, player: int, winner: int) -> None:
         """Add a game in which this member sat as `player`."""
         self.streak = self.streak + 1 if winner == player else 0
@@ -46,6 +56,12 @@ class Record:
             self.wins += 1
         else:
             self.losses += 1
+
+
+def month_of(time: int) -> int:
+    """Return the number of a time's month, by UTC."""
+    date = datetime.fromtimestamp(time // SECOND, UTC)
+    return 12 * date.year + date.month - 1
 
 
 def rate(x: Record, o: Record, winner: int, allowances: tuple[float, float] = (inf, inf)) -> float:

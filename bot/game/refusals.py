@@ -18,6 +18,7 @@ class Why(Enum):
     COMPUTER_THINKING = N_("It's not your turn. The computer is thinking.")
     NOT_YOUR_GAME = N_("This is not your game.\nStart your own with /tictactoe.")
     SQUARE_TAKEN = N_("That square is taken. Pick a free one.")
+    BOARD_CLOSED = N_("That small board is closed. Pick one that is still open.")
     NO_EDGE = N_("The first move can't be on an edge. Take a corner or the centre.")
     GAME_OVER = N_("This game is over.")
     BOARD_CHANGED = N_("The board changed before your press arrived. Have another look.")
@@ -29,12 +30,16 @@ class Why(Enum):
     NO_SUCH_GAME = N_("This game no longer exists.\nStart a new one with /tictactoe.")
     ELSEWHERE = N_("This game is played on another message: {boards}")
     QUESTION_LAPSED = N_("That question has lapsed. If you still want to, press Resign again.")
+    NO_REVIEW = N_("There is nothing to review in that game.")
     NO_GAME_HERE = N_("You have no open game in this channel.\nSee /ttt games for the others.")
     MOVED_LATELY = N_("That board has only just moved. You can move it again {when}: {boards}")
     UNKNOWN_BUTTON = N_("I don't recognise that button.\nStart a new game with /tictactoe.")
     UNKNOWN_COMMAND = N_("That command or option has changed. Reload Discord and try again.")
 
     YOURSELF = N_("You can't challenge yourself. Pick another member, or me to play the computer.")
+    OWN_CHALLENGE = N_("That button is for your opponent.\nChallenge them again with /tictactoe.")
+    NOT_IN_SERVER = N_("{member} is not in this server, so could not answer.")
+    CANNOT_SEE = N_("{member} can't see this channel. Challenge them in one that they can.")
     OTHER_BOT = N_("Other bots can't play. Pick a member, or me to play the computer.")
     LEVEL_WITH_MEMBER = N_(
         "The level option is only for games against the computer. "
@@ -67,11 +72,14 @@ class Why(Enum):
     )
 
     PUZZLE_OVER = N_("That puzzle is over.\nGet today's with /ttt puzzle.")
+    NOT_SOLVED = N_("You have no solved puzzle to share.\nGet today's with /ttt puzzle.")
     ALREADY_SHARED = N_("You have already shared this result here.")
 
     # Translators: Here and below, name the permission as Discord does in your language.
     NOT_A_MODERATOR = N_("You need the Timeout Members permission to do this.")
     SERVERS_ONLY = N_("This works only in a server that has added me.")
+    NOT_BANNED = N_("{member} is not banned here, so nothing was changed.")
+    NO_STANDINGS = N_("{member} has no ratings or stats here, so nothing was changed.")
     NOT_A_MANAGER = N_("You need the Manage Server permission to do this.")
     BAD_CLOCK = N_("A clock has to be from {low} to {high} seconds.")
     BAD_CAP = N_("Games per channel has to be a whole number from {low} to {high}.")
@@ -80,6 +88,7 @@ class Why(Enum):
     BAD_LANGUAGE = N_(
         "I don't have that language. Pick one from the list that appears as you type."
     )
+    WHICH_LANGUAGE = N_("Several languages match. Pick one of these: {languages}")
     BAD_COLOUR = N_("A colour is six hexadecimal digits, such as #5865F2.")
 
     NOT_ALLOWED = N_("You can't do that here.")
@@ -103,14 +112,14 @@ class Refused(Exception):
         when: int = 0,
         boards: Sequence[Message] = (),
         words: str = "",
-        **numbers: int,
+        **values: object,
     ) -> None:
         super().__init__(why.name)
         self.why = why
         self.member = member
         self.when = when
         self.boards = boards
-        self.numbers = numbers
+        self.values = values
         self.words = words  # in place of the usual ones
 
     @property

@@ -22,28 +22,32 @@ def score(game: Game) -> tuple[int, int, int]:
     return x_wins + (game.winner == 1), o_wins + (game.winner == 2), ties + tied
 
 
-def press(game: Game, member: int, game_id: int, clock: Clock, now: int) -> Game:
-    """Offer a rematch or, if it is then agreed, return it."""
-    player, offer = game.seats.player_of(member), game.series.offer
-    if not is_possible(game):
+def other_mode(game: Game) -> str | None:
+    """Return the mode to offer beside a rematch. In classic, good players always tie."""
+    return "vanishing" if game.mode == "classic" and _tie_run(game) >= 2 else None
+
+
+def press(game: Game, member: int, mode: str | None, game_id: int, clock: Clock, now: int) -> Game:
+    """Offer a rematch, with None in the same mode, or if it is then agreed, return it."""
+    player = game.seats.player_of(member)
+    if not is_possible(game) or mode not in (None, other_mode(game)):
         raise Refused(Why.NO_REMATCH)
+    offer = game.series.offer if game.series.offer_mode == mode else 0
     if offer == player:
         raise Refused(Why.ALREADY_OFFERED, member=game.seats.of(other(player)))
-    offered = game._replace(series=game.series._replace(offer=offer or player))
-    return (
-        following(offered, game_id, clock, now)
-        if offer or game.seats.level
-        else offered.with_new_turn(now)
-    )
+    offered = game.with_series(offer=offer or player, offer_mode=mode, called_off=False)
+    if offer or game.seats.level:
+        return following(offered, game_id, clock, now)
+    return offered.with_new_turn(now)
 
 
 def following(game: Game, game_id: int, clock: Clock, now: int) -> Game:
     """Return the rematch that is on offer: a new game, with the sides swapped."""
     x_wins, o_wins, ties = score(game)
     seats = Seats(game.seats.o, game.seats.x, other(game.series.offer), game.seats.level)
-    clock, series = clock.at_pace(game.clock.pace), Series(o_wins, x_wins, ties)
-    rematch = Game(game_id, game.mode, seats, clock, game.message, series, version=game.version)
-    return rematch.begun(now)
+    series = Series(o_wins, x_wins, ties, previous_id=game.id, tie_run=_tie_run(game))
+    mode, clock = game.series.offer_mode or game.mode, clock.at_pace(game.clock.pace)
+    return Game(game_id, mode, seats, clock, game.message, series, version=game.version).begun(now)
 
 
 def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
@@ -51,14 +55,17 @@ def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
     game.seats.player_of(member)
     if not (is_possible(game) and (level := next_level(game.seats.level))):
         raise Refused(Why.UNKNOWN_BUTTON)
-    seats = Seats(member, COMPUTER, 1, level)
-    return Game(game_id, game.mode, seats, game.clock, game.message, version=game.version).begun(
-        now
-    )
+    seats, series = Seats(member, COMPUTER, 1, level), Series(previous_id=game.id)
+    harder = Game(game_id, game.mode, seats, game.clock, game.message, series, version=game.version)
+    return harder.begun(now)
 
 
 def handed_over(game: Game, next_id: int) -> Game:
-    """Return a game whose message now belongs to the next."""
-    series = game.series._replace(offer=0, next_id=next_id)
-    game = game._replace(series=series, version=game.version + 1).with_clock(deadline=None)
+    """Return a game whose message now belongs to another."""
+    game = game.with_series(offer=0, offer_mode=None, next_id=next_id)
+    game = game._replace(version=game.version + 1).with_clock(deadline=None)
     return game.with_message(token=None, shown_version=game.version, due_at=game.discard_at)
+
+
+def _tie_run(game: Game) -> int:
+    return game.series.tie_run + 1 if game.has_result and not game.winner else 0

@@ -1,7 +1,7 @@
 """Moving, resigning and running out of time. `seen` is how many moves the pressed board showed."""
 
 from ..core.board import other
-from .ending import Reason
+from .ending import Reason, Remark
 from .game import IDLE_LIFE, Game
 from .refusals import Refused, Why
 from .seats import COMPUTER, OPEN
@@ -18,9 +18,9 @@ def play(game: Game, member: int, square: int, now: int, seen: int | None = None
         raise Refused(Why.SQUARE_TAKEN if taken else Why.NO_EDGE if barred else Why.UNKNOWN_BUTTON)
     seats = game.seats.given(game.turn, member)
     game = game._replace(seats=seats, moves=(*game.moves, square), chosen=None).with_new_turn(now)
-    if outcome := game.board.outcome():
-        return game.ended(Reason.LINE if outcome.winner else Reason.TIE, now, outcome.winner)
-    return game
+    if (outcome := game.board.outcome()) and outcome.winner:
+        return game.ended(Reason.LINE, now, outcome.winner)
+    return game.ended(Reason.TIE, now) if game.is_played_out else game
 
 
 def choose(game: Game, member: int, small_board: int | None, seen: int | None) -> Game:
@@ -28,7 +28,7 @@ def choose(game: Game, member: int, small_board: int | None, seen: int | None) -
     _check_turn(game, member, seen)
     live = game.board.live_boards()
     if not live or small_board not in (None, *live):
-        raise Refused(Why.UNKNOWN_BUTTON)
+        raise Refused(Why.BOARD_CLOSED if live else Why.UNKNOWN_BUTTON)
     return game._replace(chosen=small_board)
 
 
@@ -46,14 +46,16 @@ def resign(game: Game, member: int, now: int, seen: int | None = None) -> Game:
 def run_out(game: Game, now: int) -> Game:
     """Act on a deadline that has passed."""
     if game.ending:
-        return game._replace(series=game.series._replace(offer=0)).with_clock(deadline=None)
+        return game.with_series(offer=0, offer_mode=None).with_clock(deadline=None)
+    if game.forfeits and not game.board.can_win(other(game.turn)):
+        return game.ended(Reason.TIE, now)
     if game.forfeits:
         return game.ended(Reason.TIME, now, winner=other(game.turn))
     if not game.seats.level:
         return game.ended(Reason.LAPSED, now)
     if (idle_until := game.clock.moved_at + IDLE_LIFE) > now:  # 1.0.0 gave these games a clock
         return game.with_clock(deadline=idle_until)
-    return game.ended(Reason.VOID, now)
+    return game.ended(Reason.VOID, now, remark=Remark.IDLE)
 
 
 def check_open(game: Game) -> None:

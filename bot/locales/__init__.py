@@ -59,6 +59,7 @@ class Language(NamedTuple):
 
     catalogue: NullTranslations
     names: Names
+    code: str
 
     def gettext(self, text: str) -> str:
         """Translate a text."""
@@ -71,7 +72,7 @@ class Language(NamedTuple):
 
 def language(locale: str, names: Names = _OUR_NAMES) -> Language:
     """Return the language for a Discord locale."""
-    return Language(_compiled(code_of(locale)), names)
+    return Language(_compiled(code_of(locale)), names, code_of(locale))
 
 
 @cache

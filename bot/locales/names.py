@@ -6,7 +6,7 @@ from collections.abc import Mapping
 MENU = "Play tic-tac-toe"
 SUBCOMMANDS = {
     "ttt": ("board", "puzzle", "stats", "leaderboard", "games", "help", "challenges", "forget"),
-    "ttt-mod": ("end", "remove", "ban", "unban"),
+    "ttt-mod": ("end", "remove", "ban", "unban", "bans"),
 }
 _SLASH = [
     *(f"{group} {name}" for group, names in SUBCOMMANDS.items() for name in names),

@@ -11,7 +11,7 @@ SIZE = 128
 _LARGE = 4 * SIZE  # Pillow does not antialias shapes, so they are drawn larger and scaled down.
 # These show on Discord's dark and light themes alike. White is only for coloured buttons.
 _COLOURS = {"x": "#6f8bff", "o": "#f2555a"}
-_FAINT = "#8e929b"
+_FAINT, _NAME, _EDGE = "#8e929b", "#e3e5e8", "#4e5058"
 
 
 def draw(name: str) -> bytes:
@@ -22,7 +22,8 @@ def draw(name: str) -> bytes:
         pen.rounded_rectangle(_box(0.15, 0.42), _LARGE // 12, fill=_FAINT)
     elif mark not in _COLOURS:
         font = ImageFont.load_default(_LARGE * 0.62)
-        pen.text((_LARGE / 2, _LARGE / 2), name.upper(), _FAINT, font, anchor="mm")
+        centre, edge = (_LARGE / 2, _LARGE / 2), _LARGE // 24
+        pen.text(centre, name.upper(), _NAME, font, "mm", stroke_width=edge, stroke_fill=_EDGE)
     elif variant == "fading":
         _mark(pen, mark, _COLOURS[mark], margin=0.16, weight=0.08)
     else:

@@ -22,7 +22,7 @@ WITHDRAWAL_MEMORY = HOUR  # after this long without one, a withdrawal is a first
 def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -> None:
     """Refuse a new game that its challenger, whose open games are `theirs`, may not start."""
     member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
-    waiting = [mine for mine in theirs if not mine.accepted and _visible(mine, now)]
+    waiting = [mine for mine in theirs if not mine.accepted and is_visible(mine, now)]
     waiting.sort(key=lambda mine: mine.clock.deadline or 0)
     check_not_banned(tx, game.message.guild_id, member, opponent)
     if opponent > 0:
@@ -75,7 +75,7 @@ def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) ->
         return
     locks.place(tx, game.message.channel_id)
     active = games.active_in(tx, game.message.channel_id, since=now - ABANDONED)
-    present = [each for each in active if each.clock.pace != "daily" and _visible(each, now)]
+    present = [each for each in active if each.clock.pace != "daily" and is_visible(each, now)]
     if not any(game.seats.of(game.seats.challenger) in _holders(each) for each in present):
         seen: set[int] = set()
         for each in present[:]:
@@ -90,7 +90,7 @@ def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) ->
 def count_unplayed(tx: Transaction, game: Game, reason: Reason, now: int) -> None:
     """Make the challenger wait before pinging the same person again, or too many others."""
     member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
-    if opponent <= 0 or game.is_rematch or not _visible(game, now):
+    if opponent <= 0 or game.is_rematch or not is_visible(game, now):
         return
     locks.members(tx, member)
     window = counters.get(tx, f"unplayed {member}", now).expires or now + UNPLAYED_WINDOW
@@ -110,7 +110,7 @@ def _holders(game: Game) -> set[int]:
     return set(game.seats.members) if game.accepted else {game.seats.of(game.seats.challenger)}
 
 
-def _visible(game: Game, now: int) -> bool:
+def is_visible(game: Game, now: int) -> bool:
     """A kill between storing a challenge and posting it leaves a game that nobody can see."""
     return bool(game.message.id) or now - game.clock.moved_at < POSTING
 

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 from ..game import challenge, turns
 from ..game.game import Game
-from ..game.preferences import DEFAULT_MODE
-from ..game.ratings import RANKED_AFTER, Record
+from ..game.ratings import Record
 from ..store import games, locks, preferences, standings
 from ..store import puzzles as progress
 from ..store.rows import Transaction
 from . import puzzles
 from .results import Change, store_change
 
-PAGE_SIZE = 10
 RECENT_GAMES = 5
 
 
@@ -27,19 +25,6 @@ class Stats:
     puzzle_streak: int = 0
 
 
-@dataclass(frozen=True)
-class Leaderboard:
-    """One page of a leaderboard, counted from 0, and where the caller stands."""
-
-    mode: str
-    page: int
-    leaders: list[Record]
-    more: bool
-    own: Record
-    own_place: int | None
-    language: str | None  # the server's setting
-
-
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
     """Look up `member` for `caller`."""
     versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
@@ -48,24 +33,10 @@ def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) ->
     return Stats(member, records, versus, language, puzzles.streak(tx, member, now))
 
 
-def leaderboard(
-    tx: Transaction, guild_id: int, mode: str | None, page: int, caller: int, size: int = PAGE_SIZE
-) -> Leaderboard:
-    """Return a page of the leaderboard, or the first if that one has emptied."""
-    chosen = preferences.of_server(tx, guild_id)
-    mode = mode or chosen.mode or DEFAULT_MODE
-    leaders = standings.leaders(tx, guild_id, mode, page * size, size + 1)
-    if page and not leaders:
-        return leaderboard(tx, guild_id, mode, 0, caller)
-    (own,) = standings.records_for(tx, [caller], guild_id, mode)
-    place = standings.place(tx, own) if own.rated >= RANKED_AFTER else None
-    more = len(leaders) > size
-    return Leaderboard(mode, page, leaders[:size], more, own, place, chosen.language)
-
-
 def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
     """Return a member's open games, those that wait for them first, and their recent ones."""
     playing = games.open_of(tx, member)
+    # a flood of challenges must not push the games under way off the list
     playing.sort(key=lambda game: (not game.accepted, game.seats.of(game.turn) != member, game.id))
     return playing, games.recent_of(tx, member, RECENT_GAMES)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..game import challenge, rematch, turns
-from ..game.clock import DAY, MINUTE, PACES
+from ..game.clock import DAY, MINUTE
 from ..game.game import Game
 from ..game.preferences import DEFAULT_LEVEL, Clocks, Preferences
 from ..game.refusals import Refused, Why
@@ -28,6 +28,7 @@ class Press(NamedTuple):
     action: str
     square: int | None = None  # for a pick, the small board
     stamp: int | None = None  # how many moves the board showed
+    mode: str | None = None  # of a rematch in another
 
 
 def press(
@@ -44,7 +45,19 @@ def press(
         limits.check_channel(tx, game, preferences.of_server(tx, game.message.guild_id), now)
         games.save(tx, rematch.handed_over(before, game.id))
     change = store_change(tx, before, game, now)
-    return change._replace(ping=_ping(tx, before, game, press.member, now), others=ended)
+    ping = _ping(tx, before, game, press.member, now)
+    return change._replace(ping=ping, others=change.others + ended)
+
+
+def join(tx: Transaction, before: Game, now: int, member: int, checked: bool) -> Change | None:
+    """Accept a challenge by a command, unless it is no longer there to accept."""
+    if not challenge.can_join(before, member):
+        return None
+    game = challenge.accept(before, member, now)
+    ended = _admit(tx, game, [member], now)
+    if not checked:
+        raise start.SeatWanted(before)
+    return store_change(tx, before, game, now)._replace(others=ended)
 
 
 def ask_to_resign(tx: Transaction, before: Game, now: int, press: Press) -> Change:
@@ -92,7 +105,7 @@ def finished(tx: Transaction, game_id: int) -> Game:
     if game is None:
         raise Refused(Why.NO_SUCH_GAME)
     if not (game.has_result and game.moves):
-        raise Refused(Why.UNKNOWN_BUTTON)
+        raise Refused(Why.NO_REVIEW)
     return game
 
 
@@ -103,7 +116,7 @@ def _pressed(game: Game, press: Press) -> Game:
     if press.channel_id != message.channel_id or not known:
         raise Refused(Why.ELSEWHERE, boards=[message])
     if game.series.next_id:
-        raise Refused(Why.REMATCH_BEGUN)
+        raise Refused(Why.REMATCH_BEGUN if game.is_binding else Why.GAME_OVER)
     return game.with_message(id=message.id or press.message_id, may_attach=press.may_attach)
 
 
@@ -123,7 +136,7 @@ def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) 
             return challenge.seat_computer(game, member, level, now)
         case "rematch":
             clock = preferences.of_server(tx, guild_id).clock(clocks)
-            return rematch.press(game, member, press.id, clock, now)
+            return rematch.press(game, member, press.mode, press.id, clock, now)
         case "harder":
             return rematch.step_up(game, member, press.id, now)
     raise Refused(Why.UNKNOWN_BUTTON)
@@ -149,7 +162,7 @@ def _admit(tx: Transaction, game: Game, joining: list[int], now: int) -> tuple[C
 
 def _ping(tx: Transaction, old: Game, new: Game, member: int, now: int) -> int | None:
     """Return the other player, if `member` has just done something that they would wait for."""
-    if now - old.clock.moved_at <= SLOW_MOVE and not PACES[new.clock.pace or "normal"].pings_always:
+    if now - old.clock.moved_at <= SLOW_MOVE and not new.clock.pings_always:
         return None
     if (opponent := next((each for each in new.seats.members if each != member), None)) is None:
         return None

@@ -72,7 +72,7 @@ def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> So
     """Return a solved puzzle, once for each server."""
     solver = look(tx, member, guild_id, day, now)
     if not solver.progress.solved:
-        raise Refused(Why.UNKNOWN_BUTTON)
+        raise Refused(Why.NOT_SOLVED)
     locks.members(tx, member)
     if counters.add(tx, f"shared {member} {guild_id} {day}", now, expires=now + 2 * DAY) > 1:
         raise Refused(Why.ALREADY_SHARED)

@@ -4,14 +4,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.levels import has_beaten
+from ..game import rematch
 from ..game.clock import DAY, RETRY
 from ..game.ending import Ending, Reason, Remark
 from ..game.game import Game
 from ..game.preferences import Preferences
-from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, rate
+from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, month_of, rate
 from ..store import counters, games, locks, preferences, standings
 from ..store.rows import Transaction
-from . import limits
+from . import limits, servers
 
 
 class Change(NamedTuple):
@@ -21,7 +22,7 @@ class Change(NamedTuple):
     game: Game
     preferences: Preferences
     ping: int | None = None  # a player who has probably looked away
-    others: tuple["Change", ...] = ()  # games that were ended to make room for this one
+    others: tuple["Change", ...] = ()  # games that ended, and gave this one their place
 
     @property
     def began(self) -> bool:
@@ -46,6 +47,11 @@ def store_change(
         game = game._replace(ending=_count(tx, game, game.ending, now))
     elif change.ended and game.ending and game.ending.reason is not Reason.VOID:
         limits.count_unplayed(tx, game, game.ending.reason, now)
+    if before and change.ended and (previous := _previous(tx, game)):
+        games.save(tx, rematch.handed_over(game, previous.id))
+        held = previous._replace(message=before.message, version=before.version)
+        back = held._replace(message=game.message).with_series(next_id=None, called_off=True)
+        return store_change(tx, held, back, now, wait)._replace(others=(change,))
     if before and before.is_behind and game.clock.deadline:  # a turn starts when it is shown
         game = game.with_clock(deadline=now + game.turn_length, warned=False)
     game = game._replace(version=game.version + 1).with_message(
@@ -55,6 +61,13 @@ def store_change(
     return change._replace(game=game)
 
 
+def _previous(tx: Transaction, game: Game) -> Game | None:
+    """Return the game to which a rematch that came to nothing gives its message back."""
+    if game.is_binding or not game.series.previous_id:
+        return None
+    return games.lock(tx, game.series.previous_id, wait=False)
+
+
 def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
     seats, guild_id = game.seats, game.message.guild_id
     locks.members(tx, *seats.members, in_servers=[guild_id])
@@ -62,14 +75,15 @@ def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
     before = [replace(record) for record in records]
     if len(records) == 2:
         standings.count_meeting(tx, seats.x, seats.o, guild_id, ending.winner)
+        season = servers.season(tx, guild_id, now)
         if not (guild_id and game.message.bot_in_channel):
             ending = ending._replace(remark=Remark.NOT_A_SERVER)
         elif not game.both_moved:
             ending = ending._replace(remark=Remark.NO_SHOW)
-        elif _games_today(tx, game, now) > RATED_PER_DAY:
+        elif _games_today(tx, season, game, now) > RATED_PER_DAY:
             ending = ending._replace(remark=Remark.DAILY_LIMIT)
         else:
-            ending = _rate(tx, ending, records[0], records[1], now)
+            ending = _rate(tx, season, ending, records[0], records[1], now)
     for record in records:
         record.count(seats.player_of(record.user_id), ending.winner)
     standings.save(tx, records, before)
@@ -79,19 +93,20 @@ def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
     return ending
 
 
-def _games_today(tx: Transaction, game: Game, now: int) -> int:
+def _games_today(tx: Transaction, season: str, game: Game, now: int) -> int:
     low, high = sorted(game.seats.members)
     midnight = now - now % DAY + DAY
-    return counters.add(tx, f"rated {game.message.guild_id} {low} {high}", now, expires=midnight)
+    return counters.add(tx, f"rated {season} {low} {high}", now, expires=midnight)
 
 
-def _rate(tx: Transaction, ending: Ending, x: Record, o: Record, now: int) -> Ending:
+def _rate(tx: Transaction, season: str, ending: Ending, x: Record, o: Record, now: int) -> Ending:
     """Rate a game, within what each may still gain from the other."""
-    names = [f"gained {x.guild_id} {x.mode} {a.user_id} {b.user_id}" for a, b in ((x, o), (o, x))]
+    names = [f"gained {season} {x.mode} {a.user_id} {b.user_id}" for a, b in ((x, o), (o, x))]
     gained, before = [counters.get(tx, name, now) for name in names], (x.rating, o.rating)
     x_left, o_left = (max(0, PAIR_ALLOWANCE - each.total) for each in gained)
     share = rate(x, o, ending.winner, (x_left, o_left))
     changes = x.rating - before[0], o.rating - before[1]
+    standings.count_month(tx, month_of(ending.at), (x, o), changes, ending.winner)
     for name, old, change in zip(names, gained, changes, strict=True):
         # A loss gives allowance back, but none is saved up: /ttt forget would undo the loss.
         if (total := max(0, old.total + change)) != old.total:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import Repeated
-from ..game.ending import Reason
+from ..game.challenge import can_join
+from ..game.ending import Reason, Remark
 from ..game.game import Game, Terms
 from ..game.message import Message
 from ..game.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks, Preferences
@@ -41,6 +42,13 @@ class SeatWanted(Exception):
         self.game = game
 
 
+class AlreadyAsked(Exception):
+    """The game that a member asks for is already waiting for them."""
+
+    def __init__(self, game_id: int) -> None:
+        self.game_id = game_id
+
+
 def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, checked: bool) -> Change:
     """Begin a game, within the limits on challenges."""
     locks.members(tx, asked.member, asked.opponent)
@@ -48,6 +56,8 @@ def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, check
         raise Repeated
     chosen = preferences.of_server(tx, asked.message.guild_id)
     game, theirs = _new(asked, chosen, clocks, now), limits.open_games(tx, asked.member)
+    if waiting := _matching(tx, asked, game, now):
+        raise AlreadyAsked(min(waiting))
     ended = end_idle(tx, [limits.check_room(theirs, asked.member)], now)
     limits.check_challenge(tx, game, theirs, now)
     limits.check_channel(tx, game, chosen, now)
@@ -70,10 +80,26 @@ def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Ch
     """End the games against the computer that have to give up their places."""
     locked = (games.lock(tx, game.id, wait=False) for game in idle if game)
     return tuple(
-        store_change(tx, game, game.ended(Reason.VOID, now), now, wait=0)
+        store_change(tx, game, game.ended(Reason.VOID, now, remark=Remark.MADE_ROOM), now, wait=0)
         for game in locked
         if game and not game.ending
     )
+
+
+def _matching(tx: Transaction, asked: Challenge, game: Game, now: int) -> list[int]:
+    """Return the ids of the challenges that `game` would answer. A host's terms match nothing."""
+    if asked.opponent == COMPUTER or asked.terms != Terms():
+        return []
+
+    def kind(each: Game) -> tuple[object, ...]:
+        return each.message.channel_id, each.mode, each.clock.pace, each.terms
+
+    return [
+        each.id
+        for each in games.open_of(tx, asked.opponent)
+        if can_join(each, asked.member) and kind(each) == kind(game)
+        if limits.is_visible(each, now) and not each.message.out_of_reach
+    ]
 
 
 def _new(asked: Challenge, chosen: Preferences, clocks: Clocks, now: int) -> Game:

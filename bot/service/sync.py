@@ -7,8 +7,8 @@ only an edit that went well has a receipt, which is the game as it ought to be s
 from collections.abc import Callable
 
 from ..game import turns
-from ..game.clock import DAY, GRACE, MINUTE, RETRY, SECOND, WARNING, Trouble
-from ..game.ending import Reason
+from ..game.clock import DAY, GRACE, MINUTE, REMINDER, RETRY, SECOND, WARNING, Trouble
+from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
 from ..store import counters, games, schedule
@@ -62,10 +62,14 @@ def step(
         return refresh(tx, game, now)
     fair, owed = trouble.fair_deadline(game.turn_length), game.is_behind or game.computer_to_move
     overdue = clock.deadline > clock.moved_at + game.turn_length + MOST_OVERTIME
+    ping = None
     if (message.out_of_reach and fair <= now) or (overdue and (owed or fair > clock.deadline)):
-        after = turns.run_out(game, now) if game.ending else game.ended(Reason.VOID, now)
+        cause = Remark.NO_BOARD if message.out_of_reach else Remark.OVERDUE
+        after = turns.run_out(game, now) if game.ending else game.ended(Reason.VOID, now, 0, cause)
     elif owed:
         after = game.with_clock(deadline=now + game.turn_length)
+    elif (_reminder_due(game) or clock.deadline) <= now < clock.deadline:
+        after, ping = game.with_clock(reminded=True), game.seats.of(game.turn)
     elif _clock_due(game) > now:  # only its token has expired
         games.save(tx, _resting(game.with_message(token=None)))
         return None
@@ -78,7 +82,8 @@ def step(
         raise Unchecked(game)
     else:
         after = turns.run_out(game, now)
-    return store_change(tx, game, after, now)
+        ping = game.seats.of(game.turn) if game.forfeits and clock.pings_always else None
+    return store_change(tx, game, after, now)._replace(ping=ping)
 
 
 def refresh(tx: Transaction, game: Game, now: int) -> Change | None:
@@ -112,8 +117,14 @@ def _resting(game: Game, delay: int = 0) -> Game:
     """Return a game whose board is up to date, with the time at which it is next due."""
     if game.clock.deadline is None:
         return game.with_message(token=None, due_at=game.discard_at)
-    due_at, token = _clock_due(game) + delay, game.message.token
-    return game.with_message(due_at=min(due_at, token.expires) if token else due_at)
+    token = game.message.token
+    times = _clock_due(game) + delay, _reminder_due(game), token.expires if token else None
+    return game.with_message(due_at=min(filter(None, times)))
+
+
+def _reminder_due(game: Game) -> int | None:
+    owed = game.clock.pings_always and game.accepted and not (game.ending or game.clock.reminded)
+    return (game.clock.deadline or 0) - REMINDER if owed else None
 
 
 def _clock_due(game: Game) -> int:

@@ -15,8 +15,14 @@ from .settings import Settings, misspelt
 
 log = logging.getLogger(__name__)
 
-# None is needed to play. They let a late timeout edit its board, and pictures be shown.
-_PERMISSIONS = discord.Permissions(view_channel=True, attach_files=True)
+# None is needed to play. They allow a late timeout's edit, pictures, and a daily game's reminder.
+_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    attach_files=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+)
 
 
 def run(settings: Settings, token: str) -> None:

@@ -24,8 +24,11 @@ log = logging.getLogger(__name__)
 # The column of each field of a game's parts, in order.
 _COLUMNS: dict[object, tuple[str, ...]] = {
     Seats: ("x_id", "o_id", "challenger", "level", "accepted_at"),
-    Clock: ("invite_clock", "move_clock", "pace", "moved_at", "deadline", "warned"),
-    Series: ("x_score", "o_score", "tie_score", "offer", "rematch_id"),
+    Clock: ("invite_clock", "move_clock", "pace", "moved_at", "deadline", "warned", "reminded"),
+    Series: (
+        *("x_score", "o_score", "tie_score", "offer", "rematch_id"),
+        *("previous_id", "tie_run", "offer_mode", "called_off"),
+    ),
     Terms: ("note", "rematch", "hosted", "arranged"),
     Ending: (
         *("ending", "ended_at", "winner", "remark"),
@@ -78,6 +81,13 @@ def save_messages(tx: Transaction, shown: Iterable[Game]) -> None:
         for game in sorted(shown, key=lambda game: game.id)
     ]
     tx.execute(_update_if_same, rows)
+
+
+def swap_ping(tx: Transaction, game_id: int, ping_id: int) -> int | None:
+    """Keep the id of a game's newest ping, and return that of the other one, if it has two."""
+    known = tx.scalar(select(_c.ping_id).filter_by(id=game_id).with_for_update())
+    tx.execute(games.update().filter_by(id=game_id).values(ping_id=max(ping_id, known or 0)))
+    return min(ping_id, known) if known else None
 
 
 def delete(tx: Transaction, game_id: int) -> None:

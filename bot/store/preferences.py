@@ -1,5 +1,7 @@
 """Servers' settings and bans, and members' opt-outs."""
 
+from sqlalchemy import select
+
 from ..game.preferences import SETTINGS, Preferences
 from . import rows
 from .rows import Transaction
@@ -40,6 +42,11 @@ def set_opted_out(tx: Transaction, member: int, out: bool) -> None:
 def is_banned(tx: Transaction, guild_id: int, member: int) -> bool:
     """Tell whether a server's moderators have stopped `member` playing."""
     return rows.get(tx, bans, guild_id=guild_id, user_id=member) is not None
+
+
+def banned(tx: Transaction, guild_id: int) -> list[int]:
+    """Return everyone who may not play in a server."""
+    return list(tx.scalars(select(bans.c.user_id).filter_by(guild_id=guild_id)))
 
 
 def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> None:

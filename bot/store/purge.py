@@ -10,10 +10,10 @@ from . import locks, standings
 from .engine import SQLITE, existing_path, make_engine, transaction
 from .rows import Transaction
 from .schema import explained, prepare
-from .tables import bans, games, metadata, rating_buckets, records, rivals, servers
+from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
 
 BATCH = 200
-STANDINGS = rivals, records
+STANDINGS = rivals, months, records
 
 _SHOWN = {"games": games, "records in the standings": records, "bans": bans, "settings": servers}
 

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import floor
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 
+from ..core.board import other
 from ..game.ratings import RANKED_AFTER, Record
 from . import locks, rows
 from .rows import Transaction
-from .tables import RANKED, rating_buckets, records, rivals
+from .tables import months, rating_buckets, records, rivals
 
 _c = records.c
 _of_members = select(records).where(
@@ -43,27 +44,6 @@ def unrank(tx: Transaction, leaving: Iterable[Record]) -> None:
     _move_between_buckets(tx, leaving, joining=())
 
 
-def leaders(tx: Transaction, guild_id: int, mode: str, offset: int, limit: int) -> list[Record]:
-    """Return a stretch of the leaderboard."""
-    ranked = select(records).where(_c.guild_id == guild_id, _c.mode == mode, RANKED)
-    page = ranked.order_by(_c.mu.desc(), _c.user_id.desc()).limit(limit).offset(offset)
-    return [Record(*row) for row in tx.execute(page)]
-
-
-def place(tx: Transaction, own: Record) -> int:
-    """Return a ranked record's place on its leaderboard, from 1."""
-    bucket, buckets = floor(own.mu), rating_buckets.c
-    in_higher_buckets = select(func.coalesce(func.sum(buckets.members), 0)).where(
-        buckets.guild_id == own.guild_id, buckets.mode == own.mode, buckets.rung > bucket
-    )
-    ahead_in_own = select(func.count()).where(
-        *(_c.guild_id == own.guild_id, _c.mode == own.mode, RANKED),
-        *(_c.mu >= own.mu, _c.mu < bucket + 1),
-        (_c.mu > own.mu) | (_c.user_id > own.user_id),
-    )
-    return 1 + sum(tx.execute(query).scalar_one() for query in (in_higher_buckets, ahead_in_own))
-
-
 def head_to_head(tx: Transaction, member: int, rival: int, guild_id: int) -> tuple[int, int, int]:
     """Return `member`'s wins, losses and ties against `rival`."""
     low, high = sorted((member, rival))
@@ -80,6 +60,19 @@ def count_meeting(tx: Transaction, x: int, o: int, guild_id: int, winner: int) -
     rows.add(tx, rivals, row | {"low_id": low, "high_id": high, "guild_id": guild_id})
 
 
+def count_month(
+    tx: Transaction, month: int, pair: Sequence[Record], gains: Sequence[int], winner: int
+) -> None:
+    """Add a rated game to its month. X comes first."""
+    counts = [
+        {"user_id": each.user_id, "guild_id": each.guild_id, "mode": each.mode, "month": month}
+        | {"gain": gain, "wins": int(winner == player), "losses": int(winner == other(player))}
+        | {"ties": int(not winner)}
+        for player, each, gain in zip((1, 2), pair, gains, strict=True)
+    ]
+    rows.add(tx, months, *counts)
+
+
 def erase_member(tx: Transaction, member: int, **where: int) -> None:
     """Delete a member's standings in every server, or in the one that `guild_id` names."""
     locks.members(tx, member)
@@ -89,7 +82,8 @@ def erase_member(tx: Transaction, member: int, **where: int) -> None:
     unrank(tx, records_of(tx, member, **where))
     theirs = (rivals.c.low_id == member) | (rivals.c.high_id == member)
     tx.execute(rivals.delete().where(theirs).filter_by(**where))
-    tx.execute(records.delete().filter_by(user_id=member, **where))
+    for table in months, records:
+        tx.execute(table.delete().filter_by(user_id=member, **where))
 
 
 def _move_between_buckets(

@@ -51,12 +51,12 @@ games = Table(
     *_required(Text, "mode", "level", "moves", "locale"),
     *_required(BigInteger, "x_id", "o_id", "first_game_id", "guild_id", "channel_id", "moved_at"),
     *_required(Integer, "challenger", "invite_clock", "move_clock", "version", "winner", "offer"),
-    *_required(Integer, "x_score", "o_score", "tie_score", "shown_version"),
+    *_required(Integer, "x_score", "o_score", "tie_score", "tie_run", "shown_version"),
     *_required(Boolean, "joined", "pictures", "warned", "out_of_reach"),
-    *_required(Boolean, "rematch", "hosted", "arranged"),
-    *_optional(Text, "ending", "token", "pace", "variant", "remark", "note"),
+    *_required(Boolean, "rematch", "hosted", "arranged", "reminded", "called_off"),
+    *_optional(Text, "ending", "token", "pace", "variant", "remark", "note", "offer_mode"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),
-    *_optional(BigInteger, "message_id", "rematch_id", "last_press"),
+    *_optional(BigInteger, "message_id", "rematch_id", "previous_id", "last_press", "ping_id"),
     *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
     Index("games_by_x", "x_id", "ended_at"),
@@ -86,6 +86,18 @@ rating_buckets = Table(
     *_keys(Text, "mode"),
     *_keys(Integer, "rung"),  # mu, rounded down
     *_required(Integer, "members"),
+    sqlite_with_rowid=False,
+)
+
+# each member's rated games in each month
+months = Table(
+    "ttt_months",
+    metadata,
+    *_keys(BigInteger, "user_id", "guild_id"),
+    *_keys(Text, "mode"),
+    *_keys(Integer, "month"),
+    *_required(Integer, "gain", "wins", "losses", "ties"),
+    Index("ttt_months_by_gain", "guild_id", "mode", "month", "gain", "user_id"),
     sqlite_with_rowid=False,
 )
 

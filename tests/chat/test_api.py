@@ -212,7 +212,7 @@ async def test_cancelling_updates_the_board_once_and_leaves_a_result_alone(world
 
 
 async def test_each_game_has_one_of_end_and_cancel(world, events, url):
-    await world.press(LIN, await world.start(ADA, opponent=LIN), "Decline")
+    await world.press(LIN, await world.start(ADA, opponent=LIN), "Cancel")
     await world.start(SAM)
     await world.start(KIM, level="easy")
     board = await world.win(1, 2)
@@ -320,7 +320,10 @@ async def test_commands_can_be_renamed_and_left_out(url, clock):
             await chat.command(SAM, "ox board")
         ).private == "You have no open game in this channel."
         helped = (await chat.command(ADA, "ox how")).private
-        assert ("`/ox board`" in helped, re.search("/t|/ox games", helped)) == (True, None)
+        assert ("`/ox board`" in helped, re.search("/t(?!tt-settings)|/ox games", helped)) == (
+            True,
+            None,
+        )
         assert "/ttt-settings" in (await chat.command(ADA, "ttt-settings", MANAGER)).private
     assert chat.bot.tree.get_commands() == []
 

@@ -62,7 +62,7 @@ async def play_out(url, steps, mode):
                     ids = old if action == "stale" else live[-1:] or old
                     answer = await world.press(member, board, ids[number % len(ids)])
                     for question in answer.messages:
-                        if question.buttons:
+                        if "Yes, resign" in question.controls:
                             await world.press(member, question, "Yes, resign")
                 elif action == "challenge":
                     answer = await world.command(member, "tictactoe", mode=mode)
@@ -88,6 +88,6 @@ def check_step(url, boards, before, restarted):
     for board in boards:
         game = newest[board.id]
         unplayed = game["ending"] and len(moves_of(game)) < 2
-        assert board.grid == ("" if unplayed else grid_of(game))
+        assert board.grid.replace("-", ".") == ("" if unplayed else grid_of(game))
         assert board.is_over == bool(game["ending"])
     return now

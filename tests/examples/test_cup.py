@@ -1,6 +1,5 @@
 """A cup is played out, whatever happens to its games."""
 
-import re
 import shutil
 
 import pytest
@@ -14,10 +13,6 @@ EXAMPLE = "cup"
 
 def live(discord):
     return [each for each in discord.messages.values() if each.squares and not each.is_over]
-
-
-def players(board):
-    return [int(member) for member in re.findall(r"<@(\d+)>", board.text.splitlines()[0])]
 
 
 def said(discord):
@@ -34,18 +29,18 @@ async def begin(members, *entrants):
 async def test_a_bye_a_tie_a_restart_and_a_no_show(world, discord, example):
     await begin(world, ADA, LIN, SAM)
     (board,) = live(discord)
-    x, o = players(board)
+    x, o = board.players
     (rested,) = {ADA, LIN, SAM} - {x, o}
     assert (f"<@{rested}> has a bye" in said(discord), board.pinged) == (True, {x, o})
     await world.play(board, x, o, "A1 B2 B1 C1 A3 A2 C2 B3 C3")
     (replay,) = live(discord)
-    assert players(replay) == [o, x]
+    assert replay.players == [o, x]
 
     await world.bot.remove_cog("cup")  # the result's event is lost
     await world.play(replay, o, x, "A1 A2 B1 B2 C1")
     await world.restart(killed=True)
     (final,) = live(discord)
-    assert (players(final), "Round 2" in final.text) == ([rested, o], True)
+    assert (final.players, "Round 2" in final.text) == ([rested, o], True)
     assert f"→ <@{o}>" in (await world.show(KIM, "cup bracket")).text
     await world.wait(400)
     await world.settle()
@@ -71,6 +66,6 @@ async def test_it_runs_in_the_standalone_bot(discord, tmp_path):
         await begin(members, ADA, LIN)
         await until(lambda: live(discord) and any(c["name"] == "cup" for c in discord.commands))
         (board,) = live(discord)
-        await members.play(board, *players(board), "A1 A2 B1 B2 C1")
+        await members.play(board, *board.players, "A1 A2 B1 B2 C1")
         await until(lambda: "takes the cup" in said(discord))
     assert "ERROR" not in bot.log

@@ -17,10 +17,11 @@ from bot import locales
 from bot.chat.views import personal, phrases, standings
 from bot.chat.views.board import board_view
 from bot.chat.views.faces import NAMES, Look
-from bot.chat.views.notices import challenged, moved_view, ping, resign_question
+from bot.chat.views.notices import accepted, challenged, moved_view, ping, resign_question
 from bot.chat.views.puzzle import PuzzleScreen, share_view
 from bot.chat.views.review import review_view
 from bot.chat.views.settings import (
+    bans_view,
     remove_question,
     reset_question,
     reset_view,
@@ -40,9 +41,11 @@ from bot.game.ratings import Record
 from bot.game.refusals import Refused, Why
 from bot.game.seats import COMPUTER, FORGOTTEN, OPEN, Seats
 from bot.locales import LOCALES, language, placeholders
-from bot.service.members import Leaderboard, Stats
+from bot.service.leaderboard import Leaderboard
+from bot.service.members import Stats
 from bot.service.puzzles import Solver, puzzles
 from bot.standalone import registration
+from bot.store.leaderboards import Entry
 from bot.store.puzzles import Progress
 from tests.standin.message import check
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, MODERATOR, SAM, V2, Place
@@ -152,7 +155,13 @@ def games(code):
         yield game._replace(seats=Seats(BIG, 2, 1, accepted_at=1), clock=clock.at_pace("blitz"))
         yield from (game._replace(id=n).ended(EndReason.LAPSED, 0) for n in (1, 2))
         yield game._replace(variant=VARIANT_OF.get(mode), id=2)
-        yield game._replace(id=2)
+        yield game._replace(id=2, series=Series(previous_id=1))
+        yield game._replace(moves=moves[:2]).with_clock(reminded=True)
+        yield game._replace(moves=(0, 1, 2, 4, 3, 5, 7, 6) * 7, mode="vanishing")
+        yield from (game.ended(EndReason.VOID, 0, 0, remark) for remark in Remark)
+        yield game._replace(seats=Seats(BIG, FORGOTTEN, 1)).ended(EndReason.DECLINED, 0)
+        tied = game._replace(moves=moves[:2], series=Series(tie_run=1, called_off=True))
+        yield tied.ended(EndReason.TIE, 0)
         for remark, winner in product((*Remark, None), (0, 1)):
             yield computer._replace(moves=moves, ending=Ending(EndReason.LINE, 0, winner, remark))
         over = game._replace(moves=moves)
@@ -202,14 +211,18 @@ def screens(code):
         yield PuzzleScreen(solved, spoken, False).playing(look)
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
     yield PuzzleScreen(tied, spoken, True).failed(look, 8, None)
-    yield challenged(all_games[0], BIG, spoken)
+    yield challenged(all_games[0], marks, BIG)
+    yield from (accepted(all_games[0], marks), bans_view([BIG] * 999, spoken))
     yield remove_question(BIG, spoken)
     yield from (moved_view(all_games[0], marks), resign_question(all_games[0], spoken))
     mine = [all_games[0]._replace(id=n, seats=Seats(BIG, n, 1)) for n in range(20)]
     yield personal.which_game_question(BIG, mine, spoken)
     yield from (personal.challenges_view(BIG, allowed, spoken) for allowed in (False, True))
     for why in Why:
-        boards, numbers = [all_games[0].message] * 10, {"limit": 10, "low": 1, "high": 9}
+        boards, numbers = (
+            [all_games[0].message] * 10,
+            {"limit": 10, "low": 1, "high": 9, "languages": 1},
+        )
         yield phrases.refusal(Refused(why, member=BIG, when=BIG, boards=boards, **numbers), spoken)
     records = [
         Record(BIG, BIG, mode, level, 99999, 99999, 99999, 999, rated)
@@ -218,13 +231,17 @@ def screens(code):
     ]
     for shown in ([], records):
         yield standings.stats_view(Stats(BIG, shown, (1, 2, 5), None, len(shown)), BIG, spoken)
-        page = Leaderboard("five", len(shown), shown[:10], True, records[0], len(shown), None)
-        yield standings.leaderboard_view(page, spoken)
+        for period, gain in ("all", None), ("last-month", 99999):
+            listed = [(99999, Entry(BIG, *[99999] * 4, gain)) for _ in shown[:10]]
+            own = listed[0] if listed else None
+            page = Leaderboard("five", period, len(shown), listed, True, BIG, own, 3, None)
+            yield standings.leaderboard_view(page, spoken)
     ended = [
         all_games[-1]._replace(id=n).ended(EndReason.LINE, 2 * 10**12, n % 3) for n in range(5)
     ]
     yield personal.games_view(BIG, all_games[:50], ended, spoken)
-    yield personal.games_view(BIG, [], [], spoken)
+    asked = mine[1]._replace(seats=Seats(1, BIG, 1)), mine[1]._replace(moves=(0,))
+    yield from (personal.games_view(BIG, games, [], spoken) for games in ([], asked))
     yield from (
         personal.help_view(spoken, {"ttt": BIG}, "https://a.example"),
         personal.forgotten_view(spoken),
@@ -260,6 +277,7 @@ async def test_these_screens_and_the_commands_use_every_message(world, monkeypat
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 B2")
     (question,) = (await world.press(ADA, board, board.buttons[-1]["custom_id"])).messages
+    await world.press(ADA, (await world.show(ADA, "ttt forget")), "No")
     await world.press(ADA, question, question.buttons[0]["custom_id"])
     for name in ("end", "ban", "unban", "remove"):
         question = await world.show(SAM, f"ttt-mod {name}", MODERATOR, member=LIN)
@@ -303,16 +321,16 @@ async def test_the_board_speaks_the_server_s_language_and_refusals_the_member_s(
 
     place = Place(guild_locale="fr", locale="ja")
     board = await world.start(ADA, place, opponent=LIN)
-    assert board.controls[0] == words("fr", "Decline")
+    assert board.controls[0] == words("fr", "Cancel")
     assert (await world.press(1, board, "A1")).private == words("ja", Why.NOT_YOUR_GAME.value)
     await world.command(ADA, "ttt-settings", MANAGER, language="tr")
     assert words("tr", "Leaderboard") in (await world.show(ADA, "ttt leaderboard", place)).text
     await world.wait(303)
     assert words("tr", "Challenge back") in board.controls
     in_private = await world.start(LIN, replace(GROUP_DM, locale="ru"), opponent=ADA)
-    assert in_private.controls[0] == words("ru", "Decline")
+    assert in_private.controls[0] == words("ru", "Cancel")
     not_a_community = await world.start(7, Place(guild=5, locale="de"), opponent=ADA)
-    assert not_a_community.controls[0] == words("de", "Decline")
+    assert not_a_community.controls[0] == words("de", "Cancel")
     await world.command(ADA, "ttt-settings", replace(MANAGER, guild=5), language="en")
     assert (await world.start(ADA, Place(guild=5, locale="de"))).controls[-1] == "Cancel"
 
@@ -351,7 +369,13 @@ async def test_the_language_option_is_completed_and_checked(world, discord):
         assert (
             "Deutsch" in (await world.command(ADA, "ttt-settings", MANAGER, language=typed)).private
         )
-    for typed in ("Klingon", "../messages", " ", "chin"):
+    assert (
+        "Español" in (await world.command(ADA, "ttt-settings", MANAGER, language="espanol")).private
+    )
+    await world.command(ADA, "ttt-settings", MANAGER, language="de")
+    which = await world.command(ADA, "ttt-settings", MANAGER, language="chinese", mode="five")
+    assert which.private.endswith("these: 简体中文 (zh-CN), 繁體中文 (zh-TW)")
+    for typed in ("Klingon", "../messages"):
         refused = await world.command(ADA, "ttt-settings", MANAGER, language=typed, mode="five")
         assert refused.private == Why.BAD_LANGUAGE.value
     shown = (await world.command(ADA, "ttt-settings", MANAGER)).private

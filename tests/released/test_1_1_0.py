@@ -1,5 +1,8 @@
 """Boards that release 1.1.0 posted play on, from the database that a kill of it left."""
 
+from collections import Counter
+from itertools import product
+
 import pytest
 
 from tests.audit import check_rules
@@ -75,3 +78,13 @@ async def test_standings_settings_and_private_screens_are_kept(world, boards, ur
     await world.press(ADA, boards["remove"], "Remove")
     assert rows(url, "opt_outs") == []
     assert LIN not in [record["user_id"] for record in rows(url, "records")]
+
+
+async def test_the_months_are_filled_in_from_the_games(chat, url):
+    rated = [game for game in rows(url, "games") if game["x_change"] is not None]
+    gains = Counter()
+    for game, side in product(rated, "xo"):
+        gains[game[f"{side}_id"]] += game[f"{side}_change"]
+    listed = await chat.cog.fetch_leaderboard(rated[0]["guild_id"], mode="classic", period="month")
+    assert len(listed) >= 2
+    assert all(each.gain == gains[each.user_id] == each.rating - 1000 for each in listed)

@@ -18,7 +18,7 @@ async def setup(bot):
 async def test_each_result_comes_once_however_the_game_ends(world, load):
     await load(recorder=RECORDER)
     await world.win(ADA, LIN)
-    await world.press(SAM, await world.start(ADA, opponent=SAM), "Decline")
+    await world.press(SAM, await world.start(ADA, opponent=SAM), "Cancel")
     await world.play(await world.start(LIN, opponent=SAM), LIN, SAM, "A1 B2")
     await world.wait(123)
     await world.play(await world.start(LIN, opponent=ADA), LIN, ADA, "A1 B2")

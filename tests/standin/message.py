@@ -91,6 +91,11 @@ class Message:
         return [each["custom_id"] for each, mark in squares if mark == "." and not each["disabled"]]
 
     @property
+    def players(self):
+        """The members at the top of a board, X first."""
+        return [int(member) for member in re.findall(r"<@(\d+)>", self.text)[:2]]
+
+    @property
     def warns(self):
         return "⚠️" in self.text
 

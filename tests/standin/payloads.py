@@ -30,6 +30,7 @@ class Place:
     guild_locale: str = "en-US"
     permissions: int = MEMBER.value
     attach_files: bool = True
+    others: int | None = -1  # a named member's permissions: -1 as the caller's, None if no member
 
 
 HERE = Place()
@@ -128,8 +129,9 @@ def command(name, place, options):
     """The data of a slash command or, with the option `target`, of an Apps menu entry."""
     people = [value for key, value in options.items() if key in PEOPLE]
     resolved = {"users": {str(person): user(person) for person in people}}
-    if place.guild:
-        resolved["members"] = {str(person): membership(place) for person in people}
+    if place.guild and place.others is not None:
+        theirs = place if place.others < 0 else Place(permissions=place.others)
+        resolved["members"] = {str(person): membership(theirs) for person in people}
     if "target" in options:
         return {"id": "1", "type": 2, "name": name, "target_id": str(people[0])} | {
             "resolved": resolved

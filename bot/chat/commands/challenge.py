@@ -9,7 +9,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from ... import locales
 from ...core import N_
 from ...core.modes import MODES
 from ...game.clock import PACES
@@ -19,7 +18,7 @@ from ...game.preferences import Clocks
 from ...game.refusals import Refused, Why
 from ...game.seats import COMPUTER, OPEN
 from ...locales.names import Names
-from ...service import start
+from ...service import play, start
 from ...service.results import Change
 from ..interactions.checks import Checks
 from ..interactions.intake import Intake, answered
@@ -89,9 +88,13 @@ class ChallengeCommands:
 
     async def _challenge_back(self, reply: Reply) -> None:
         """The button holds the whole challenge, since it outlives the stored one."""
-        _, mode, challenger, (pace, in_channel) = reply.button
+        _, mode, challenger, (pace, in_channel), invited = reply.button
         if mode not in MODES or pace is None or pace >= len(PACES) or not challenger:
             raise Refused(Why.UNKNOWN_BUTTON)
+        if reply.member == challenger:
+            raise Refused(Why.OWN_CHALLENGE)
+        if invited and reply.member != invited:
+            raise Refused(Why.NOT_YOUR_GAME)
         reply.bot_in_channel = bool(in_channel)
         await self._challenge(reply.interaction, challenger, mode=mode, pace=list(PACES)[pace])
 
@@ -128,6 +131,16 @@ class Challenger:
         moves_first = random.random() < 0.5 if first == "random" else first == "me"
         asked = start.Challenge(message, reply.member, seat, moves_first, options, terms)
 
+        while True:
+            try:
+                return await self._begin(reply, asked)
+            except start.AlreadyAsked as waiting:
+                if game := await self._join(reply, waiting.game_id):
+                    return game
+
+    async def _begin(self, reply: Reply, asked: start.Challenge) -> Game:
+        interaction, seat = reply.interaction, asked.opponent
+
         async def attempt(checked: bool) -> Change:
             begin = partial(start.challenge, asked=asked, clocks=self._clocks, checked=checked)
             return await self._boards.post(
@@ -136,9 +149,22 @@ class Challenger:
 
         _, game, preferences, *_ = await self._checks.seating(interaction, attempt)
         if seat > 0 and reply.posted_by_edit:  # which pings nobody
-            language = locales.language(preferences.language or message.locale)
             with suppress(Undelivered):
-                await reply.send(notices.challenged(game, seat, language), False, seat)
+                await reply.ping(notices.challenged(game, preferences, seat), seat)
+        return game
+
+    async def _join(self, reply: Reply, game_id: int) -> Game | None:
+        async def attempt(checked: bool) -> Change | None:
+            join = partial(play.join, member=reply.member, checked=checked)
+            return await self._boards.edit(game_id, join)
+
+        if (change := await self._checks.seating(reply.interaction, attempt)) is None:
+            return None
+        _, game, preferences, *_ = change
+        with suppress(Undelivered):
+            await reply.post(
+                notices.accepted(game, preferences), game.seats.of(game.seats.challenger)
+            )
         return game
 
 
@@ -165,7 +191,23 @@ def _opponent_seat(reply: Reply, opponent: discord.abc.Snowflake | None, level: 
         raise Refused(Why.LEVEL_WITH_MEMBER, member=opponent.id)
     if alone:
         raise Refused(Why.BOT_DM, member=opponent.id)
+    if reply.guild_id and reply.bot_in_channel:
+        _check_present(interaction, opponent.id)
     return opponent.id
+
+
+def _check_present(interaction: discord.Interaction, opponent: int) -> None:
+    """Refuse an opponent of whom Discord says that they could not answer here."""
+    data: Any = interaction.data or {}
+    resolved = data.get("resolved", {})
+    if str(opponent) not in resolved.get("users", {}):
+        return
+    if (member := resolved.get("members", {}).get(str(opponent))) is None:
+        raise Refused(Why.NOT_IN_SERVER, member=opponent)
+    ours = interaction.permissions  # stands in where Discord gives none for them
+    theirs = discord.Permissions(int(member.get("permissions", ours.value)))
+    if ours.view_channel and not (theirs.view_channel or theirs.administrator):
+        raise Refused(Why.CANNOT_SEE, member=opponent)
 
 
 def _check_visible(interaction: discord.Interaction) -> None:

@@ -6,12 +6,13 @@ from discord import app_commands
 from ...core import N_
 from ...game.refusals import Why
 from ...service import moderation
+from ...store import preferences
 from ...store.database import Database
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
 from ..sync.updater import BoardUpdater
 from ..views.layout import Layout, text
-from ..views.settings import remove_question
+from ..views.settings import bans_view, remove_question
 from .options import check_allowed
 
 _member_option = app_commands.describe(member=N_("The member, or their id if they have left"))
@@ -44,6 +45,7 @@ class ModeratorCommands(app_commands.Group):
     async def remove(self, reply: Reply, member: discord.User) -> None:
         """Ask before erasing."""
         _check_moderator(reply)
+        await self._db.run(moderation.check_standings, reply.guild_id, member.id)
         await reply.send(remove_question(member.id, reply.language))
 
     async def _confirm_remove(self, reply: Reply) -> None:
@@ -73,6 +75,14 @@ class ModeratorCommands(app_commands.Group):
         _ = reply.language.gettext
         await self._db.run(moderation.set_banned, reply.guild_id, member.id, False)
         await reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
+
+    @app_commands.command(description=N_("List the members who may not play here"))
+    @answered
+    async def bans(self, reply: Reply) -> None:
+        """List the bans."""
+        _check_moderator(reply)
+        banned = await self._db.run(preferences.banned, reply.guild_id)
+        await reply.show(bans_view(banned, reply.language), private=True)
 
     async def _end_games(self, reply: Reply, member: int) -> str:
         ended = 0

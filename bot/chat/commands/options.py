@@ -7,6 +7,7 @@ from discord.app_commands import Choice
 from ...core.levels import LEVELS
 from ...core.modes import MODES
 from ...game.clock import PACES
+from ...game.ratings import PERIODS
 from ...game.refusals import Refused, Why
 from ..interactions.reply import Reply
 
@@ -20,9 +21,12 @@ MODE_CHOICES = choices({mode: board.title for mode, board in MODES.items()})
 LEVEL_CHOICES = choices(LEVELS)
 
 
-def check_choices(mode: str | None, level: str | None = None, pace: str | None = None) -> None:
+def check_choices(
+    mode: str | None, level: str | None = None, pace: str | None = None, period: str | None = None
+) -> None:
     """Refuse a choice from some other release's commands. discord.py does not check them."""
-    if mode not in (None, *MODES) or level not in (None, *LEVELS) or pace not in (None, *PACES):
+    given = (mode, MODES), (level, LEVELS), (pace, PACES), (period, PERIODS)
+    if any(value not in (None, *known) for value, known in given):
         raise Refused(Why.UNKNOWN_COMMAND)
 
 

@@ -18,6 +18,7 @@ from ..interactions.intake import Handler, Intake
 from ..interactions.reply import Reply, created_at
 from ..rest.calls import Undelivered
 from ..rest.sender import Sender
+from ..sync.pings import Pings
 from ..sync.updater import BoardUpdater
 from ..views import buttons, notices
 from ..views.board import board_view
@@ -33,6 +34,7 @@ class Presses:
         checks: Checks,
         db: Database,
         boards: BoardUpdater,
+        pings: Pings,
         sender: Sender,
         clocks: Clocks,
         elsewhere: Mapping[str, Handler],
@@ -42,9 +44,10 @@ class Presses:
         self._checks = checks
         self._db = db
         self._boards = boards
+        self._pings = pings
         self._sender = sender
         self._clocks = clocks
-        self._elsewhere = {"concede": self._resign, **elsewhere}
+        self._elsewhere = {"concede": self._resign, "no": _answer_no, **elsewhere}
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Answer the press of one of our buttons, and leave every other interaction alone."""
@@ -64,11 +67,8 @@ class Presses:
         change = await self._checks.seating(
             reply.interaction, lambda checked: self._answer(reply, partial(move, checked=checked))
         )
-        if change and (member := change.ping):
-            with suppress(Undelivered):
-                await reply.send(
-                    notices.ping(change.game, change.preferences, member), False, member
-                )
+        if change:
+            await self._pings.send(change, reply.ping)
 
     async def _answer(self, reply: Reply, action: Action) -> Change | None:
         try:
@@ -93,6 +93,11 @@ class Presses:
         await reply.update(Layout(text(_("You resigned."))))
 
 
+async def _answer_no(reply: Reply) -> None:
+    _ = reply.language.gettext
+    await reply.update(Layout(text(_("Nothing was changed."))))
+
+
 def _read(reply: Reply) -> play.Press:
     interaction, button = reply.interaction, reply.button
     square, stamp = reversed(button.args) if button.action in ("back", "concede") else button.args
@@ -105,4 +110,5 @@ def _read(reply: Reply) -> play.Press:
         action=button.action,
         square=square,
         stamp=stamp,
+        mode=button.mode,
     )

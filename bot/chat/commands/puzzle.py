@@ -42,7 +42,7 @@ class Puzzles:
         if not _is_current(reply, solver):
             small = None
         elif small not in live:
-            raise Refused(Why.SQUARE_TAKEN)
+            raise Refused(Why.BOARD_CLOSED)
         await self._sender.send(partial(_screen(reply, solver).playing, chosen=small), reply.update)
 
     async def _move(self, reply: Reply) -> None:

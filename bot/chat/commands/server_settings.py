@@ -1,5 +1,6 @@
 """/ttt-settings."""
 
+import unicodedata
 from typing import Any
 
 import discord
@@ -34,14 +35,20 @@ async def _suggest_languages(interaction: discord.Interaction, typed: str) -> li
 
 def _languages_like(typed: str) -> list[str]:
     """Return the languages with this code, or else with this in their own or their English name."""
-    typed, found = typed.strip().casefold(), set()
+    typed, found = _plain(typed.strip()), set()
     for locale in discord.Locale:
         code, english = locales.code_of(locale.value), locale.name.replace("_", " ")
         if typed in (code.casefold(), locale.value.casefold()):
             return [code]
-        if typed in f"{_title(code)} {english}".casefold():
+        if typed in _plain(f"{_title(code)} {english}"):
             found.add(code)
     return [code for code in locales.NAMES if code in found]
+
+
+def _plain(text: str) -> str:
+    """Return a text as people type it: in lower case, and with no accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def _title(code: str) -> str:
@@ -100,8 +107,10 @@ class SettingsCommands:
             if name in SETTINGS and value != "":
                 changes[name] = SETTINGS[name].parse(value)
         if language:  # Discord sends whatever was typed, whether or not it was offered.
-            if len(codes := _languages_like(language)) != 1:
+            if not (codes := _languages_like(language)):
                 raise Refused(Why.BAD_LANGUAGE)
+            if len(codes) > 1:
+                raise Refused(Why.WHICH_LANGUAGE, languages=", ".join(map(_title, codes)))
             changes["language"] = codes[0]
         preferences = await self._db.run(servers.change, reply.guild_id, changes)
         if reset == "standings":
@@ -113,6 +122,7 @@ class SettingsCommands:
         _check_manager(reply)
         if reply.guild_id != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
+        await self._db.run(servers.begin_season, reply.guild_id, reply.now)
         for table in purge.STANDINGS:
             batch: purge.Batch | None = purge.Batch(table, reply.guild_id)
             while batch and (batch := await self._db.run(purge.next_batch, batch)):

@@ -5,8 +5,10 @@ from discord import app_commands
 
 from ...core import N_
 from ...core.modes import MODES
+from ...game.ratings import PERIODS
 from ...game.refusals import Refused, Why
 from ...service import members
+from ...service.leaderboard import Query, look_up
 from ...store.database import Database
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
@@ -14,7 +16,7 @@ from ..sync.updater import BoardUpdater
 from ..views import personal
 from ..views.standings import leaderboard_view, stats_view
 from .mentions import CommandIds
-from .options import MODE_CHOICES, check_choices
+from .options import MODE_CHOICES, check_choices, choices
 from .puzzle import Puzzles
 from .repost import Reposts
 
@@ -69,24 +71,29 @@ class MemberCommands(app_commands.Group):
         await reply.show(stats_view(found, reply.member, language))
 
     @app_commands.command(description=N_("Show this server's best players"))
-    @app_commands.describe(mode=N_("Which mode's leaderboard"))
-    @app_commands.choices(mode=MODE_CHOICES)
+    @app_commands.describe(
+        mode=N_("Which mode's leaderboard"),
+        period=N_("Rank by rating, or by the rating gained in a month"),
+    )
+    @app_commands.choices(mode=MODE_CHOICES, period=choices(PERIODS))
     @answered
-    async def leaderboard(self, reply: Reply, mode: str | None = None) -> None:
+    async def leaderboard(self, reply: Reply, mode: str | None = None, period: str = "all") -> None:
         """Show the leaderboard's first page to the channel."""
         if not (reply.guild_id and reply.bot_in_channel):
             raise Refused(Why.SERVERS_ONLY)
-        check_choices(mode)
-        board = await self._db.run(members.leaderboard, reply.guild_id, mode, 0, reply.member)
+        check_choices(mode, period=period)
+        query = Query(reply.guild_id, mode, period)
+        board = await self._db.run(look_up, query, reply.member, reply.now)
         language = reply.language_here(board.language)
         await reply.show(leaderboard_view(board, language))
 
     async def _turn_page(self, reply: Reply) -> None:
         """Turn the caller's leaderboard. Anyone else gets a private one, with their own place."""
-        _, mode, owner, (page, _) = reply.button
-        if mode not in MODES or page is None:
+        _, mode, owner, (page, period), _ = reply.button
+        if mode not in MODES or page is None or (period or 0) >= len(PERIODS):
             raise Refused(Why.UNKNOWN_BUTTON)
-        board = await self._db.run(members.leaderboard, reply.guild_id, mode, page, reply.member)
+        query = Query(reply.guild_id, mode, list(PERIODS)[period or 0], page)
+        board = await self._db.run(look_up, query, reply.member, reply.now)
         if reply.member != owner:
             await reply.show(leaderboard_view(board, reply.language), private=True)
             return

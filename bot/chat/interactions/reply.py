@@ -118,11 +118,13 @@ class Reply:
                 await self._deferral
         return self.interaction.response.is_done()
 
-    async def send(
-        self, message: str | Layout, private: bool = True, ping: int | None = None
-    ) -> None:
+    async def send(self, message: str | Layout, private: bool = True) -> None:
         """Send a new message, or fill the placeholder if there is one."""
-        await self._send(message, private, ping)
+        await self._send(message, private, None)
+
+    async def ping(self, words: str, member: int) -> int:
+        """Send the channel a line that notifies a member, and return its id."""
+        return (await self._send(words, False, member))[0]
 
     async def post(self, layout: Layout, ping: int | None) -> tuple[int, bool]:
         """Show a layout to the channel. Return its id, and whether Discord made it private."""

@@ -19,6 +19,7 @@ from ..rest.calls import Undelivered
 from ..rest.editor import Editor
 from ..tasks import Tasks
 from .gateway import Gateway
+from .pings import Pings
 from .receipts import NEVER, Receipts
 from .trouble import Troubles
 from .updater import BoardUpdater
@@ -41,11 +42,12 @@ class Loop:
         receipts: Receipts,
         editor: Editor,
         boards: BoardUpdater,
+        pings: Pings,
         tasks: Tasks,
     ) -> None:
         self._db, self._clock, self._troubles, self._gateway = db, clock, troubles, gateway
         self._receipts, self._editor, self._boards = receipts, editor, boards
-        self._tasks = tasks
+        self._pings, self._tasks = pings, tasks
         self._in_hand: set[int] = set()
         self._polled_at = 0
         self._polling = self.is_failing = False
@@ -126,7 +128,8 @@ class Loop:
     async def _step(self, game_id: int, shard: int, checked: bool = False) -> None:
         step = partial(sync.step, trouble=self._troubles.of(shard), checked=checked)
         try:
-            await self._boards.edit(game_id, step)
+            if change := await self._boards.edit(game_id, step):
+                await self._pings.send(change)
         except sync.Unchecked as forfeit:
             if await self._all_is_well(forfeit.game, shard):
                 await self._step(game_id, shard, checked=True)

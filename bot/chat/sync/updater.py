@@ -71,10 +71,9 @@ class BoardUpdater:
                 return None
             return action(tx, game.with_message(last_press=answer.interaction_id), now)
 
-        async with (lock := self._lock(game_id)):
+        async with self._lock(game_id):
             if (change := await self._change(game_id, once)) is None:
                 return None
-            self._locks[change.game.id] = lock  # a rematch has a new id, on the same board
             change = await self._with_computer(change, answer.age)
             if change.game.message.has_left(answer.message_id):
                 await self._start_edit(change)
@@ -116,17 +115,18 @@ class BoardUpdater:
             self.committed(change)
             return change
 
-    async def edit(self, game_id: int, action: Action) -> None:
+    async def edit(self, game_id: int, action: Action) -> Change | None:
         """Change a game in one transaction, and edit its board."""
         async with self._lock(game_id):
             if (change := await self._change(game_id, action)) is None:
-                return
+                return None
             editing = await self._start_edit(change)
         await editing
+        return change
 
     def committed(self, change: Change | None) -> Change | None:
         """Tell the host and the loop of a change."""
-        for each in (change, *change.others) if change else ():
+        for each in (*change.others, change) if change else ():
             self._announce(each)
             self._receipts.expect(each.game.message.due_at)
         return change
@@ -137,6 +137,8 @@ class BoardUpdater:
     async def _change(self, game_id: int, action: Action) -> Change | None:
         receipt, now = self._receipts.get(game_id), self._clock.now()
         change = await self._db.run(lambda tx: action(tx, sync.locked(tx, game_id, receipt), now))
+        if change:  # a rematch has another id, on the same board
+            self._locks[change.game.id] = self._lock(game_id)
         return self.committed(change)
 
     async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:

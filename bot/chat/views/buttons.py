@@ -1,12 +1,13 @@
-"""Button ids: `ttt:<action>:<subject>`, then up to two small numbers.
+"""Button ids: `ttt:<action>:<subject>`, then up to two small numbers, and perhaps a member.
 
 Posted boards keep their ids for ever, so every later release has to read these.
 
     move:GAME:SQUARE[:STAMP]    pick:GAME:SMALL_BOARD:STAMP    back:GAME:STAMP
-    decline:GAME    cancel:GAME    computer:GAME    rematch:GAME    review:GAME
-    resign:GAME    concede:GAME:STAMP    bring:GAME    challenge-MODE:MEMBER:PACE:IN_CHANNEL
-    page-MODE:MEMBER:PAGE    challenges:MEMBER:ALLOW    forget:MEMBER    reset:SERVER
-    harder:GAME    step:GAME:MOVE    remove:MEMBER
+    decline:GAME    cancel:GAME    computer:GAME    rematch[-MODE]:GAME    review:GAME
+    resign:GAME    concede:GAME:STAMP    bring:GAME
+    challenge-MODE:MEMBER:PACE:IN_CHANNEL[:INVITED]
+    page-MODE:MEMBER:PAGE[:PERIOD]    challenges:MEMBER:ALLOW    forget:MEMBER    reset:SERVER
+    harder:GAME    step:GAME:MOVE    remove:MEMBER    no:0
     move-puzzle:DAY:SQUARE:STAMP    pick-puzzle:DAY:SMALL_BOARD:STAMP    puzzle:DAY    share:DAY
 
 STAMP is the number of moves made. It is there wherever a second tap could otherwise be a second
@@ -20,7 +21,8 @@ from typing import NamedTuple
 from ...game.refusals import Refused, Why
 
 _ID = re.compile(
-    r"ttt:([a-z]+)(?:-(\w+))?:(\d{1,19})(?::(\d{1,6}))?(?::(\d{1,6}))?", flags=re.ASCII
+    r"ttt:([a-z]+)(?:-(\w+))?:(\d{1,19})(?::(\d{1,6}))?(?::(\d{1,6})(?::([1-9]\d{0,18}))?)?",
+    flags=re.ASCII,
 )
 
 
@@ -31,6 +33,7 @@ class ButtonId(NamedTuple):
     mode: str | None
     subject: int
     args: tuple[int | None, int | None]  # the numbers after the subject, as listed above
+    invited: int
 
 
 def make(action: str, subject: int, *args: int | None) -> str:
@@ -50,4 +53,4 @@ def parse(custom_id: str) -> ButtonId:
     if not match or int(match[3]) >= 2**63:
         raise Refused(Why.UNKNOWN_BUTTON)
     one, two = (int(number) if number else None for number in match.group(4, 5))
-    return ButtonId(match[1], match[2], int(match[3]), (one, two))
+    return ButtonId(match[1], match[2], int(match[3]), (one, two), int(match[6] or 0))

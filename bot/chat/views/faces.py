@@ -55,7 +55,7 @@ class Faces:
         )
 
     def drawn(self) -> Face:
-        """Return the face of a small board that nobody won."""
+        """Return the face of a small board that nobody won, or of a square that is barred."""
         return Face(self._uploaded.get("drawn", _STANDARD["drawn"]), ButtonStyle.grey)
 
     def taken(self, player: int, variant: str) -> Face:

@@ -76,7 +76,7 @@ class Grid:
             if content in (1, 2):
                 face = faces.taken(content, "won" if index in line else variants.get(index, ""))
             else:
-                face = faces.drawn() if content else faces.empty(index, side)
+                face = faces.drawn() if content or index in barred else faces.empty(index, side)
             disabled = index not in line if self.over else index in barred
             squares.append(
                 ui.Button(

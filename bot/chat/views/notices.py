@@ -2,45 +2,68 @@
 
 from discord import ButtonStyle, ui
 
-from ... import locales
+from ...game.ending import Reason
 from ...game.game import Game
 from ...game.preferences import Preferences
+from ...locales import Language
 from . import buttons, phrases
 from .layout import Layout, button, text
 
 
 def moved_view(game: Game, preferences: Preferences) -> Layout:
     """Return what replaces a board that has been brought down the channel."""
-    _ = locales.language(preferences.language or game.message.locale).gettext
+    _ = phrases.language_of(game, preferences).gettext
     words = _("This game has moved down the channel")
     return Layout(text(f"[{words}]({phrases.link(game.message)})"), colour=preferences.colour)
 
 
 def ping(game: Game, preferences: Preferences, member: int) -> str:
     """Return the words for a player who has probably looked away."""
-    _ = locales.language(preferences.language or game.message.locale).gettext
+    _ = phrases.language_of(game, preferences).gettext
     if game.series.offer:
         words = _("{member}, you've been offered a rematch: {board}")
+    elif game.ending and game.ending.reason is Reason.TIME:
+        words = _("{member}, you ran out of time and lost: {board}")
     elif game.ending:
         words = _("{member}, your game is over: {board}")
+    elif game.clock.reminded:
+        words = _("{member}, your time to move runs out {when}: {board}")
     elif game.is_rematch and not game.moves:
         words = _("{member}, your rematch has begun: {board}")
     else:
         words = _("{member}, it's your move: {board}")
-    return words.format(member=f"<@{member}>", board=phrases.link(game.message))
+    when = phrases.when(game.clock.deadline or 0)
+    return words.format(member=f"<@{member}>", board=phrases.link(game.message), when=when)
 
 
-def challenged(game: Game, member: int, language: locales.Language) -> str:
+def challenged(game: Game, preferences: Preferences, member: int) -> str:
     """Return the ping for a challenge whose board could not ping."""
-    _ = language.gettext
+    _ = phrases.language_of(game, preferences).gettext
     words = _("{member}, you've been challenged: {board}")
     return words.format(member=f"<@{member}>", board=phrases.link(game.message))
 
 
-def resign_question(game: Game, language: locales.Language) -> Layout:
-    """Return the private question that Resign asks."""
-    _ = language.gettext
-    confirm = button(
-        buttons.make("concede", game.id, len(game.moves)), _("Yes, resign"), ButtonStyle.red
+def accepted(game: Game, preferences: Preferences) -> Layout:
+    """Return the answer to a command that has accepted a waiting challenge."""
+    _, seats = phrases.language_of(game, preferences).gettext, game.seats
+    words = _("{member} accepted the challenge from {challenger}. Play here: {board}").format(
+        member=f"<@{seats.of(seats.invited)}>",
+        challenger=f"<@{seats.of(seats.challenger)}>",
+        board=phrases.link(game.message),
     )
-    return Layout(text(_("Resign this game? It counts as a loss.")), ui.ActionRow(confirm))
+    return Layout(text(words), colour=preferences.colour, members=seats.members)
+
+
+def question(language: Language, custom_id: str, yes: str, *lines: str) -> Layout:
+    """Return a private question about something that can't be undone."""
+    _ = language.gettext
+    answers = button(custom_id, yes, ButtonStyle.red), button(buttons.make("no", 0), _("No"))
+    return Layout(text(*lines), ui.ActionRow(*answers))
+
+
+def resign_question(game: Game, language: Language) -> Layout:
+    """Return the question that Resign asks."""
+    _, custom_id = language.gettext, buttons.make("concede", game.id, len(game.moves))
+    return question(
+        language, custom_id, _("Yes, resign"), _("Resign this game? It counts as a loss.")
+    )

@@ -3,19 +3,22 @@
 from collections.abc import Mapping
 from functools import partial
 
-from discord import ButtonStyle, ui
+from discord import ui
 
 from ...core.board import other
 from ...core.levels import LEVELS
 from ...core.modes import MODES, in_discord
+from ...game import challenge
 from ...game.clock import DAY
 from ...game.game import Game
-from ...game.ratings import PAIR_MEMORY
+from ...game.ratings import PAIR_MEMORY, RANKED_AFTER
 from ...game.seats import COMPUTER, FORGOTTEN, OPEN
 from ...locales import Language
+from ...locales.names import SUBCOMMANDS
 from ...service.limits import MAX_OPEN
 from . import buttons, phrases
 from .layout import Layout, button, text
+from .notices import question
 
 _OPEN_SHOWN = MAX_OPEN + 2  # this leaves room for challenges, within Discord's limit on text
 
@@ -28,10 +31,9 @@ def games_view(member: int, playing: list[Game], recent: list[Game], language: L
     # Translators: An open game is one that is not finished.
     lines = [phrases.heading(_("Your open games"))]
     for game in playing[:_OPEN_SHOWN]:
-        # Translators: It is the opponent's turn.
-        theirs = _("their move")
-        turn = "**" + _("your move") + "**" if game.seats.of(game.turn) == member else theirs
-        lines.append(f"{against(game)}\n-# [{turn}]({phrases.link(game.message)})")
+        deadline = "" if game.seats.level else " · " + phrases.clock(game, language)
+        state = f"[{_state(game, member, language)}]({phrases.link(game.message)})"
+        lines.append(f"{against(game)}\n-# {state}{deadline}")
     if (more := len(playing) - _OPEN_SHOWN) > 0:
         line = language.ngettext("…and {count} more game.", "…and {count} more games.", more)
         lines.append(line.format(count=more))
@@ -75,30 +77,61 @@ def help_view(language: Language, command_ids: Mapping[str, int], policy: str | 
     _ = language.gettext
     policy_title = _("Privacy policy")
 
-    def line(ours: str, words: str) -> str:
-        if (command := language.names.of(ours)) is None:
-            return ""
+    def mention(command: str) -> str:
         known = command_ids.get(command.partition(" ")[0])
-        return (f"</{command}:{known}>" if known else f"`/{command}`") + f"\n-# {words}"
+        return f"</{command}:{known}>" if known else f"`/{command}`"
+
+    def line(words: str, *ours: str) -> str:
+        mentions = " ".join(map(mention, filter(None, map(language.names.of, ours))))
+        return mentions and f"{mentions}\n-# {words}"
 
     return Layout(
         text(
             phrases.heading(_("Tic-tac-toe")),
-            line("tictactoe", _("Play a member or the computer")),
-            line("ttt puzzle", _("Solve today's puzzle")),
-            line("ttt board", _("Bring your game down here")),
-            line("ttt games", _("Your open and recent games")),
-            line("ttt stats", _("Results and rating")),
-            line("ttt leaderboard", _("The best players here")),
-            line("ttt challenges", _("Turn challenges off or on")),
-            line("ttt forget", _("Erase your data")),
+            line(_("Play a member or the computer"), "tictactoe"),
+            line(_("Solve today's puzzle"), "ttt puzzle"),
+            line(_("Bring your game down here"), "ttt board"),
+            line(_("Your open and recent games"), "ttt games"),
+            line(_("Results and rating"), "ttt stats"),
+            line(_("The best players here"), "ttt leaderboard"),
+            line(_("Turn challenges off or on"), "ttt challenges"),
+            line(_("Erase your data"), "ttt forget"),
+            line(
+                _("Moderate tic-tac-toe in this server"),
+                *(f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]),
+            ),
+            line(_("Show or change this server's settings"), "ttt-settings"),
             *([f"-# [{policy_title}](<{policy}>)"] if policy else []),
+        ),
+        text(
+            phrases.heading(_("How it works")), *(f"- {each}" for each in _how_it_works(language))
         ),
         text(
             phrases.heading(_("Modes")),
             *(f"**{_(board.title)}**\n-# {_(board.rule)}" for board in map(in_discord, MODES)),
         ),
     )
+
+
+def _how_it_works(language: Language) -> list[str]:
+    _ = language.gettext
+    return [
+        _(
+            "Name an opponent to challenge them, "
+            "or nobody for an open challenge that anyone can take."
+        ),
+        _("Pick a level to play the computer: {levels}.").format(
+            levels=_(", ").join(map(_, LEVELS.values()))
+        ),
+        _(
+            "If your clock runs out, you lose. The pace sets it: "
+            "Blitz is 20 seconds a move, Daily is a day, and Normal is the server's clock."
+        ),
+        _("After a game, Review shows the move that decided it."),
+        _(
+            "Games against members are rated. After {count} in a mode, you are on its leaderboard."
+        ).format(count=RANKED_AFTER),
+    ]
 
 
 def challenges_view(member: int, allowed: bool, language: Language) -> Layout:
@@ -118,18 +151,29 @@ def challenges_view(member: int, allowed: bool, language: Language) -> Layout:
 def forget_question(member: int, language: Language) -> Layout:
     """Return the confirmation that /ttt forget asks for."""
     _ = language.gettext
-    question = _(
+    words = _(
         "This resigns your open games and erases your ratings, stats, puzzles and games in every "
         "server. Your opponents keep their totals. It can't be undone."
     )
-    confirm = button(buttons.make("forget", member), _("Erase my data"), ButtonStyle.red)
-    return Layout(text(question, _what_remains(language)), ui.ActionRow(confirm))
+    custom_id = buttons.make("forget", member)
+    return question(language, custom_id, _("Erase my data"), words, _what_remains(language))
 
 
 def forgotten_view(language: Language) -> Layout:
     """Return what replaces the question."""
     _ = language.gettext
     return Layout(text(_("Your data is erased."), _what_remains(language)))
+
+
+def _state(game: Game, member: int, language: Language) -> str:
+    _ = language.gettext
+    if challenge.can_join(game, member):
+        # Translators: About a challenge, in a list of games.
+        return "**" + _("waiting for your answer") + "**"
+    if game.seats.of(game.turn) == member:
+        return "**" + _("your move") + "**"
+    # Translators: It is the opponent's turn.
+    return _("their move") if game.accepted else _("not answered yet")
 
 
 def _against(game: Game, member: int, language: Language) -> str:

@@ -1,11 +1,21 @@
 """Pieces that many messages share."""
 
+from babel.units import format_unit
+
+from ... import locales
 from ...core.levels import LEVELS
-from ...game.clock import DAY, SECOND
+from ...game.clock import DAY, HOUR, MINUTE, SECOND
+from ...game.game import Game
 from ...game.message import Message
+from ...game.preferences import Preferences
 from ...game.refusals import Refused
 from ...game.seats import COMPUTER, OPEN
 from ...locales import Language
+
+
+def language_of(game: Game, preferences: Preferences) -> Language:
+    """Return the language of what everyone sees of a game."""
+    return locales.language(preferences.language or game.message.locale)
 
 
 def label(seat: int, language: Language, level: str) -> str:
@@ -33,6 +43,16 @@ def when(time: int) -> str:
     return f"<t:{time // SECOND}:R>"
 
 
+def clock(game: Game, language: Language) -> str:
+    """Return when the present turn, or the challenge, runs out."""
+    _ = language.gettext
+    # Translators: A board line, about the time for this move.
+    running = _("Time runs out {when}")
+    # Translators: A board line, about a challenge.
+    words = running if game.accepted else _("Expires {when}")
+    return words.format(when=when(game.clock.deadline or 0))
+
+
 def per_move(clock: int, language: Language) -> str:
     """Return the time for each move, as a sentence."""
     _, count = language.gettext, clock // SECOND
@@ -41,6 +61,17 @@ def per_move(clock: int, language: Language) -> str:
     return language.ngettext(
         "{count} second for each move.", "{count} seconds for each move.", count
     ).format(count=count)
+
+
+def duration(time: int, language: Language) -> str:
+    """Return a length of time: in seconds, as it is set, until it is an hour."""
+    units = {"day": DAY, "hour": HOUR, "minute": MINUTE} if time >= HOUR else {}
+    locale, parts = language.code.replace("-", "_"), []
+    for unit, length in (units | {"second": SECOND}).items():
+        count, time = divmod(time, length)
+        if count:
+            parts.append(format_unit(count, f"duration-{unit}", format="0", locale=locale))
+    return " ".join(parts)
 
 
 def link(message: Message) -> str:
@@ -55,5 +86,5 @@ def refusal(refused: Refused, language: Language) -> str:
         member=f"<@{refused.member}>",
         when=when(refused.when),
         boards=" ".join(map(link, refused.boards)),
-        **refused.numbers,
+        **refused.values,
     )

@@ -1,12 +1,14 @@
 """The screens of /ttt-settings."""
 
-from discord import ButtonStyle, ui
-
+from ...game.clock import SECOND
 from ...game.preferences import SETTINGS, Clocks, Preferences
 from ...locales import NAMES, Language
 from . import buttons
-from .layout import Layout, button, text
-from .phrases import heading, small
+from .layout import Layout, text
+from .notices import question
+from .phrases import duration, heading, small
+
+_BANS_SHOWN = 100
 
 
 def settings_view(preferences: Preferences, defaults: Clocks, language: Language) -> Layout:
@@ -17,9 +19,7 @@ def settings_view(preferences: Preferences, defaults: Clocks, language: Language
         chosen = getattr(preferences, name)
         value = getattr(defaults, name, setting.default) if chosen is None else chosen
         if name in Clocks._fields:
-            shown = language.ngettext("{count} second", "{count} seconds", value).format(
-                count=value
-            )
+            shown = duration(value * SECOND, language)
         elif name == "language" and chosen:
             shown = NAMES.get(chosen, chosen)
         else:
@@ -33,9 +33,8 @@ def settings_view(preferences: Preferences, defaults: Clocks, language: Language
 def reset_question(guild_id: int, language: Language) -> Layout:
     """Return the confirmation for resetting the standings."""
     _ = language.gettext
-    question = _("This erases every member's ratings and stats in this server. It can't be undone.")
-    confirm = button(buttons.make("reset", guild_id), _("Reset the standings"), ButtonStyle.red)
-    return Layout(text(question), ui.ActionRow(confirm))
+    words = _("This erases every member's ratings and stats in this server. It can't be undone.")
+    return question(language, buttons.make("reset", guild_id), _("Reset the standings"), words)
 
 
 def reset_view(language: Language) -> Layout:
@@ -47,8 +46,14 @@ def reset_view(language: Language) -> Layout:
 def remove_question(member: int, language: Language) -> Layout:
     """Return the confirmation for taking one member off the standings."""
     _ = language.gettext
-    question = _(
-        "This erases the ratings and stats of {member} in this server. It can't be undone."
-    )
-    confirm = button(buttons.make("remove", member), _("Remove"), ButtonStyle.red)
-    return Layout(text(question.format(member=f"<@{member}>")), ui.ActionRow(confirm))
+    words = _("This erases the ratings and stats of {member} in this server. It can't be undone.")
+    words = words.format(member=f"<@{member}>")
+    return question(language, buttons.make("remove", member), _("Remove"), words)
+
+
+def bans_view(banned: list[int], language: Language) -> Layout:
+    """Return the list of a server's bans."""
+    _, shown = language.gettext, banned[:_BANS_SHOWN]
+    count = _("Members who may not play here: {count}").format(count=len(banned))
+    lines = [f"<@{member}>" for member in shown] + ["…"] * (shown != banned)
+    return Layout(text(count, *lines), members=shown)

@@ -6,9 +6,10 @@ from discord import ui
 
 from ...core.levels import LEVELS, has_beaten
 from ...core.modes import MODES
-from ...game.ratings import RANKED_AFTER, Record
+from ...game.ratings import PERIODS, RANKED_AFTER, Record
 from ...locales import Language
-from ...service.members import PAGE_SIZE, Leaderboard, Stats
+from ...service.leaderboard import Leaderboard
+from ...service.members import Stats
 from . import buttons, phrases
 from .layout import Layout, button, text
 from .phrases import heading
@@ -41,42 +42,51 @@ def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
 
 def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
     """Return one page of a leaderboard, with the caller's own place."""
-    _, ngettext = language.gettext, language.ngettext
+    _, monthly = language.gettext, board.period != "all"
     lines = [heading(_("Leaderboard"), _(MODES[board.mode].title))]
-    for place, record in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
-        results = _results(language, record.wins, record.losses, record.ties)
-        lines.append(f"**{place}.** <@{record.user_id}> **{record.rating}**\n-# {results}")
+    if monthly:
+        lines.append(_("{period}, by rating gained").format(period=_(PERIODS[board.period])))
+    for place, entry in board.leaders:
+        rating = _("rating {rating}").format(rating=f"**{entry.score:{'+' * monthly}}**")
+        results = _results(language, entry.wins, entry.losses, entry.ties)
+        lines.append(f"**{place}.** <@{entry.user_id}> · {rating}\n-# {results}")
     if not board.leaders:
         lines.append(_("Nobody is ranked yet."))
-    caller = board.own.user_id
-    if board.own_place:
-        own = _("{member} is number {place}, with a rating of {rating}.")
-    else:
-        own = ngettext(
-            "{member} needs {count} more rated game to be ranked.",
-            "{member} needs {count} more rated games to be ranked.",
-            RANKED_AFTER - board.own.rated,
-        )
-    own = own.format(
-        member=f"<@{caller}>",
-        place=board.own_place,
-        rating=board.own.rating,
-        count=RANKED_AFTER - board.own.rated,
-    )
-    lines.append(f"\n{own}")
-    if not board.own_place or len(board.leaders) < PAGE_SIZE:
-        how = _("To get on this list, finish games against other members with /tictactoe.")
-        lines.append(phrases.small(how))
-    members = [caller, *(record.user_id for record in board.leaders)]
+    lines += [*_own_place(board, language), phrases.small(_("Each mode has its own leaderboard."))]
+    members = [board.caller, *(entry.user_id for _place, entry in board.leaders)]
     if not (board.page or board.more):
         return Layout(text(*lines), members=members)
-    action = f"page-{board.mode}"
-    earlier, later = max(board.page - 1, 0), board.page + 1
+
+    def turn_to(page: int) -> str:
+        period = list(PERIODS).index(board.period) or None
+        return buttons.make(f"page-{board.mode}", board.caller, page, period)
+
     pages = ui.ActionRow(
-        button(buttons.make(action, caller, earlier), _("Previous"), disabled=not board.page),
-        button(buttons.make(action, caller, later), _("Next"), disabled=not board.more),
+        button(turn_to(max(board.page - 1, 0)), _("Previous"), disabled=not board.page),
+        button(turn_to(board.page + 1), _("Next"), disabled=not board.more),
     )
     return Layout(text(*lines), pages, members=members)
+
+
+def _own_place(board: Leaderboard, language: Language) -> Iterator[str]:
+    _, ngettext, member = language.gettext, language.ngettext, f"<@{board.caller}>"
+    if board.own:
+        place, entry = board.own
+        if entry.gain is None:
+            words = _("{member} is number {place}, with a rating of {rating}.")
+        else:
+            words = _("{member} is number {place}, with a change of {gain}.")
+        gain = f"{entry.score:+}"
+        yield "\n" + words.format(member=member, place=place, rating=entry.rating, gain=gain)
+    elif count := board.games_needed:
+        yield "\n" + ngettext(
+            "{member} needs {count} more rated game to be ranked.",
+            "{member} needs {count} more rated games to be ranked.",
+            count,
+        ).format(member=member, count=count)
+        yield phrases.small(
+            _("To get on this list, finish games against other members with /tictactoe.")
+        )
 
 
 def _ladder(records: list[Record], language: Language) -> Iterator[str]:

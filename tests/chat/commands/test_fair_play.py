@@ -100,7 +100,7 @@ async def test_challenges_that_come_to_nothing_are_limited(chat, clock):
 
 async def test_the_wait_grows_while_the_same_person_declines(chat, clock):
     for minutes in (1, 5, 25, 125, 625, 1440, 1440):
-        await chat.press(LIN, await chat.start(ADA, opponent=LIN), "Decline")
+        await chat.press(LIN, await chat.start(ADA, opponent=LIN), "Cancel")
         clock.seconds += 60 * minutes
         clock.seconds -= 1
         assert "came to nothing" in await refusal(chat, ADA, opponent=LIN)
@@ -114,7 +114,7 @@ async def test_one_member_cannot_fill_a_capped_channel(chat):
         await chat.start(ADA, **options)
     assert "as many games" in await refusal(chat, ADA, level="easy")
     for member in (SAM, KIM):
-        await chat.start(member)
+        await chat.start(member, opponent=member + 9)
     assert "as many games" in await refusal(chat, EVE)
 
 
@@ -164,7 +164,7 @@ async def test_remove_asks_and_erases_one_member_here(chat, url):
 async def test_a_ban_stops_every_way_in_and_outlasts_being_forgotten(chat):
     finished, offered = await chat.win(LIN, SAM), await chat.win(LIN, KIM)
     await chat.press(LIN, offered, "Rematch")
-    seats = [await chat.start(EVE), await chat.start(KIM, first="opponent")]
+    seats = [await chat.start(EVE), await chat.start(KIM, first="opponent", mode="five")]
     await chat.command(ADA, "ttt-mod ban", MODERATOR, member=LIN)
     for board, button in ((finished, "Rematch"), (seats[0], "A1"), (seats[1], "A1")):
         assert "stopped you" in (await chat.press(LIN, board, button)).private
@@ -173,6 +173,6 @@ async def test_a_ban_stops_every_way_in_and_outlasts_being_forgotten(chat):
     for name in ("tictactoe", "ttt puzzle"):
         assert "stopped you" in (await chat.command(LIN, name)).private
     assert "can't play" in await refusal(chat, SAM, opponent=LIN)
-    await chat.start(LIN, Place(guild=GUILD + 1))
+    await chat.start(LIN, Place(guild=GUILD + 1, channel=7))
     await chat.command(ADA, "ttt-mod unban", MODERATOR, member=LIN)
     await chat.start(LIN)

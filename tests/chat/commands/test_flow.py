@@ -161,12 +161,13 @@ async def test_a_lapsed_challenge_is_one_line_and_can_be_returned_days_later(wor
     await world.wait(303)
     assert (len(lapsed.text.splitlines()), lapsed.controls) == (1, ["Challenge back"])
     await world.wait(3 * 86_400)
-    assert "yourself" in (await world.press(ADA, lapsed, "Challenge back")).private
+    assert "for your opponent" in (await world.press(ADA, lapsed, "Challenge back")).private
+    assert "not your game" in (await world.press(SAM, lapsed, "Challenge back")).private
     (board,) = (await world.press(LIN, lapsed, "Challenge back")).messages
     assert (board.pinged, len(board.grid), "Blitz" in board.text) == ({ADA}, 25, True)
     assert "still waiting" in (await world.press(LIN, lapsed, "Challenge back")).private
     await world.command(ADA, "ttt challenges", allow=False)
-    assert "challenges off" in (await world.press(SAM, lapsed, "Challenge back")).private
+    assert "challenges off" in (await world.press(LIN, lapsed, "Challenge back")).private
     assert (await world.press(LIN, board, "A1")).private == ""
 
 

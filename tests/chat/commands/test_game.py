@@ -17,13 +17,13 @@ async def test_the_reply_is_the_board_and_pings_only_the_opponent(chat, clock):
     assert not board.private
     assert board.pinged == {LIN}
     assert board.text.splitlines() == [
-        f"❌ <@{ADA}> vs ⭕ <@{LIN}>",
         f"❌ **<@{ADA}> to move**",
-        f"-# <@{LIN}>, press a square to accept",
+        f"⭕ <@{LIN}> is invited",
+        "-# Press a square to accept",
         f"-# Expires <t:{clock() + 300}:R>",
     ]
     assert board.grid == "........."
-    assert board.controls == ["Decline", "Cancel"]
+    assert board.controls == ["Cancel"]
 
 
 async def test_once_both_have_moved_the_move_clock_runs_and_resign_appears(chat, clock):
@@ -55,16 +55,16 @@ async def test_a_full_board_with_no_line_is_a_tie(chat):
 
 async def test_the_challenger_chooses_who_moves_first(chat, monkeypatch):
     board = await chat.start(ADA, opponent=LIN, first="opponent")
-    assert board.text.startswith(f"❌ <@{LIN}> vs ⭕ <@{ADA}>")
+    assert board.players == [LIN, ADA]
     for opponent, chance, first in ((SAM, 0.9, SAM), (SAM + 1, 0.1, ADA)):
         monkeypatch.setattr("random.random", lambda chance=chance: chance)
         board = await chat.start(ADA, opponent=opponent, first="random")
-        assert board.text.startswith(f"❌ <@{first}>")
+        assert board.players[0] == first
 
 
 async def test_each_refused_press_names_its_cause_and_changes_nothing(chat, url):
     board = await chat.start(ADA, opponent=LIN)
-    taken, free, decline = map(board.button_id, ("A1", "C3", "Decline"))
+    taken, free, decline = map(board.button_id, ("A1", "C3", "Cancel"))
     await chat.play(board, ADA, LIN, "A1 B2")
     before = rows(url, "games")
     for member, button, cause in (
@@ -85,8 +85,8 @@ async def test_each_refused_press_names_its_cause_and_changes_nothing(chat, url)
 async def test_declining_and_withdrawing_leave_no_record(chat, url, member, word):
     board = await chat.start(ADA, opponent=LIN)
     await chat.press(ADA, board, "A1")
-    assert "not your game" in (await chat.press(SAM, board, "Decline")).private
-    await chat.press(member, board, "Decline")
+    assert "not your game" in (await chat.press(SAM, board, "Cancel")).private
+    await chat.press(member, board, "Cancel")
     assert f"<@{member}> {word} the challenge" in board.text
     assert "wins" not in board.text
     assert board.controls == []
@@ -125,7 +125,7 @@ async def test_a_slow_move_pings_the_next_player_with_a_link(chat, clock):
 
 async def test_games_share_a_channel_and_are_bound_to_it(chat):
     one = await chat.start(ADA, opponent=LIN)
-    two = await chat.start(LIN, replace(HERE, thread=True), opponent=ADA)
+    two = await chat.start(LIN, replace(HERE, thread=True), opponent=ADA, pace="blitz")
     await chat.press(ADA, one, "A1")
     await chat.press(LIN, two, "C3")
     assert (one.grid, two.grid) == ("X........", "........X")
@@ -146,7 +146,6 @@ async def test_games_share_a_channel_and_are_bound_to_it(chat):
         "ttt:move:9999999999999999999:0",
         "ttt:pick:{game}:0:0",
         "ttt:dance:{game}",
-        "ttt:review:{game}",
         "ttt:page-chess:1:0",
         "ttt:forget:1",
     ],

@@ -34,11 +34,13 @@ async def test_a_first_win_says_so_and_offers_the_next_level(chat, url):
     assert "first win at level Easy" in board.text
     assert "not your game" in (await chat.press(LIN, board, "Next level: Medium")).private
     await chat.press(ADA, board, "Next level: Medium")
-    assert ("Computer · Medium" in board.text, board.grid) == (True, ".........")
+    assert ("Computer · Medium" in board.text, board.grid) == (True, ".-.-.-.-.")
+    await chat.press(ADA, board, "Cancel")
+    assert "first win at level Easy" in board.text
 
     board = await chat.start(ADA, level="easy", mode="vanishing")
     await play_perfectly(chat, url, board)
-    assert (f"<@{ADA}> wins" in board.text, board.controls) == (True, ["Rematch", "Review"])
+    assert ("first win" in board.text, board.controls[0]) == (False, "Next level: Medium")
 
 
 async def test_a_tie_counts_only_against_a_master_who_cannot_be_beaten(chat, url):

@@ -64,7 +64,7 @@ async def test_ignored_challenges_never_block_their_target(chat):
 
 @on_both
 async def test_a_minute_s_wait_after_a_decline(chat, clock):
-    await chat.press(LIN, await chat.start(ADA, opponent=LIN), "Decline")
+    await chat.press(LIN, await chat.start(ADA, opponent=LIN), "Cancel")
     assert f"<t:{clock() + 60}:R>" in await refusal(chat, ADA, opponent=LIN)
     assert await refusal(chat, ADA, opponent=SAM) == ""
     assert await refusal(chat, LIN, opponent=ADA) == ""
@@ -93,5 +93,5 @@ async def test_a_server_can_allow_one_game_a_channel(chat):
     assert f"/{board.id}" in await refusal(chat, EVE, opponent=LIN)
     await chat.press(ADA, finished, "Rematch")
     assert "as many games" in (await chat.press(LIN, finished, "Rematch")).private
-    await chat.press(KIM, board, "Decline")
+    await chat.press(KIM, board, "Cancel")
     assert (await chat.press(LIN, finished, "Rematch")).private == ""

@@ -21,7 +21,7 @@ async def test_of_several_who_move_at_once_exactly_one_takes_the_open_seat(chat)
     offers = ((LIN, "B2"), (SAM, "C3"), (KIM, "A3"))
     answers = await asyncio.gather(*(chat.press(who, board, square) for who, square in offers))
     assert ["not your game" in answer.private for answer in answers] == [False, True, True]
-    assert board.text.startswith(f"❌ <@{ADA}> vs ⭕ <@{LIN}>")
+    assert board.players == [ADA, LIN]
     assert board.grid == "X...O...."
 
 
@@ -72,8 +72,8 @@ async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_revie
     assert ("estimate" in review.text) == (MODES[mode].side > 3)
 
     await world.press(ADA, board, "Rematch")
-    assert board.text.startswith(f"❌ <@{ADA}> vs ⭕ Computer · Easy")
-    assert set(board.grid) == {"."}
+    assert board.text.startswith(f"❌ **<@{ADA}> to move**\n⭕ Computer · Easy")
+    assert set(board.grid) <= {".", "-"}
 
 
 @pytest.mark.parametrize("mode", ["classic", "vanishing", "five"])

@@ -52,6 +52,8 @@ async def test_a_wrong_move_a_solution_and_a_shared_result(world, day):
     assert "🟥🟩" in shared.text
     assert not re.search("[A-E][1-5]", shared.text)
     assert "already shared" in (await world.press(ADA, message, "Share")).private
+    await world.press(ADA, await world.show(ADA, "ttt forget"), "Erase my data")
+    assert "no solved puzzle" in (await world.press(ADA, message, "Share")).private
 
 
 @on_both

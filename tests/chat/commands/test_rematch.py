@@ -15,7 +15,7 @@ async def test_a_rematch_swaps_sides_and_keeps_the_score(chat):
     assert f"<@{LIN}> offers a rematch" in board.text
     assert "already offered" in (await chat.press(LIN, board, "Rematch")).private
     await chat.press(ADA, board, "Rematch")
-    assert board.text.startswith(f"❌ <@{LIN}> vs ⭕ <@{ADA}>")
+    assert board.players == [LIN, ADA]
     assert f"Score: <@{LIN}> 0 - 1 <@{ADA}>" in board.text
     await chat.play(board, LIN, ADA, "A1 B2 B1 C1 A3 A2 C2 B3 C3")
     await chat.play(board, ADA, LIN, "Rematch Rematch")
@@ -27,7 +27,7 @@ async def test_many_presses_make_one_game(chat, url):
     board = await chat.win(ADA, LIN)
     await asyncio.gather(*(chat.press(member, board, "Rematch") for member in (ADA, LIN) * 3))
     assert len(rows(url, "games")) == 2
-    assert board.controls == ["Cancel"]
+    assert board.controls == ["Review the last game", "Cancel"]
 
 
 async def test_a_stale_press_never_paints_the_old_game(chat):

@@ -30,7 +30,7 @@ async def test_settings_shape_new_games_and_can_be_reset(chat, clock, url):
     assert f"<t:{clock() + 86400}:R>" in board.text
     await chat.play(board, ADA, LIN, "A1 E5")
     assert f"<t:{clock() + 15}:R>" in board.text
-    assert board.text.startswith(f"🐱 <@{ADA}> vs {CUSTOM} <@{LIN}>")
+    assert board.text.startswith(f"🐱 **<@{ADA}> to move**\n{CUSTOM} <@{LIN}>")
     assert board.squares[24]["emoji"]["id"] == 123456789012345678
     assert board.components[0]["accent_color"] == 0
     assert "Easy" in (await chat.start(ADA, opponent=BOT)).text

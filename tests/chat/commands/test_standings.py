@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -14,7 +15,19 @@ from bot.store.schema import MIGRATIONS
 from tests.audit import audit
 from tests.databases import everything, on_both, rows
 from tests.mocked import Chat
-from tests.standin.payloads import ADA, GROUP_DM, GUILD, HERE, KIM, LIN, SAM, UNJOINED
+from tests.standin.payloads import (
+    ADA,
+    EVE,
+    GROUP_DM,
+    GUILD,
+    HERE,
+    KIM,
+    LIN,
+    MANAGER,
+    MODERATOR,
+    SAM,
+    UNJOINED,
+)
 
 
 async def forget(chat, member):
@@ -108,7 +121,8 @@ async def test_five_rated_games_get_a_member_on_the_leaderboard(chat):
     board = await chat.show(LIN, "ttt leaderboard")
     assert re.findall(r"(\d)\.\*\* <@(\d+)>", board.text) == [("1", str(ADA)), ("2", str(LIN))]
     assert f"<@{LIN}> is number 2" in board.text
-    assert "To get on this list" in board.text
+    assert ("To get on this" in words, "To get on this" in board.text) == (True, False)
+    assert "Each mode has its own" in board.text
     assert (board.pinged, board.buttons) == (set(), [])
     assert "Nobody" in (await chat.show(ADA, "ttt leaderboard", mode="five")).text
 
@@ -117,10 +131,10 @@ async def test_five_rated_games_get_a_member_on_the_leaderboard(chat):
 async def test_the_leaderboard_is_paged(chat):
     await rank(chat, range(1025, 1000, -1))
     board = await chat.show(1002, "ttt leaderboard")
-    assert "<@1002> is number 24" in board.text
+    assert "<@1002> is number 23" in board.text
     await chat.play(board, 1002, 1002, "Next Next Previous Next")
     assert re.findall(r"(\d+)\.\*\* <@(\d+)>", board.text) == [
-        (str(place), str(1026 - place)) for place in range(21, 26)
+        (str(place - 1 + place % 2), str(1026 - place)) for place in range(21, 26)
     ]
     assert [button["disabled"] for button in board.buttons] == [False, True]
     assert "<@1025> is number 1" in (await chat.press(1025, board, "Previous")).private
@@ -133,8 +147,13 @@ async def test_own_places_match_the_list_after_results_and_a_member_is_forgotten
     for winner, loser in ((1001, 1025), (1010, 1011), (1001, 1020)):
         await chat.win(winner, loser)
     await forget(chat, 1023)
-    listed = await chat.app.db.run(standings.leaders, GUILD, "classic", 0, 99)
-    assert [await chat.app.db.run(standings.place, each) for each in listed] == list(range(1, 25))
+    await chat.command(ADA, "ttt-mod ban", MODERATOR, member=1024)
+    listed = await chat.cog.fetch_leaderboard(GUILD)
+    assert (len(listed), 1024 in [each.user_id for each in listed]) == (23, False)
+    for each in listed:
+        assert each.place == 1 + sum(other.rating > each.rating for other in listed)
+        assert f"is number {each.place}," in (await chat.show(each.user_id, "ttt leaderboard")).text
+    assert "<@1024>" not in (await chat.show(1024, "ttt leaderboard")).text
 
 
 @on_both
@@ -143,7 +162,7 @@ async def test_results_at_once_in_several_processes_lose_no_rating(chat, url, cl
         chats = [chat] + [await stack.enter_async_context(Chat(url, clock, n)) for n in (1, 2, 3)]
         for other in chats:
             other._ids = chat._ids
-        pairs = [(ADA, LIN), (LIN, SAM), (SAM, ADA), (LIN, ADA)]
+        pairs = [(ADA, LIN), (LIN, SAM), (SAM, ADA), (LIN, ADA, replace(HERE, channel=7))]
         for _ in range(5):
             await asyncio.gather(*(c.win(*p) for c, p in zip(chats, pairs, strict=True)))
     assert sum(game["x_change"] is not None for game in audit(url)) == 20
@@ -152,12 +171,14 @@ async def test_results_at_once_in_several_processes_lose_no_rating(chat, url, cl
 @on_both
 async def test_ttt_games_lists_open_and_recent_games(chat):
     await chat.win(LIN, ADA)
-    await chat.press(KIM, await chat.start(ADA, opponent=KIM), "Decline")
+    await chat.press(KIM, await chat.start(ADA, opponent=KIM), "Cancel")
     mine, theirs = await chat.start(ADA, opponent=LIN), await chat.start(SAM, opponent=ADA)
     listing = await chat.show(ADA, "ttt games")
     assert listing.private
     assert re.search(f"<@{LIN}>\n.*your move.*/{mine.id}", listing.text)
-    assert re.search(f"<@{SAM}>\n.*their move.*/{theirs.id}", listing.text)
+    assert re.search(
+        f"<@{SAM}>\n.*waiting for your answer.*/{theirs.id}.*Expires <t:", listing.text
+    )
     assert f"Classic against <@{LIN}>\n-# you lost" in listing.text
     assert "decided the game" in (await chat.press(ADA, listing, "Review")).private
 
@@ -176,7 +197,7 @@ async def test_challenges_can_be_turned_off_and_on(chat):
     await chat.press(LIN, state, "Turn off")
     assert "off" in (await chat.command(LIN, "ttt challenges", allow=False)).private
     assert "turned challenges off" in (await chat.command(ADA, "tictactoe", opponent=LIN)).private
-    await chat.start(LIN, opponent=ADA)
+    await chat.start(LIN, opponent=ADA, mode="five")
     await chat.press(LIN, state, "Turn on")
     assert "are on" in state.text
     await chat.start(ADA, opponent=LIN)
@@ -198,7 +219,57 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     assert str(LIN) not in str(stored)
     await world.tick()
     assert f"<@{ADA}> wins by resignation" in playing.text
-    assert invited.text == "The game ended with no result"
+    assert invited.text.startswith("The game ended with no result · A player erased their data ·")
     assert "2 wins" in (await world.show(ADA, "ttt stats")).text
     assert "can't have a rematch" in (await world.press(ADA, finished, "Rematch")).private
     assert "A former player" in (await world.press(ADA, finished, "Review")).private
+
+
+@on_both
+async def test_a_month_ranks_by_the_rating_gained_in_it(chat, clock):
+    async def table(period):
+        listed = await chat.cog.fetch_leaderboard(GUILD, period=period)
+        return [(each.place, each.user_id, each.gain, each.wins) for each in listed]
+
+    for _ in range(5):
+        await chat.win(ADA, LIN)
+    clock.seconds = datetime(2027, 1, 31, 23, 59, 59, tzinfo=UTC).timestamp()
+    assert await table("month") == [(1, ADA, 250, 5), (2, LIN, -250, 0)]
+    clock.seconds += 1
+    assert await table("last-month") == [(1, ADA, 250, 5), (2, LIN, -250, 0)]
+    assert "needs 1 more" in (await chat.show(SAM, "ttt leaderboard", period="month")).text
+    await chat.win(SAM, KIM)
+    await chat.win(EVE, 7)
+    assert [row[:2] for row in await table("month")] == [(1, EVE), (1, SAM), (3, KIM), (3, 7)]
+    shown = (await chat.show(KIM, "ttt leaderboard", period="month")).text
+    assert f"<@{KIM}> is number 3, with a change of -{(await table('month'))[0][2]}." in shown
+    assert [row[1] for row in await table("all")] == [ADA, LIN]
+
+    await forget(chat, EVE)
+    await chat.press(ADA, await chat.show(ADA, "ttt-mod remove", MODERATOR, member=7), "Remove")
+    await chat.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
+    assert [row[:2] for row in await table("month")] == [(1, KIM)]
+    await reset(chat)
+    assert await table("month") == await table("last-month") == []
+
+
+async def test_a_month_s_pages_stay_in_that_month(chat):
+    for member in range(1000, 1012, 2):
+        await chat.win(member, member + 1)
+    board = await chat.show(ADA, "ttt leaderboard", period="month")
+    await chat.press(ADA, board, "Next")
+    assert ("This month" in board.text, board.text.count("**7.**")) == (True, 2)
+
+
+async def reset(chat):
+    question = await chat.show(ADA, "ttt-settings", MANAGER, reset="standings")
+    await chat.press(ADA, question, "Reset the standings")
+
+
+@on_both
+async def test_a_reset_also_resets_the_limits_on_a_pair(chat):
+    for games in (9, 5):
+        await reset(chat)
+        for _ in range(games):
+            await chat.win(ADA, LIN)
+    assert [each.rating for each in await chat.cog.fetch_leaderboard(GUILD)] == [1250, 750]

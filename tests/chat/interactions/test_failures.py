@@ -194,7 +194,7 @@ async def test_an_interaction_that_waited_too_long_changes_nothing(
             await world.skip(waited)
 
     world.bot.add_listener(take_a_while, "on_interaction")
-    burst = [await discord.command(member, "tictactoe") for member in range(1000, 1100)]
+    burst = [await discord.command(n, "tictactoe", opponent=7) for n in range(1000, 1100)]
     await world.settle()
     turned_away = [start for start in burst if not any(m.squares for m in start.messages)]
     assert {"busy" in start.private for start in turned_away} == {told}

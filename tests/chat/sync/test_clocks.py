@@ -124,7 +124,7 @@ async def test_sixty_late_timeouts_keep_to_one_channel_s_limit(world, discord):
 @on_both
 async def test_spent_tokens_unplayed_challenges_and_old_counts_are_pruned(world, url):
     await world.win(ADA, LIN)
-    await world.press(SAM, await world.start(ADA, opponent=SAM), "Decline")
+    await world.press(SAM, await world.start(ADA, opponent=SAM), "Cancel")
     await world.start(ADA, level="easy")
     assert all(game["token"] for game in rows(url, "games"))
     await world.wait(14 * 60)

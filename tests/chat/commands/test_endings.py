@@ -1,0 +1,159 @@
+"""A game ends when it is decided, and says why and what to do next."""
+
+from random import Random
+
+import pytest
+
+from bot.core.modes import new_board, replay
+from tests.audit import audit
+from tests.databases import on_both, rows
+from tests.standin.payloads import ADA, GROUP_DM, LIN, MODERATOR, SAM
+
+TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
+
+
+def can_ever_win(board, player):
+    """Try every way in which the game could go on."""
+    for square in board.legal_moves():
+        (after := board.copy()).move(board.turn, square)
+        if can_ever_win(after, player):
+            return True
+    return board.is_win(player)
+
+
+@pytest.mark.parametrize("mode", ["classic", "five", "ultimate"])
+def test_a_player_who_could_still_win_is_never_counted_out(mode):
+    rng, counted_out = Random(1), 0
+    for _ in range(60):
+        board = new_board(mode)
+        while not board.is_over() and (board.can_win(1) and board.can_win(2)):
+            board.move(board.turn, rng.choice(board.legal_moves()))
+        if not board.is_over() and len(board.legal_moves()) <= 4 and mode != "ultimate":
+            assert all(board.can_win(p) or not can_ever_win(board, p) for p in (1, 2))
+        out = [player for player in (1, 2) if not board.can_win(player)]
+        counted_out += bool(out) and not board.is_over()
+        while not board.is_over():
+            board.move(board.turn, rng.choice(board.legal_moves()))
+        assert board.outcome().winner not in out
+    assert counted_out
+
+
+def early_tie(mode):
+    for seed in range(999):
+        board, rng, moves = new_board(mode), Random(seed), []
+        while not board.is_over():
+            if not (board.can_win(1) or board.can_win(2)):
+                return moves
+            moves.append(rng.choice(board.legal_moves()))
+            board.move(board.turn, moves[-1])
+
+
+@pytest.mark.parametrize(("mode", "why"), [("five", "No line is"), ("ultimate", "more boards")])
+async def test_a_large_board_is_a_tie_once_no_line_is_possible(chat, url, mode, why):
+    board, moves = await chat.start(ADA, opponent=LIN, mode=mode), early_tie(mode)
+    game = board.button_id("A1").split(":")[2]
+    await chat.play(board, ADA, LIN, " ".join(f"ttt:move:{game}:{square}" for square in moves))
+    assert ("It's a tie" in board.text, why in board.text) == (True, True)
+    assert new_board(mode).rule in board.text
+    assert not replay(mode, moves).is_over()
+    assert "Review" in (await chat.press(ADA, board, "Review")).private
+    audit(url)
+
+
+async def test_time_running_out_against_no_possible_line_is_a_tie(world, url):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, TIE[:-3])
+    assert not board.is_over
+    await world.wait(124)
+    assert f"<@{ADA}> ran out of time, but" in board.text
+    assert [(game["ending"], game["winner"]) for game in audit(url)] == [("tie", 0)]
+
+
+async def test_vanishing_counts_down_to_its_tie(chat):
+    board = await chat.start(ADA, opponent=LIN, mode="vanishing")
+    squares = ("A1 B1 C1 B2 A2 C2 B3 A3 " * 8).split()
+    await chat.play(board, ADA, LIN, " ".join(squares[:48]))
+    assert "Moves left" not in board.text
+    await chat.play(board, ADA, LIN, " ".join(squares[48:52]))
+    assert "Moves left before a tie: 8" in board.text
+    await chat.play(board, ADA, LIN, " ".join(squares[52:60]))
+    assert "Nobody made a line in 60 moves" in board.text
+
+
+async def test_two_classic_ties_in_a_row_offer_vanishing(chat):
+    board = await chat.start(ADA, opponent=LIN)
+    await chat.play(board, ADA, LIN, TIE)
+    assert board.controls == ["Rematch", "Review"]
+    await chat.play(board, ADA, LIN, "Rematch Rematch")
+    await chat.play(board, LIN, ADA, TIE)
+    await chat.press(ADA, board, "Rematch")
+    await chat.press(LIN, board, "Try Vanishing")  # a counter-offer
+    assert f"<@{ADA}>, press **Try Vanishing** to accept" in board.text
+    await chat.press(ADA, board, "Try Vanishing")
+    assert ("**Vanishing**" in board.text, board.players) == (True, [ADA, LIN])
+
+
+@on_both
+@pytest.mark.parametrize("cancelled", [True, False])
+async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url, cancelled):
+    board = await world.win(ADA, LIN)
+    before = board.text, board.buttons
+    await world.play(board, ADA, LIN, "Rematch Rematch")
+    stale = board.button_id("A1")
+    assert "decided" in (await world.press(LIN, board, "Review the last game")).private
+    await (world.press(LIN, board, "Cancel") if cancelled else world.wait(304))
+    assert board.text == before[0] + "\nThe rematch was not played."
+    assert [each["custom_id"] for each in board.buttons] == [b["custom_id"] for b in before[1]]
+    assert "is over" in (await world.press(LIN, board, stale)).private
+    await world.wait(2 * 86_400)
+    assert len(rows(url, "games")) == 1
+    await world.play(board, ADA, LIN, "Rematch Rematch")
+    await world.play(board, LIN, ADA, "A1 A2 B1 B2 C1")
+    assert f"<@{LIN}> 1 - 1 <@{ADA}>" in board.text
+    audit(url)
+
+
+async def test_each_way_to_end_with_no_result_is_named(world):
+    idle, ended = await world.start(ADA, level="easy"), await world.under_way()
+    await world.press(ADA, idle, "A1")
+    await world.command(SAM, "ttt-mod end", MODERATOR, member=LIN)
+    unmoved = await world.start(SAM, opponent=LIN, mode="five")
+    await world.press(LIN, unmoved, "A1")
+    await world.wait(86_404)
+    assert "A moderator ended it." in ended.text
+    assert "Nobody moved for a day." in idle.text
+    assert unmoved.text == f"<@{SAM}> never made a first move · Five by five · <@{SAM}> vs <@{LIN}>"
+
+
+async def test_a_closed_small_board_is_refused_by_name(chat):
+    board = await chat.start(ADA, opponent=LIN, mode="ultimate")
+    await chat.press(ADA, board, "B2")
+    await chat.play(board, ADA, LIN, "A1 B2 B1 B2 C1 B2")
+    assert "board is closed" in (await chat.press(ADA, board, "B2")).private
+
+
+def pings(discord):
+    return [each for each in discord.messages.values() if each.content and not each.deleted]
+
+
+@on_both
+async def test_a_daily_game_reminds_once_and_leaves_one_ping(world, discord):
+    board = await world.start(ADA, opponent=LIN, pace="daily")
+    await world.play(board, ADA, LIN, "A1 B2 B1 C1")
+    await world.wait(22 * 3600 - 1)
+    assert ["it's your move" in each.text for each in pings(discord)] == [True]
+    await world.wait(1)
+    (reminder,) = pings(discord)
+    assert (reminder.pinged, "runs out <t:" in reminder.text) == ({ADA}, True)
+    await world.wait(2 * 3600 + 4)
+    (lost,) = pings(discord)
+    assert (lost.pinged, "ran out of time and lost" in lost.text) == ({ADA}, True)
+    assert discord.calls.count("post") == 2
+
+
+async def test_a_daily_game_where_the_bot_is_no_member_never_uses_the_channel(world, discord):
+    board = await world.start(ADA, GROUP_DM, opponent=LIN, pace="daily")
+    await world.play(board, ADA, LIN, "A1 B2")
+    await world.wait(86_404)
+    assert not {"post", "channel_delete"} & set(discord.calls)
+    assert "is over" in (await world.press(ADA, board, "C3")).private
