@@ -170,7 +170,10 @@ async def other_marks(s: Studio) -> None:
     await s.play(board, "A1 B2 B1 C1 A3 A2")
     await s.shoot("marks-standard", board)
     s.app.emoji.uploaded = uploaded
-    await s.shoot("list-settings", await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶", move_seconds=86_400))
+    await s.shoot(
+        "list-settings",
+        await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶", move_seconds=86_400),
+    )
     await s.play(board, "C2 C3")
     await s.shoot("marks-own", board)
     await s.slash("ttt-settings", reset="all")

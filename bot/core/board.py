@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from . import N_
 from .geometry import Line, find_line, grid_name, lines_of, open_lines, other, turned
 from .search.lines import LinesNode
-from .search.node import SOLVABLE, WIN, Node, one_move_earlier
+from .search.node import SOLVABLE, WIN, Node, one_move_earlier, result
 
 __all__ = ["MARKS", "Board", "Line", "Outcome", "find_line", "grid_name", "lines_of", "other"]
 
@@ -69,6 +69,10 @@ class Board:
     def boards_won(self, player: int) -> int:
         """Count the small boards that `player` has taken, in a mode that has any."""
         return 0
+
+    def oldest_first(self, player: int) -> tuple[int, ...] | None:
+        """Return the order in which a player's marks will go, in a mode that removes marks."""
+        return None
 
     def next_to_go(self) -> list[int]:
         """List the squares that each player's next move would free."""
@@ -142,14 +146,26 @@ class Board:
         """Return an independent board in the same position."""
         return copy.deepcopy(self)
 
+    def after(self, square: int) -> Self:
+        """Return a copy on which the player to move has taken `square`."""
+        board = self.copy()
+        board.move(board.turn, square)
+        return board
+
     def node(self) -> Node:
         """Return the position as the search sees it. A large mode can supply a faster view."""
         if self._has_own_rules():
             return _BoardNode.of(self)
         return LinesNode.of(self.cells, self.lines, self.turn, self.is_win(other(self.turn)))
 
-    def _has_own_rules(self) -> bool:
-        return any(getattr(type(self), name) is not getattr(Board, name) for name in _RULES)
+    def forecast(self) -> int | None:
+        """Return 1, 0 or -1 for the player to move under perfect play, if the mode is solved."""
+        score = self.node().solution()
+        return None if score is None else result(score)
+
+    @classmethod
+    def _has_own_rules(cls) -> bool:
+        return any(getattr(cls, name) is not getattr(Board, name) for name in _RULES)
 
     def turned(self, square: int, way: int) -> int:
         """Return where `square` goes when the board is turned or mirrored in one of eight ways."""

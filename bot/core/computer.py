@@ -1,6 +1,7 @@
 """The computer player."""
 
 import random
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .board import Board
@@ -28,6 +29,14 @@ _ON_LARGE_BOARDS = SKILLS | {
 }
 
 
+def faultless(board: Board, squares: Iterable[int]) -> Iterator[int]:
+    """Yield those of `squares` that give up nothing or, in a mode that is not solved, all."""
+    result = board.forecast()
+    for square in squares:
+        if result is None or result < 0 or board.after(square).forecast() == -result:
+            yield square
+
+
 def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1.0) -> int:
     """Return the square that the computer takes at `level`, thinking for up to about `seconds`.
 
@@ -40,12 +49,22 @@ def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1
 
     node, skill = board.node(), (_ON_LARGE_BOARDS if board.side > 3 else SKILLS)[level]
     if skill is None:
-        squares = node.moves()
-        if len(squares) > 1:
-            squares = best_moves(node, squares, seconds).squares
-    else:
-        squares = sound_moves(node) if skill.careful else board.legal_moves()
-        if depth := rng.choice(skill.depths):
-            slack = round(rng.expovariate(1 / skill.slack))  # seldom large
-            squares = look_ahead(node, squares, seconds, depth, slack).squares
+        share = seconds / 2 if board.is_solved() else seconds  # the rest is for the proof
+        return rng.choice(_best_squares(board, share))
+    squares = sound_moves(node) if skill.careful else board.legal_moves()
+    if depth := rng.choice(skill.depths):
+        slack = round(rng.expovariate(1 / skill.slack))  # seldom large
+        squares = look_ahead(node, squares, seconds, depth, slack).squares
     return rng.choice(squares)
+
+
+def _best_squares(board: Board, seconds: float) -> list[int]:
+    """Of the squares that give up nothing, list the quickest to win or the hardest to answer."""
+    node = board.node()
+    squares = list(node.moves())
+    while len(squares) > 1:
+        likely = best_moves(node, squares, seconds).squares
+        if sound := list(faultless(board, likely)):
+            return sound
+        squares, seconds = [square for square in squares if square not in likely], 0
+    return squares

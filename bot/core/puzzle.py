@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from .board import Board
+from .computer import faultless
 from .modes import replay
-from .search.node import WIN, Node
+from .search.alphabeta import best_moves, look_ahead
+from .search.node import WIN, Node, result
 
 FIRST_DAY = 20_451  # Monday, 29 December 2025, in days since 1970
+DEFENCE_DEPTH = 5
 
 
 class Puzzle(NamedTuple):
@@ -32,6 +36,7 @@ class Verdict(NamedTuple):
 
     right: bool
     answer: int | None
+    too_slow: bool | None = False  # a wrong move that wins later; None if that is not known
 
 
 def of_day(puzzles: Sequence[Puzzle], day: int) -> Puzzle:
@@ -55,8 +60,18 @@ def judge(puzzle: Puzzle, played: tuple[int, ...], square: int) -> Verdict:
 
     if not node.moves():
         return Verdict(_is_lost(node), None)
-    answer = max(node.moves(), key=resistance)
-    return Verdict(resistance(answer) <= left, answer)
+    lasts = {answer: resistance(answer) for answer in node.moves()}
+    longest = [answer for answer in lasts if lasts[answer] == max(lasts.values())]
+    if lasts[longest[0]] <= left:
+        return Verdict(True, longest[0])
+    board = puzzle.board((*played, square))
+    answers, forecast = list(faultless(board, longest)), board.forecast()
+    if node.solution() is None:
+        score, answers = look_ahead(node, answers, inf, DEFENCE_DEPTH)
+    else:
+        score, answers = best_moves(node, answers, inf)
+    forecast = result(score) or forecast
+    return Verdict(False, answers[0], None if forecast is None else forecast < 0)
 
 
 def wins_in(node: Node, moves: int) -> bool:

@@ -7,9 +7,10 @@ from time import monotonic
 
 from . import N_
 from .board import Board, other
-from .modes import new_board, replay
+from .computer import faultless
+from .modes import new_board
 from .search.alphabeta import best_moves
-from .search.node import result
+from .search.node import WIN, result
 
 WON, LOST = 1, -1  # for the player to move, and 0 is a tie or nothing proven
 
@@ -18,7 +19,7 @@ class Reason(Enum):
     """What was wrong with a move, in a player's words."""
 
     MISSED_LINE = N_("It passed up a win in one move.")
-    OPEN_LINE = N_("It left a line open.")
+    OPEN_LINE = "It left a line open."  # a screen says whose, and which
     FORK = N_("It allowed a fork: two threats at once.")
     GAVE_BOARD = N_("It gave away a board.")
     FORCED_LOSS = N_("It allowed a win by force.")
@@ -32,7 +33,7 @@ class Slip:
     number: int  # the first move of the game is 1
     player: int
     square: int
-    better: int  # this square would have held, or won
+    better: int  # this square would have won or else held, as far as the search could see
     reason: Reason = field(default=Reason.FORCED_LOSS, compare=False)
 
 
@@ -62,61 +63,71 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
     board = new_board(mode)
     turns = []
     for number, square in enumerate(moves, 1):
-        legal = board.legal_moves()
-        if square not in legal:
+        if square not in board.legal_moves():
             raise ValueError(f"move {number}, on square {square!r}, is not legal")
-        legal.remove(square)
-        turns.append((number, board.turn, square, board.node(), legal))
-        board.move(board.turn, square)
+        turns.append((number, board, square))
+        board = board.after(square)
 
-    end = board.node()
-    score = end.score() if board.is_over() else best_moves(end, end.moves(), seconds / 4).score
-    outlook = final = result(score)
+    if (final := board.forecast()) is None:
+        end = board.node()
+        score = end.score() if board.is_over() else best_moves(end, end.moves(), seconds / 4).score
+        final = result(score)
 
     # Going backwards, what is proven about a position also judges the move that led to it.
-    slips, missed = [], []
-    for number, player, square, node, others in reversed(turns):
+    slips, missed, outlook = [], [], final
+    for number, before, square in reversed(turns):
         outlook = played = -outlook
-        if played == WON or not others:
+        if played == WON or not (others := [s for s in before.legal_moves() if s != square]):
             continue
-        shares = min(number, 3) if played == LOST else number  # a losing move deserves a long look
-        best = best_moves(node, others, (deadline - monotonic()) / shares)
-        if result(best.score) > played:
-            outlook = result(best.score)
-            reason = _reason(replay(mode, moves[: number - 1]), square, best.squares[0], played)
-            slips.append(slip := Slip(number, player, square, best.squares[0], reason))
+        if (best := before.forecast()) is None:
+            shares = min(number, 3) if played == LOST else number  # a loss deserves a long look
+            score, (better, *_) = best_moves(
+                before.node(), others, (deadline - monotonic()) / shares
+            )
+            best = result(score)
+        elif best > played:
+            likely = best_moves(before.node(), others, 0).squares  # a win at once comes first
+            better = next(faultless(before, [*likely, *others]))
+        if best > played:
+            outlook, reason = best, _reason(before, square, played)
+            slips.append(slip := Slip(number, before.turn, square, better, reason))
             if outlook == WON:
                 missed.append(slip)
 
     return Review(
-        exact=end.solution() is not None,
+        exact=board.forecast() is not None,
         decider=slips[0] if final and slips else None,
         missed=tuple(reversed(missed)),
         slips=tuple(reversed(slips)),
     )
 
 
-def _reason(board: Board, square: int, better: int, played: int) -> Reason:
+def winning_squares(board: Board) -> list[int]:
+    """List the squares on which the player to move wins at once."""
+    node = board.node()
+    ends = ((square, node.after(square)) for square in board.legal_moves())
+    return [square for square, end in ends if not end.moves() and end.score() == -WIN]
+
+
+def _reason(board: Board, square: int, played: int) -> Reason:
     player, rival = board.turn, other(board.turn)
-    if _after(board, player, better).is_win(player):
+    if winning_squares(board):
         return Reason.MISSED_LINE
     if played != LOST:
         return Reason.MISSED_WIN
-    board = _after(board, player, square)
-    replies = [_after(board, rival, each) for each in board.legal_moves()]
+    if winning_squares(board := board.after(square)):
+        return Reason.OPEN_LINE
+    replies = [board.after(each) for each in board.legal_moves()]
     if any(reply.boards_won(rival) > board.boards_won(rival) for reply in replies):
         return Reason.GAVE_BOARD
-    if any(reply.is_win(rival) for reply in replies):
-        return Reason.OPEN_LINE
     forks = (_threats(reply, rival) > 1 and not _threats(reply, player) for reply in replies)
     return Reason.FORK if not board.live_boards() and any(forks) else Reason.FORCED_LOSS
 
 
 def _threats(board: Board, player: int) -> int:
-    return sum(_after(board, player, square).is_win(player) for square in board.legal_moves())
-
-
-def _after(board: Board, player: int, square: int) -> Board:
-    board = board.copy()
-    board.move(player, square)
-    return board
+    """Count the squares on which `player` would win, were it their turn."""
+    count = 0
+    for square in board.legal_moves():
+        (after := board.copy()).move(player, square)
+        count += after.is_win(player)
+    return count

@@ -42,6 +42,10 @@ class Vanishing(Board):
         """How many moves are left."""
         return MOVE_LIMIT - self._played
 
+    def oldest_first(self, player: int) -> tuple[int, ...]:
+        """Return a player's marks, in the order in which they will go."""
+        return self._marks[player]
+
     def next_to_go(self) -> list[int]:
         """List the oldest mark of each player who has three."""
         return [marks[0] for marks in self._marks.values() if len(marks) == KEPT]

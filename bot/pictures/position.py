@@ -1,6 +1,6 @@
 """One step of a review: the position before a move, with that move drawn in.
 
-The move has a yellow frame, and a square that would have been better a green one.
+The move has a yellow frame, and a square that would have been better a green one, round an outline.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
     sheet.frame(*corner(square), size, NOTICE, width)
     if better is not None:
         sheet.tile(*corner(better), size, TILE)
-        sheet.mark(*corner(better), size, board.turn, BETTER)
+        sheet.outline(*corner(better), size, board.turn, BETTER)
         sheet.frame(*corner(better), size, BETTER, width)
     return sheet.png()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 GROUND = "#1e1f22"
 TILE = "#3a3d44"
@@ -43,6 +43,10 @@ class Sheet:
         """Draw an X or an O."""
         self._image.paste(colour or INK[player], (left, top), _mark(player, size))
 
+    def outline(self, left: int, top: int, size: int, player: int, colour: str) -> None:
+        """Draw only the edge of an X or an O."""
+        self._image.paste(colour, (left, top), _outline(player, size))
+
     def label(self, left: int, top: int, size: int, words: str, height: int, colour: str) -> None:
         """Write `words`, `height` pixels high, in the middle of a square."""
         self._image.paste(colour, (left, top), _label(words, size, height))
@@ -67,6 +71,13 @@ def _mark(player: int, size: int) -> Image.Image:
         near, far = large * 0.18, large * 0.82
         pen.ellipse((near, near, far, far), outline=255, width=width)
     return mask.reduce(_SMOOTHING)
+
+
+@cache
+def _outline(player: int, size: int) -> Image.Image:
+    mark = _mark(player, size)
+    grown = mark.filter(ImageFilter.MaxFilter(2 * max(2, size // 50) + 1))
+    return ImageChops.subtract(grown, mark)
 
 
 @lru_cache(maxsize=256)

@@ -23,6 +23,7 @@ class Stats:
     head_to_head: tuple[int, int, int] | None
     language: str | None  # the server's setting
     puzzle_streak: int = 0
+    puzzles_solved: int = 0
 
 
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
@@ -30,7 +31,8 @@ def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) ->
     versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
     language = preferences.of_server(tx, guild_id).language
     records = standings.records_of(tx, member, guild_id=guild_id)
-    return Stats(member, records, versus, language, puzzles.streak(tx, member, now))
+    solved = len(progress.solved_days(tx, member))
+    return Stats(member, records, versus, language, puzzles.streak(tx, member, now), solved)
 
 
 def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:

@@ -51,15 +51,20 @@ def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Sol
     return Solver(of_day(puzzles(), day), progress, streak(tx, member, now), chosen)
 
 
-def record(tx: Transaction, seen: Solver, square: int, verdict: Verdict, now: int) -> Solver:
-    """Store a move that was judged in `seen`, unless another has come first."""
+def record(
+    tx: Transaction, seen: Solver, square: int, verdict: Verdict, misses: int, now: int
+) -> Solver:
+    """Store a move that was judged in `seen`, unless another has come first.
+
+    `misses` is the count on the screen that was pressed, so that a double tap is one try.
+    """
     member = seen.progress.user_id
     locks.members(tx, member)
     progress = stored.get(tx, member, seen.progress.day)
     if progress.moves != seen.progress.moves:
         raise Refused(Why.BOARD_CHANGED)
     if not verdict.right:
-        progress = progress._replace(misses=progress.misses + 1)
+        progress = progress._replace(misses=max(progress.misses, misses + 1))
     elif verdict.answer is None:
         progress = progress._replace(moves=(*progress.moves, square), solved=True)
     else:

@@ -8,6 +8,7 @@ import pytest
 from bot.core.puzzle import FIRST_DAY, judge, of_day
 from bot.service.puzzles import puzzles
 from tests.core.solver import winning_first_moves
+from tests.core.test_five import truth
 
 YEAR = len(puzzles())
 
@@ -41,3 +42,13 @@ def test_a_puzzle_of_any_year_has_one_solution_and_is_judged_rightly_all_the_way
         if answer is None:
             break
     assert puzzle.board(played).is_win(1)
+
+
+@pytest.mark.parametrize("puzzle", puzzles()[3:19:3])
+def test_a_wrong_move_at_five_meets_a_real_defence_if_there_is_one(puzzle):
+    for square in puzzle.board().legal_moves()[::3]:
+        right, answer, too_slow = judge(puzzle, (), square)
+        if not right and answer is not None:
+            outlook = truth([*puzzle.moves, square])
+            assert too_slow is (outlook == -1)
+            assert -truth([*puzzle.moves, square, answer]) == outlook

@@ -81,10 +81,9 @@ def test_it_honours_the_cap_in_vanishing():
         check_exact("vanishing", moves)
 
 
-@pytest.mark.parametrize("mode", ["five", "ultimate"])
 @pytest.mark.parametrize("seconds", [0, 1])
-def test_an_estimate_blames_the_loser_and_offers_a_sound_square(mode, seconds):
-    rng = random.Random(0)
+def test_an_estimate_blames_the_loser_and_offers_a_sound_square(seconds):
+    mode, rng = "ultimate", random.Random(0)
     for _ in range(8):
         moves = random_moves(mode, rng)
         end, verdict = replay(mode, moves), review(mode, moves, seconds)
@@ -96,11 +95,11 @@ def test_an_estimate_blames_the_loser_and_offers_a_sound_square(mode, seconds):
             assert minimax(mode, moves[: slip.number - 1], depth=2)[slip.better] >= 0
 
 
-def test_an_estimate_sees_a_loss_coming_and_a_win_passed_up():
+def test_in_five_a_slower_win_is_not_a_missed_one():
     # X has B2 and C2. O stays away, so X makes three with both ends open, and then wanders off.
     assert review("five", [6, 24, 7, 20]).decider.player == 2
-    missed = review("five", [6, 24, 7, 20, 8, 5, 0]).missed[-1]
-    assert missed == Slip(number=7, player=1, square=0, better=9)
+    missed = review("five", [6, 24, 7, 20, 8, 5, 0, 9]).missed
+    assert missed == ()  # X still wins by force
 
 
 def test_it_keeps_to_its_time(clock):

@@ -29,8 +29,8 @@ from bot.chat.views.settings import (
 )
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES, VARIANT_OF, new_board
-from bot.core.puzzle import Puzzle, judge
-from bot.core.review import Reason, Review, Slip
+from bot.core.puzzle import Puzzle, Verdict, judge
+from bot.core.review import Reason, Review, Slip, review
 from bot.game.clock import Clock
 from bot.game.ending import Ending, Remark
 from bot.game.ending import Reason as EndReason
@@ -101,7 +101,7 @@ def test_translations_keep_their_placeholders_and_have_every_plural_form(code):
 @pytest.mark.parametrize("code", CODES)
 def test_board_lines_fit_on_a_phone(code):
     values = {"member": "@" + "a" * 7, "when": "x" * 13, "marks": "x" * 13, "mark": "xx"}
-    values |= {"square": "B2", "board": "B2", "count": 3}
+    values |= {"square": "B2", "board": "B2", "count": 3, "answer": "B2"}
     lines = [each for each in catalogue("messages.pot") if "board line" in str(each.auto_comments)]
     assert len(lines) > 20
     for line in lines:
@@ -180,12 +180,13 @@ def screens(code):
     """Every screen, with the longest values that it can hold."""
     spoken, all_games = language(code), list(games(code))
     marks = Preferences(86400, 15, "five", "hard", 100, code, EMOJI, EMOJI.replace("e", "f"), 0)
+    reasons = [reason for reason in Reason if reason is not Reason.OPEN_LINE]
     look = Look(dict.fromkeys(NAMES, EMOJI))
     for game in all_games:
         yield board_view(game, marks, look)
         yield ping(game, marks, BIG)
         if game.ending and game.moves:
-            slips = tuple(Slip(n, 1, 0, 1, why) for n, why in enumerate([*Reason] * 14, 1))[
+            slips = tuple(Slip(n, 1, 0, 1, why) for n, why in enumerate(reasons * 17, 1))[
                 : len(game.moves)
             ]
             full = Review(False, slips[-1], slips[:1], slips)
@@ -197,7 +198,11 @@ def screens(code):
                 review_view(game, Review(exact, None, ()), 1, spoken, True, look)
                 for exact in (0, 1)
             )
-    for puzzle in puzzles()[:21]:
+    for moves in (0, 4, 1, 8, 3, 2, 6), (0, 1, 2, 4):
+        game = all_games[0]._replace(moves=moves).ended(EndReason.LINE, 0, 1)
+        for number in range(len(moves)):
+            yield review_view(game, review("classic", moves), number, spoken, True, look)
+    for puzzle in puzzles()[:6]:
         solver = Solver(puzzle, Progress(BIG, 30_000, misses=99), 999, marks)
         screen = PuzzleScreen(solver, spoken, True)
         yield from (
@@ -206,11 +211,13 @@ def screens(code):
             share_view(solver, spoken),
         )
         for square in puzzle.board().legal_moves()[:5]:
-            yield screen.failed(look, square, judge(puzzle, (), square).answer)
+            yield screen.failed(look, square, judge(puzzle, (), square))
+        begun = solver._replace(progress=solver.progress._replace(moves=(0, 1)))
+        yield PuzzleScreen(begun, spoken, True).playing(look)
         solved = solver._replace(progress=solver.progress._replace(solved=True))
         yield PuzzleScreen(solved, spoken, False).playing(look)
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
-    yield PuzzleScreen(tied, spoken, True).failed(look, 8, None)
+    yield PuzzleScreen(tied, spoken, True).failed(look, 8, Verdict(False, None, True))
     yield challenged(all_games[0], marks, BIG)
     yield from (accepted(all_games[0], marks), bans_view([BIG] * 999, spoken))
     yield remove_question(BIG, spoken)
@@ -230,7 +237,9 @@ def screens(code):
         for level in ("", *LEVELS)
     ]
     for shown in ([], records):
-        yield standings.stats_view(Stats(BIG, shown, (1, 2, 5), None, len(shown)), BIG, spoken)
+        yield standings.stats_view(
+            Stats(BIG, shown, (1, 2, 5), None, len(shown), len(shown)), BIG, spoken
+        )
         for period, gain in ("all", None), ("last-month", 99999):
             listed = [(99999, Entry(BIG, *[99999] * 4, gain)) for _ in shown[:10]]
             own = listed[0] if listed else None

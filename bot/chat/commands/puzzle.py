@@ -10,7 +10,7 @@ from ...store.database import Database
 from ...workers.pool import SearchPool
 from ..interactions.reply import Reply
 from ..rest.sender import Sender
-from ..views.puzzle import PuzzleScreen, share_view
+from ..views.puzzle import PER_MISS, PuzzleScreen, share_view
 
 
 class Puzzles:
@@ -52,11 +52,10 @@ class Puzzles:
             if square is None or not puzzle.board(played).is_legal(square):
                 raise Refused(Why.SQUARE_TAKEN)
             verdict = await self._searches.judge(puzzle, played, square)
-            solver = await self._db.run(puzzles.record, solver, square, verdict, reply.now)
+            misses = (reply.button.args[1] or 0) // PER_MISS
+            solver = await self._db.run(puzzles.record, solver, square, verdict, misses, reply.now)
             if not verdict.right:
-                failed = partial(
-                    _screen(reply, solver).failed, square=square, answer=verdict.answer
-                )
+                failed = partial(_screen(reply, solver).failed, square=square, verdict=verdict)
                 await self._sender.send(failed, reply.update)
                 return
         await self._sender.send(_screen(reply, solver).playing, reply.update)
@@ -77,4 +76,5 @@ def _screen(reply: Reply, solver: Solver) -> PuzzleScreen:
 
 def _is_current(reply: Reply, solver: Solver) -> bool:
     """A press on a message that is behind only brings that message up to date."""
-    return not solver.progress.solved and reply.button.args[1] == len(solver.progress.moves)
+    shown = (reply.button.args[1] or 0) % PER_MISS
+    return not solver.progress.solved and shown == len(solver.progress.moves)

@@ -11,7 +11,8 @@ Posted boards keep their ids for ever, so every later release has to read these.
     move-puzzle:DAY:SQUARE:STAMP    pick-puzzle:DAY:SMALL_BOARD:STAMP    puzzle:DAY    share:DAY
 
 STAMP is the number of moves made. It is there wherever a second tap could otherwise be a second
-move: in modes where a button changes its meaning, and against the computer.
+move: in modes where a button changes its meaning, and against the computer. A puzzle's
+adds a hundred for each wrong try.
 """
 
 import re

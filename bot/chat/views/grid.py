@@ -9,7 +9,7 @@ from ...core.board import Board
 from ...game.preferences import Preferences
 from ...locales import Language
 from .faces import Faces, Look
-from .layout import Item
+from .layout import Item, text
 
 MakeId = Callable[[str, int], str]  # takes "move" and a square, or "pick" and a small board
 
@@ -38,19 +38,21 @@ class Grid:
         self.language = language
 
     def hint(self) -> str | None:
-        """Return a line about where to move or what will happen, in a mode that needs one."""
-        board, _ = self.board, self.language.gettext
-        if self._barred():
-            # Translators: A board line. An edge is a square between two corners.
-            return _("The first move can't be on an edge")
-        squares = sorted(board.next_to_go(), key=board.cells.__getitem__)
-        marks = [f"{self.faces.in_text(board.cells[s])} {board.square_name(s)}" for s in squares]
-        # Translators: A board line. These marks are the next to be taken off the board.
-        return _("Next to vanish: {marks}").format(marks=" · ".join(marks)) if marks else None
+        """Return a line about where to move, in a mode that needs one."""
+        _ = self.language.gettext
+        # Translators: A board line. An edge is a square between two corners.
+        return _("The first move can't be on an edge") if self._barred() else None
 
     def overview(self) -> tuple[list[Item], Callable[[], bytes] | None]:
         """Return whatever stands above the buttons, and a function that draws its picture."""
-        return [], None
+        _, lines = self.language.gettext, []
+        for player in 1, 2:
+            if (squares := self.board.oldest_first(player)) is not None:
+                marks = " → ".join(map(self.board.square_name, squares)) or "-"
+                # Translators: A board line. One player's marks will leave the board in this order.
+                words = _("Vanish in order: {marks}").format(marks=marks)
+                lines.append(f"-# {self.faces.in_text(player)} {words}")
+        return [text(*lines)] if lines else [], None
 
     def rows(self, make_id: MakeId) -> list[Item]:
         """Return the rows of buttons."""

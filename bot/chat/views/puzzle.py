@@ -3,7 +3,8 @@
 from discord import ButtonStyle, ui
 
 from ...core.modes import MODES
-from ...core.puzzle import FIRST_DAY
+from ...core.puzzle import FIRST_DAY, Verdict
+from ...game.clock import DAY
 from ...locales import Language
 from ...service.puzzles import Solver
 from . import buttons, phrases
@@ -11,6 +12,8 @@ from .board import GRIDS
 from .faces import Look
 from .grid import Grid, MakeId, Position
 from .layout import Item, Layout, button, text
+
+PER_MISS = 100  # in a button's stamp
 
 
 class PuzzleScreen:
@@ -28,24 +31,33 @@ class PuzzleScreen:
         grid, day = self._grid(look, self._played, chosen), self._day
 
         def make_id(action: str, square: int) -> str:
-            return buttons.make(f"{action}-puzzle", day, square, len(self._played))
+            stamp = len(self._played) + PER_MISS * min(solver.progress.misses, 9999)
+            return buttons.make(f"{action}-puzzle", day, square, stamp)
 
         if solver.progress.solved:
             share = button(buttons.make("share", day), _("Share"), ButtonStyle.blurple)
-            return self._layout(grid, make_id, _("Solved!"), _record(solver, self._language), share)
+            after = _("Next puzzle {when}").format(when=phrases.when((day + 1) * DAY))
+            return self._layout(
+                grid, make_id, _("Solved!"), [_record(solver, self._language), after], share
+            )
         left = solver.puzzle.moves_left(self._played)
-        # Translators: A board line, and the puzzle's task. The count is a number of moves.
+        # Translators: A board line, and the puzzle's task. The mark is X.
         task = self._language.ngettext(
-            "{mark} to move and win in {count}", "{mark} to move and win in {count}", left
+            "You are {mark}. Win in {count} move", "You are {mark}. Win in {count} moves", left
         ).format(mark=grid.faces.in_text(1), count=left)
-        last = grid.board.square_name(grid.moves[-1])
-        hint = grid.hint() or _("Last move: {square}").format(square=last)
+        yours, last = map(grid.board.square_name, grid.moves[-2:])
+        news = _("Last move: {square}").format(square=last)
+        if self._played:
+            # Translators: A board line. The solver's move was right, and this is the answer to it.
+            news = "✅ " + _("{square} is right. Answer: {answer}").format(
+                square=yours, answer=last
+            )
         back = [] if chosen is None else [button(buttons.make("puzzle", day), _("Back"))]
-        return self._layout(grid, make_id, task, hint, *back)
+        return self._layout(grid, make_id, task, [news, grid.hint() or ""], *back)
 
-    def failed(self, look: Look, square: int, answer: int | None) -> Layout:
+    def failed(self, look: Look, square: int, verdict: Verdict) -> Layout:
         """Return the position after a wrong move and its answer. Any press goes back."""
-        _, day = self._language.gettext, self._day
+        _, day, answer = self._language.gettext, self._day, verdict.answer
         grid = self._grid(
             look, (*self._played, square, *(() if answer is None else (answer,))), None
         )
@@ -54,17 +66,21 @@ class PuzzleScreen:
             why = _("{mark} answers {square} and wins")
         elif outcome or answer is None:
             why = _("The game ends in a tie")
-        elif self._solver.puzzle.moves_left(self._played) == 1:
-            why = _("That was your last move, and it doesn't win")
         else:
-            # Translators: A board line. The defender moves here, and does not lose.
-            why = _("{mark} answers {square}, and holds out")
+            # Translators: A board line. This is the defender's move.
+            why = _("{mark} answers {square}")
         why = why.format(mark=grid.faces.in_text(2), square=name(answer or 0))
+        title = {
+            # Translators: A board line, about a wrong move in the puzzle.
+            True: _("{square} wins, but too slowly"),
+            # Translators: A board line, about a wrong move in the puzzle.
+            False: _("{square} does not win"),
+            # Translators: A board line. It is not known whether the move would win later.
+            None: _("{square} does not win in time"),
+        }[verdict.too_slow].format(square=name(square))
         again = button(buttons.make("puzzle", day), _("Try again"), ButtonStyle.blurple)
-        # Translators: A board line. A move on this square does not solve the puzzle.
-        title = _("{square} doesn't work").format(square=name(square))
         return self._layout(
-            grid, lambda _, each: buttons.make("puzzle", day, each), title, why, again
+            grid, lambda _, each: buttons.make("puzzle", day, each), title, [why], again
         )
 
     def _grid(self, look: Look, played: tuple[int, ...], chosen: int | None) -> Grid:
@@ -75,18 +91,18 @@ class PuzzleScreen:
         return grid(position, self._solver.preferences, look, self._language)
 
     def _layout(
-        self, grid: Grid, make_id: MakeId, title: str, hint: str, *controls: Item
+        self, grid: Grid, make_id: MakeId, title: str, hints: list[str], *controls: Item
     ) -> Layout:
         _, (overview, draw) = self._language.gettext, grid.overview()
-        above = text(_heading(self._solver, self._language), f"**{title}**", f"-# {hint}")
+        heading, goal = _heading(self._solver, self._language), phrases.small(_(grid.board.rule))
+        above = text(heading, goal, f"**{title}**", *map(phrases.small, hints))
         parts = [
             above,
             *overview,
             *grid.rows(make_id),
             *([ui.ActionRow(*controls)] if controls else []),
         ]
-        rule = text(f"-# {_(grid.board.rule)}")
-        return Layout(*parts, rule, colour=self._solver.preferences.colour, draw=draw)
+        return Layout(*parts, colour=self._solver.preferences.colour, draw=draw)
 
 
 def share_view(solver: Solver, language: Language) -> Layout:

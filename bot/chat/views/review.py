@@ -1,11 +1,12 @@
 """The private review of a finished game, one move at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from discord import ButtonStyle, ui
 
-from ...core.board import MARKS
-from ...core.review import Review, Slip
+from ...core.board import MARKS, Board, grid_name, other
+from ...core.review import Reason, Review, Slip, winning_squares
 from ...game.game import Game
 from ...game.seats import COMPUTER, FORGOTTEN
 from ...locales import Language
@@ -18,15 +19,16 @@ def review_view(
     game: Game, review: Review, number: int | None, language: Language, may_attach: bool, look: Look
 ) -> Layout:
     """Return the position before move `number`, or with None before the move that mattered most."""
-    if not game.board.is_over():  # the game did not turn on the winner's play
-        review = review.without(game.winner)
+    if review.decider and game.winner != other(review.decider.player):  # the clock, or resigning
+        review = replace(review, decider=None)
     slips = {slip.number: slip for slip in review.slips}
     number = number or (
         review.decider.number if review.decider else min(slips, default=len(game.moves))
     )
     board = game._replace(moves=game.moves[: number - 1]).board
-    square, slip = game.moves[number - 1], slips.get(number)
-    verdict = list(_verdict(game, review, number, slip, language))
+    square, slip, wins = game.moves[number - 1], slips.get(number), winning_squares(board)
+    better = slip.better if slip else wins[0] if wins and square not in wins else None
+    verdict = [*_move(game, number, language), *_verdict(board, review, slip, better, language)]
     parts, draw = [text(*verdict)], None
     if may_attach and look.pictures:
         parts.append(picture(" ".join(verdict[1:]).replace("*", "")))
@@ -34,7 +36,7 @@ def review_view(
         def draw() -> bytes:
             from ...pictures import position  # Pillow loads when it is first needed.
 
-            return position.draw(game.mode, board, square, slip.better if slip else None)
+            return position.draw(game.mode, board, square, better)
     else:
         parts.append(text("```", board.text(), "```"))
     parts += [
@@ -44,9 +46,7 @@ def review_view(
     return Layout(*parts, draw=draw, members=game.seats.members)
 
 
-def _verdict(
-    game: Game, review: Review, number: int, slip: Slip | None, language: Language
-) -> Iterator[str]:
+def _move(game: Game, number: int, language: Language) -> Iterator[str]:
     _, name, player = language.gettext, game.board.square_name, 2 - number % 2
     move = _("Move {number} of {total}").format(number=number, total=len(game.moves))
     yield phrases.heading(_("Review"), move)
@@ -57,15 +57,51 @@ def _verdict(
     }.get(seat, _("{member} ({mark}) played {square}."))
     square = name(game.moves[number - 1])
     yield "🟨 " + played.format(member=f"<@{seat}>", mark=MARKS[player], square=square)
-    if slip is None:
-        yield _("No better move was found.") if not review.exact else _("No move was better.")
+
+
+def _verdict(
+    board: Board, review: Review, slip: Slip | None, better: int | None, language: Language
+) -> Iterator[str]:
+    """Yield what is proven. Where the search was not exact, the words say what it did not find."""
+    _ = language.gettext
+    if better is None:
+        yield (
+            _("With best play, no other move gets a better result.")
+            if review.exact
+            else _("No better move was found.")
+        )
         return
-    decided = "**" + _("This decided the game.") + "** " if slip == review.decider else ""
-    yield decided + _(slip.reason.value)
-    # Translators: A move on this square would have avoided the loss.
-    held = _("{square} would have held.")
-    better = _("{square} would have won.") if slip in review.missed else held
-    yield "🟩 " + better.format(square=name(slip.better))
+    if slip is None:
+        yield _("This also wins, but more slowly.")
+        words = _("{square} would have won at once.")
+    else:
+        decided = (
+            _("This decided the game.")
+            if review.exact
+            else _("After this, the game was lost by force.")
+        )
+        yield f"**{decided}** " * (slip == review.decider) + _reason(board, review, slip, language)
+        # Translators: A move on this square would have avoided the loss.
+        held = _("{square} would have held.")
+        # Translators: The search is not exact, and could not prove either a loss or a defence.
+        held = held if review.exact else _("{square} might have held: no loss was found after it.")
+        words = _("{square} would have won.") if slip in review.missed else held
+    yield "🟩 " + words.format(square=board.square_name(better))
+
+
+def _reason(board: Board, review: Review, slip: Slip, language: Language) -> str:
+    _ = language.gettext
+    if slip.reason is Reason.MISSED_WIN and not review.exact:
+        return _("No win by force was found after it.")
+    if slip.reason is not Reason.OPEN_LINE:
+        return _(slip.reason.value)
+    board = board.after(slip.square)
+    square, rival = winning_squares(board)[0], board.turn
+    side = 3 if board.live_boards() else board.side
+    line = "-".join(grid_name(each, side) for each in board.after(square).winning_line(rival))
+    # Translators: The mark is the opponent's, X or O. The line is like A1-B1-C1.
+    words = _("It let {mark} win at once: {square} completes the line {line}.")
+    return words.format(mark=MARKS[rival], square=board.square_name(square), line=line)
 
 
 def _steps(game: Game, number: int, slips: dict[int, Slip], language: Language) -> Iterator[Item]:
@@ -89,6 +125,8 @@ def _summary(game: Game, review: Review, language: Language) -> Iterator[str]:
     if tied and review.slips:
         # Translators: Here and in the next, "level" means even, with neither side ahead.
         yield "-# " + _("The game ended level, but it could have been won.")
+    elif tied and not review.exact:
+        yield "-# " + _("No win by force was found for either side.")
     elif tied:
         yield "-# " + _("The game was level from the first move to the last.")
     elif not review.decider and game.board.is_over():

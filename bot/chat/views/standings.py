@@ -20,15 +20,17 @@ def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
     _ = language.gettext
     member = f"<@{stats.member}>"
     lines = [heading(_("Stats for {member}").format(member=member))]
-    if not (stats.records or stats.puzzle_streak):
+    if not (stats.records or stats.puzzles_solved):
         lines.append(_("No finished games here yet.\nStart one with /tictactoe."))
     people = {record.mode: record for record in stats.records if not record.level}
     for mode, board in MODES.items():
         if mode in people:
             lines += _summary(_(board.title), people[mode], language)
     lines += _ladder([record for record in stats.records if record.level], language)
+    if stats.puzzles_solved:
+        lines.append("🧩 " + _("Puzzles solved: {count}").format(count=stats.puzzles_solved))
     if stats.puzzle_streak:
-        lines.append("🧩 " + _("Puzzle days in a row: {count}").format(count=stats.puzzle_streak))
+        lines.append("-# " + _("Puzzle days in a row: {count}").format(count=stats.puzzle_streak))
     if stats.head_to_head and any(stats.head_to_head):
         lines.append(
             _("{caller} against {member}: {results}").format(

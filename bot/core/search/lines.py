@@ -34,7 +34,6 @@ class Side(NamedTuple):
     marks: int
     wins: int  # these free squares would fill a line
     worth: int  # the lines that are still open are worth this
-    weight: int  # the estimate multiplies that worth by this
 
 
 class LinesNode(NamedTuple):
@@ -51,9 +50,7 @@ class LinesNode(NamedTuple):
     ) -> "LinesNode":
         """Return the position in which `turn` is to move, unless they have already `lost`."""
         grid = _grid(len(cells), lines)
-        # A slip can take a dozen moves to punish, more than the search sees. So whoever is
-        # choosing fears the opponent's lines twice as much as it values its own.
-        node = cls(grid, Side(0, 0, grid.worth, weight=1), Side(0, 0, grid.worth, weight=2))
+        node = cls(grid, Side(0, 0, grid.worth), Side(0, 0, grid.worth))
         for player in (turn, other(turn)):
             for square, content in enumerate(cells):
                 if content == player:
@@ -72,8 +69,8 @@ class LinesNode(NamedTuple):
 
     def after(self, square: int) -> "LinesNode":
         """Return the position after the player to move takes `square`."""
-        mine, my_wins, my_worth, my_weight = self.me
-        theirs, their_wins, their_worth, their_weight = self.them
+        mine, my_wins, my_worth = self.me
+        theirs, their_wins, their_worth = self.them
         bit = 1 << square
         for line in self.grid.through[square]:
             if not line & mine:
@@ -85,8 +82,8 @@ class LinesNode(NamedTuple):
                     my_wins |= line & ~mine
         return LinesNode(
             self.grid,
-            Side(theirs, their_wins & ~bit, their_worth, their_weight),
-            Side(mine | bit, my_wins & ~bit, my_worth, my_weight),
+            Side(theirs, their_wins & ~bit, their_worth),
+            Side(mine | bit, my_wins & ~bit, my_worth),
             bool(self.me.wins & bit),
         )
 
@@ -99,7 +96,7 @@ class LinesNode(NamedTuple):
             return WIN_IN_ONE
         if them.wins:
             return -self.after(them.wins.bit_length() - 1).score()
-        return me.weight * me.worth - them.weight * them.worth + (TEMPO if me.worth else 0)
+        return me.worth - them.worth + (TEMPO if me.worth else 0)
 
     def solution(self) -> int | None:
         """Return the score under perfect play on a small grid."""

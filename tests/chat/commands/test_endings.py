@@ -46,6 +46,7 @@ def early_tie(mode):
                 return moves
             moves.append(rng.choice(board.legal_moves()))
             board.move(board.turn, moves[-1])
+    raise AssertionError("no such game")
 
 
 @pytest.mark.parametrize(("mode", "why"), [("five", "No line is"), ("ultimate", "more boards")])

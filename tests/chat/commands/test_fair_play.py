@@ -175,4 +175,4 @@ async def test_a_ban_stops_every_way_in_and_outlasts_being_forgotten(chat):
     assert "can't play" in await refusal(chat, SAM, opponent=LIN)
     await chat.start(LIN, Place(guild=GUILD + 1, channel=7))
     await chat.command(ADA, "ttt-mod unban", MODERATOR, member=LIN)
-    await chat.start(LIN)
+    await chat.start(LIN, pace="blitz")

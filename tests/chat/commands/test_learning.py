@@ -47,7 +47,7 @@ async def test_a_tie_counts_only_against_a_master_who_cannot_be_beaten(chat, url
     async def stats():
         return (await chat.show(ADA, "ttt stats")).text
 
-    await chat.app.db.run(standings.save, [Record(ADA, HERE.guild, "five", "master", ties=1)])
+    await chat.app.db.run(standings.save, [Record(ADA, HERE.guild, "ultimate", "master", ties=1)])
     await chat.app.db.run(standings.save, [Record(ADA, HERE.guild, "classic", "hard", ties=1)])
     assert "Highest" not in await stats()
     board = await chat.start(ADA, level="master")
@@ -75,18 +75,23 @@ async def test_it_opens_before_the_deciding_move_and_steps_through_the_game(chat
     picture = Image.open(BytesIO(message.files["board.png"]))
     frames = [picture.getpixel((500, y)) for y in (54, 494)]
     assert frames == [ImageColor.getrgb(colour) for colour in (sheet.BETTER, sheet.NOTICE)]
+    middles = [picture.getpixel((598, y)) for y in (158, 598)]
+    assert middles == [ImageColor.getrgb(colour) for colour in (sheet.TILE, sheet.NOTICE)]
 
     await chat.press(SAM, message, "Next slip")
-    assert "It left a line open.\n🟩 C1 would have held" in message.text
+    assert (
+        "It let X win at once: C1 completes the line A1-B1-C1.\n🟩 C1 would have held"
+        in message.text
+    )
     await chat.play(message, SAM, SAM, "Previous Previous Previous")
-    assert "No move was better" in message.text
+    assert "no other move gets a better" in message.text
     assert [button["disabled"] for button in message.buttons] == [True, False, False]
 
 
-async def test_it_never_blames_the_winner_of_a_resigned_game(chat):
+async def test_no_slip_of_the_winner_s_decides_a_resigned_game(chat):
     message = await reviewed(chat, "A1 B1", resigns=ADA)
     assert "ended before it was played out" in message.text
-    assert "slip" not in message.text
+    assert "This decided" not in message.text
 
 
 async def test_a_tie_can_be_stepped_through_too_and_needs_no_picture(chat):
@@ -114,5 +119,5 @@ def test_in_ultimate_a_slip_gives_away_a_board():
     games = (random_moves("ultimate", Random(seed)) for seed in range(6))
     reasons = {slip.reason for moves in games for slip in review("ultimate", moves, 0).slips}
     assert Reason.GAVE_BOARD in reasons
-    assert not reasons & {Reason.FORK, Reason.OPEN_LINE}
+    assert Reason.FORK not in reasons
     assert "vanishing-off-edge" not in MODES

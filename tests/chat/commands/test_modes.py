@@ -19,7 +19,7 @@ async def test_vanishing_shows_the_mark_that_goes_next(chat):
     board = await chat.start(ADA, opponent=LIN, mode="vanishing")
     first_tap = board.button_id("A1")
     await chat.play(board, ADA, LIN, "A1 B2 B1 C1 A3 A2")
-    assert "Next to vanish: ❌ A1 · ⭕ B2" in board.text
+    assert "❌ Vanish in order: A1 →" in board.text
     assert [board.squares[n]["emoji"]["name"] for n in (0, 4)] == ["✖️", "🔘"]
     await chat.play(board, ADA, LIN, "C2 C3")
     assert board.grid == ".XOO.XX.O"

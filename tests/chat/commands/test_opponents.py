@@ -69,7 +69,7 @@ async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_revie
     assert review.private
     assert review.files["board.png"].startswith(b"\x89PNG")
     assert " played " in review.alt_text
-    assert ("estimate" in review.text) == (MODES[mode].side > 3)
+    assert ("estimate" in review.text) == (MODES[mode].side > 5)
 
     await world.press(ADA, board, "Rematch")
     assert board.text.startswith(f"❌ **<@{ADA}> to move**\n⭕ Computer · Easy")

@@ -39,11 +39,11 @@ async def test_a_wrong_move_a_solution_and_a_shared_result(world, day):
     message = await world.show(ADA, "ttt puzzle")
     start = message.grid
     assert message.private
-    assert re.search(r"❌ to move and win in \d", message.text)
+    assert re.search(r"You are ❌. Win in \d", message.text)
     assert (await world.show(LIN, "ttt puzzle")).grid == start
 
     await move(world, message, right=False)
-    assert re.search("doesn't work.*\n.*(answers|doesn't win)", message.text)
+    assert re.search("(does not win|too slowly).*\n.*answers", message.text)
     await world.press(ADA, message, "Try again")
     assert message.grid == start
     await solve(world, message)
@@ -73,6 +73,35 @@ async def test_progress_survives_a_restart_and_midnight_and_makes_a_streak(world
     assert "Puzzle days in a row: 3" in (await world.show(LIN, "ttt stats", member=ADA)).text
     assert "puzzle is over" in (await world.press(ADA, yesterdays, "Share")).private
     await world.wait(86_400)
-    assert "Puzzle" not in (await world.show(ADA, "ttt stats")).text
+    assert (await world.show(ADA, "ttt stats")).text.endswith("Puzzles solved: 3")
     await world.press(ADA, await world.show(ADA, "ttt forget"), "Erase my data")
     assert rows(url, "ttt_puzzles") == []
+
+
+async def test_a_double_tap_on_a_wrong_square_is_one_try(world):
+    message = await world.show(ADA, "ttt puzzle")
+    for tries in 1, 2:
+        board, winning = position(world, world.clock() // 86_400)
+        wrong = message.squares[0]["custom_id"].replace("pick", "move").split(":")
+        wrong[3] = str(min(set(board.legal_moves()) - winning))
+        await world.play(message, ADA, ADA, f"{':'.join(wrong)} " * 2)
+        assert [row["misses"] for row in rows(world.url, "ttt_puzzles")] == [tries]
+        await world.press(ADA, message, "Try again")
+
+
+async def test_the_screen_confirms_a_right_move_and_says_when_the_next_puzzle_comes(world):
+    message = await world.show(ADA, "ttt puzzle")
+    assert "win in 1 move" not in message.text.lower()
+    await move(world, message)
+    assert "is right. Answer:" in message.text
+    midnight = (world.clock() // 86_400 + 1) * 86_400
+    assert f"Next puzzle <t:{midnight}:R>" in (await solve(world, message)).text
+
+
+async def test_vanishing_shows_the_order_of_every_mark(chat):
+    board = await chat.start(ADA, opponent=LIN, mode="vanishing")
+    await chat.play(board, ADA, LIN, "B2 B3 C2 A2 A3 C1")
+    assert re.findall("(.) Vanish in order: (.*)", board.text) == [
+        ("❌", "B2 → C2 → A3"),
+        ("⭕", "B3 → A2 → C1"),
+    ]

@@ -1,0 +1,52 @@
+"""Five's solver, against a separate one. `python -m bench.openings check` does the whole table."""
+
+from random import Random
+
+import pytest
+
+from bot import choose_move, new_board
+from bot.core.levels import has_beaten
+from bot.core.modes import replay
+from bot.core.review import review
+from tests.core.five_solver import value
+
+
+def squares(names):
+    return [5 * (int(name[1]) - 1) + "ABCDE".index(name[0]) for name in names.split()]
+
+
+def truth(moves):
+    return value(frozenset(moves[-2::-2]), frozenset(moves[::-2]))
+
+
+@pytest.mark.parametrize(("marks", "count"), [(4, 6), (6, 25), (9, 60), (14, 60)])
+def test_its_forecast_is_exact(marks, count):
+    rng, seen = Random(marks), set()
+    for _ in range(count):
+        board = replay("five", moves := rng.sample(range(25), marks))
+        if not board.is_over():
+            assert board.forecast() == truth(moves), moves
+            seen.add(board.forecast())
+    assert len(seen) > 1
+
+
+def test_the_game_is_a_tie_and_so_a_tie_beats_master():
+    assert new_board("five").forecast() == 0
+    assert has_beaten("five", "master", wins=0, ties=1)
+
+
+@pytest.mark.parametrize(("opening", "result"), [("E5 C4", 0), ("A4 D2 C2 C1", 1)])
+def test_master_gives_up_nothing_with_no_time_at_all(opening, result):
+    board = replay("five", moves := squares(opening))
+    for square in {choose_move(board, "master", Random(seed), 0) for seed in range(4)}:
+        assert -truth([*moves, square]) == result
+
+
+def test_master_takes_the_quicker_win():
+    board = replay("five", squares("B3 A1 C3 E1 C2 A5"))
+    assert board.square_name(choose_move(board, "master", Random(1))) == "D3"
+
+
+def test_the_review_blames_the_move_that_lost():
+    found = review("five", squares("B2 A4 C3 C2 D4 E5 A1"), seconds=0)
+    assert (found.exact, found.decider.number, [found.decider.better]) == (True, 2, squares("C3"))
