@@ -11,8 +11,8 @@ RUN useradd --uid 10001 --no-create-home tictactoe && install -d -o tictactoe /d
 COPY --from=build /opt/tictactoe /opt/tictactoe
 ENV PATH=/opt/tictactoe/bin:$PATH METRICS_PORT=9464
 USER 10001
-# The working folder holds the database, and any extensions.
+# The working folder holds the database, and any extensions. Mount a volume there:
+# Railway refuses a Dockerfile that declares one.
 WORKDIR /data
-VOLUME /data
 HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['METRICS_PORT'], timeout=5)"]
 ENTRYPOINT ["tictactoe"]

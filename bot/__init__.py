@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .chat.extensions import Standing as Standing
     from .game.refusals import Refused as Refused
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["TicTacToe", "choose_move", "new_board"]
 
 _LOADED_ON_USE = {

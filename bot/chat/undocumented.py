@@ -11,6 +11,8 @@ from discord.http import Route
 
 Payload = dict[str, Any]
 
+_SERVERS_PER_PAGE = 200
+
 ORIGINAL: Any = "@original"  # in place of an id: a kill just after a board is posted leaves none
 
 
@@ -67,6 +69,23 @@ async def write_command(client: discord.Client, command: Any) -> int:
 async def delete_command(client: discord.Client, command_id: int) -> None:
     """Delete one command of `list_commands`."""
     await client.http.delete_global_command(client.application_id or 0, command_id)
+
+
+async def list_servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
+    """Return each server's name and the bot's permissions there, which `fetch_guilds` drops."""
+    found: list[Any] = []
+    while len(found) % _SERVERS_PER_PAGE == 0:
+        after = found[-1]["id"] if found else None
+        if not (page := await client.http.get_guilds(_SERVERS_PER_PAGE, after=after)):
+            break
+        found += page
+    return [(each["name"], discord.Permissions(int(each["permissions"]))) for each in found]
+
+
+def drop_session(client: Any) -> None:
+    """Let go of a failed login's session, which the next login would leak."""
+    if session := client.http._HTTPClient__session:
+        session.detach()
 
 
 def skip_voice_warnings() -> None:

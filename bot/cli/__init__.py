@@ -12,12 +12,13 @@ from .. import __version__
 from ..core.levels import LEVELS
 from ..core.modes import MODES
 from ..errors import SetupError, TokenError
-from ..standalone import credentials, settings
+from ..standalone import credentials, settings, terminal
 from . import console
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    terminal.print_any_text()
     arguments = _parser().parse_args(argv)
     try:
         _run(arguments)
@@ -37,8 +38,14 @@ def _run(arguments: argparse.Namespace) -> None:
         return _run_bot()
     if arguments.command == "play":
         return console.play(arguments.mode, arguments.level, arguments.equals)
+    if arguments.command == "doctor":
+        from . import doctor
+
+        return doctor.run()
     from . import data
 
+    if arguments.command == "restore":
+        return data.restore(arguments.file)
     if arguments.command == "backup":
         return data.backup(arguments.file)
     if arguments.command == "copy":
@@ -58,8 +65,11 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--mode", choices=MODES, default="classic", help="default: classic")
     play.add_argument("--level", choices=LEVELS, help="play the computer, which is Player 2")
     play.add_argument("--equals", action="store_true", help="compare boards with == afterwards")
+    commands.add_parser("doctor", help="find out what is wrong; it changes nothing")
     backup = commands.add_parser("backup", help="back up the SQLite database, even while in use")
-    backup.add_argument("file", type=Path, help="a file that does not exist yet")
+    backup.add_argument("file", type=Path, nargs="?", help="a new file; by default, a dated one")
+    restore = commands.add_parser("restore", help="put a backup in the SQLite database's place")
+    restore.add_argument("file", type=Path, help="the backup")
     copy = commands.add_parser("copy", help="copy the SQLite database into PostgreSQL")
     copy.add_argument("url", help="an empty database, as postgresql://user@host/name")
     purge = commands.add_parser("purge", help="erase all that is stored about one server")

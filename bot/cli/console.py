@@ -27,7 +27,10 @@ def play(mode: str, level: str | None, equals: bool) -> None:
             print(f"\n{board.text(numbered=True)}\n")
             if board.fading is not None:
                 print(f"Your mark on {board.fading} vanishes with this move.")
-            square = _ask(board, player)
+            if (answer := _ask(board, player)) is None:
+                print("The game ends here.")
+                return
+            square = answer
         board.move(player, square)
         moves.append(square)
     print()
@@ -38,10 +41,15 @@ def play(mode: str, level: str | None, equals: bool) -> None:
         print(f"Final board == an empty board: {board == new_board(mode)}")
 
 
-def _ask(board: Board, player: int) -> int:
+def _ask(board: Board, player: int) -> int | None:
+    """Return a legal square, given by its number or its name, or None for `quit`."""
     last = len(board.cells) - 1
+    numbers = {board.square_name(square): str(square) for square in range(last + 1)}
     for _ in range(MOST_TRIES):
         answer = terminal.ask(f"Player {player} ({MARKS[player]}), pick a square 0-{last}: ")
+        if answer.lower() == "quit":
+            return None
+        answer = numbers.get(answer.upper(), answer)
         if not answer:
             print(f"That was empty. Type a number from 0 to {last}.")
         elif not re.fullmatch(r"[+-]?\d+", answer):

@@ -1,5 +1,6 @@
-"""The commands that copy and erase what is stored."""
+"""The commands that copy, restore and erase what is stored."""
 
+from datetime import datetime
 from pathlib import Path
 
 from ..errors import SetupError
@@ -7,10 +8,17 @@ from ..standalone import settings, terminal
 from ..store import purge, transfer
 
 
-def backup(file: Path) -> None:
-    """Write a copy of the SQLite database."""
+def backup(file: Path | None) -> None:
+    """Write a copy of the SQLite database, with no name to a dated file in this folder."""
+    file = file or transfer.unused_name(Path("tictactoe.db"), _today())
     transfer.backup(settings.load().database_url, file)
     print(f"Backed up to {file}.")
+
+
+def restore(file: Path) -> None:
+    """Replace the SQLite database with a backup."""
+    kept = transfer.restore(settings.load().database_url, file, f"replaced-{_today()}")
+    print(f"Restored {file}." + (f" The database that it replaced is now {kept}." if kept else ""))
 
 
 def copy(url: str) -> None:
@@ -36,3 +44,7 @@ def erase_server(server_id: int) -> None:
         raise SetupError("Nothing was erased.")
     purge.erase(url, server_id)
     print("Erased. Backups still hold it, and boards already posted stay in Discord.")
+
+
+def _today() -> str:
+    return f"{datetime.now():%Y-%m-%d}"

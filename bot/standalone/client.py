@@ -96,6 +96,11 @@ class Bot(commands.AutoShardedBot):
         if self.before_login:
             await self.before_login()
 
+    async def on_ready(self) -> None:
+        """Say that the start has worked."""
+        count = len(self.guilds)
+        log.info("Ready as %s in %d server%s.", self.user, count, "s" * (count != 1))
+
     async def on_shard_resumed(self, shard_id: int) -> None:
         """Keep the connection, which has answered."""
         self._connector.greeted()

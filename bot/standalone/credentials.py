@@ -16,7 +16,7 @@ To try the game without Discord, run: tictactoe play"""
 
 MOST_TRIES = 20
 
-_AROUND = "\"'<>[]{}() "  # people leave an example's brackets and quotes around the real token
+_AROUND = "\"'<>[]{}();, "  # people leave an example's punctuation around the real token
 _MISTAKES = {
     r"(?s).{300,}": "is far too long to be a token",
     r".*\x16.*": "got Ctrl-V as a character. At this prompt, paste with a right-click",
@@ -33,11 +33,20 @@ _MISTAKES = {
 def obtain(given: str, check: Callable[[str], None]) -> str:
     """Return the token. If `given` is none, ask for one that passes `check`, and save it."""
     try:
-        if not given:
-            raise TokenError(f"DISCORD_TOKEN is not set. {_near_miss()}".strip())
-        return clean(given)
+        return usable(given)
     except TokenError as error:
         return replace(TokenError(f"{error}\n{ADVICE}"), check)
+
+
+def usable(given: str) -> str:
+    """Return the token in the setting, or raise TokenError, which says where to look."""
+    if not given:
+        where = f"in the environment or in {env_file()}"
+        raise TokenError(f"DISCORD_TOKEN is not set {where}. {_near_miss()}".strip())
+    try:
+        return clean(given)
+    except TokenError as error:
+        raise TokenError(f"{error} {_source()}") from None
 
 
 def replace(problem: TokenError, check: Callable[[str], None]) -> str:
@@ -76,8 +85,18 @@ def _ask(check: Callable[[str], None]) -> str:
     raise SetupError("\nNo token was given.")
 
 
+def _source() -> str:
+    lines = envfile.lines_of(env_file(), "DISCORD_TOKEN")
+    if os.environ.get("DISCORD_TOKEN", "").strip() or not lines:
+        return "It comes from the environment."
+    advice = f", which overrides line {lines[-2]}. Keep only one" if len(lines) > 1 else ""
+    return f"It comes from line {lines[-1]} of {env_file()}{advice}."
+
+
 def _near_miss() -> str:
     path = env_file()
+    if len(envfile.lines_of(path, "DISCORD_TOKEN")) > 1:
+        return _source()
     for name in envfile.read(path):
         if name != "DISCORD_TOKEN" and re.fullmatch(r"(?i)[a-z_-]{0,20}token", name):
             return f"{path} has {name}=, which has to be DISCORD_TOKEN=."

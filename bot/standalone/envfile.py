@@ -32,6 +32,12 @@ def read(path: Path) -> dict[str, str]:
     return values
 
 
+def lines_of(path: Path, name: str) -> list[int]:
+    """Return the numbers of the lines that set a name. The last one counts."""
+    lines = _text(path).translate(_UNSEEN).splitlines()
+    return [number for number, line in enumerate(lines, 1) if name in _parse(line)]
+
+
 def save(path: Path, name: str, value: str) -> None:
     """Set one value and keep the other lines. Only the owner can read the result."""
     try:

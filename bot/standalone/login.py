@@ -9,6 +9,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from ..chat import undocumented
 from ..chat.rest.calls import CLOUDFLARE_BAN, is_cloudflare_ban
 from ..errors import NoNetwork, SetupError, TokenError
 from . import network
@@ -42,16 +43,19 @@ async def when_online(attempt: Callable[[], Awaitable[T]]) -> T:
         wait = min(2 * wait, network.OPEN_SECONDS)
 
 
-async def log_in(client: discord.Client, settings: Settings, token: str) -> None:
-    """Log `client` in. A failed login leaks a session, so a spare client tries first."""
-    with explained():
-        await _try_token(settings, token)
-        await _log_in(client, token)
+async def log_in(client: discord.Client, token: str) -> None:
+    """Log `client` in to REST. After a failure, this can be tried again."""
+    undocumented.drop_session(client)
+    try:
+        with explained():
+            await asyncio.wait_for(client.login(token), network.OPEN_SECONDS)
+    except (TypeError, KeyError, ValueError):  # discord.py could not read the body
+        raise SetupError("The answer to the login was not Discord's. Check the network.") from None
 
 
 def check_token(settings: Settings, token: str) -> None:
     """Raise TokenError if Discord rejects `token`. With no network, that is found out later."""
-    with suppress(NoNetwork), explained():
+    with suppress(NoNetwork):
         asyncio.run(_try_token(settings, token))
 
 
@@ -82,16 +86,7 @@ def explained() -> Iterator[None]:
 async def _try_token(settings: Settings, token: str) -> None:
     options = network.client_options(settings)
     async with discord.Client(intents=discord.Intents.none(), **options) as client:
-        await _log_in(client, token)
-
-
-async def _log_in(client: discord.Client, token: str) -> None:
-    try:
-        await asyncio.wait_for(client.login(token), network.OPEN_SECONDS)
-    except aiohttp.ClientError:  # a certificate's error is a ValueError too
-        raise
-    except (TypeError, KeyError, ValueError):  # discord.py could not read the body.
-        raise SetupError("The answer to the login was not Discord's. Check the network.") from None
+        await log_in(client, token)
 
 
 def _from_answer(error: BaseException | None) -> SetupError:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ..errors import SetupError
 from ..store.engine import SQLITE, sqlite_path
 
 _VOLUME = "or to a file on a persistent volume, as in sqlite:////data/tictactoe.db"
@@ -16,8 +17,9 @@ _PLATFORMS = {
     "FLY_APP_NAME": "Fly.io",
     "KOYEB_APP_NAME": "Koyeb",
     "K_SERVICE": "Cloud Run",
+    "REPLIT_DEPLOYMENT": "Replit",
 }
-_WITHOUT_VOLUMES = "Heroku", "Cloud Run"
+_WITHOUT_VOLUMES = "Heroku", "Cloud Run", "Replit"
 
 
 def disk_warning(database_url: str) -> str | None:
@@ -33,6 +35,15 @@ def disk_warning(database_url: str) -> str | None:
         "and rating. Set DATABASE_URL to a PostgreSQL database"
         + (f", {_VOLUME}." if has_volumes else ".")
     )
+
+
+def check_volume() -> None:
+    """Raise SetupError if the bot is to run in a volume of Railway's that only root can write."""
+    volume = os.environ.get("RAILWAY_VOLUME_MOUNT_PATH")
+    if volume and Path.cwd().is_relative_to(volume) and not os.access(volume, os.W_OK):
+        raise SetupError(
+            f"Railway has mounted {volume} for root alone. Set the variable RAILWAY_RUN_UID=0."
+        )
 
 
 def _is_on_a_volume(path: Path) -> bool:

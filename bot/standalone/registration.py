@@ -8,6 +8,7 @@ import aiohttp
 import discord
 
 from ..chat.commands.translator import Translator
+from ..chat.rest.calls import CLOUDFLARE_BAN, is_cloudflare_ban
 from ..chat.undocumented import Payload, delete_command, list_commands, write_command
 from ..errors import Unavailable
 from ..store import commands
@@ -17,6 +18,11 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 60
 
+_FORBIDDEN = (
+    "Discord refused to register the commands (403: {:.100}), so any earlier ones stay. The app "
+    "probably lacks the scope applications.commands: add the bot again with the invite link above, "
+    "and restart. `tictactoe doctor` checks the portal's settings."
+)
 _DEFAULTED = ("contexts", "integration_types")  # Discord fills these in where a command has none.
 _COMPARED = (
     *("name", "type", "description", "name_localizations", "description_localizations"),
@@ -32,6 +38,9 @@ async def keep_trying(bot: Bot) -> None:
             return
         except (discord.DiscordServerError, aiohttp.ClientError, OSError, Unavailable) as error:
             log.warning("The commands are not registered yet (%s). Trying again soon.", error)
+        except discord.Forbidden as error:
+            log.error(CLOUDFLARE_BAN if is_cloudflare_ban(error) else _FORBIDDEN.format(error.text))
+            return
         except Exception:
             log.exception("The commands were not registered. Any earlier ones stay.")
             return

@@ -89,6 +89,7 @@ def _parse(given: Mapping[str, str]) -> Settings:
     database_url = given.get("DATABASE_URL", default.database_url)
     if not database_url.isprintable():
         raise SetupError("DATABASE_URL holds a control character. In a path, write \\ as /.")
+    _check_database_url(database_url)
     extensions = tuple(given.get("EXTENSIONS", "").replace(",", " ").split())
     if not all(part.isidentifier() for name in extensions for part in name.split(".")):
         raise SetupError("EXTENSIONS has to list module names, such as bets,extras.roles.")
@@ -108,6 +109,15 @@ def _parse(given: Mapping[str, str]) -> Settings:
         https_proxy=given.get("HTTPS_PROXY", ""),
         no_proxy=given.get("NO_PROXY", ""),
     )
+
+
+def _check_database_url(url: str) -> None:
+    from ..store.engine import check_url  # `tictactoe play` starts without SQLAlchemy
+
+    try:
+        check_url(url)
+    except SetupError as error:
+        raise SetupError(f"DATABASE_URL is not valid. {error}") from None
 
 
 def _shard_ids(text: str, shard_count: int | None) -> tuple[int, ...]:

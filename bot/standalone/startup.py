@@ -4,37 +4,27 @@ import asyncio
 import gc
 import logging
 import signal
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 
-import discord
-
 from ..errors import SetupError
-from . import connection, login, platforms, registration
+from ..store.engine import SQLITE, sqlite_path
+from . import checks, connection, login, platforms, registration
 from .client import Bot
-from .settings import Settings, misspelt
+from .settings import Settings
 
 log = logging.getLogger(__name__)
 
-# None is needed to play. They allow a late timeout's edit, pictures, and a daily game's reminder.
-_PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    attach_files=True,
-    read_message_history=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-)
-
 
 def run(settings: Settings, token: str) -> None:
-    """Run the bot until SIGTERM or Ctrl-C. Raises SetupError if it cannot."""
-    for wrong, right in misspelt().items():
-        log.warning(".env has %s, which is ignored. Is it %s?", wrong, right)
+    """Run the bot until a signal stops it. Raises SetupError if it cannot."""
+    _warn(checks.spelling)
     asyncio.run(_run(settings, token))
 
 
 async def _run(settings: Settings, token: str) -> None:
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _stop_signals():
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Bot(settings) as bot, AsyncExitStack() as stack:  # it unwinds from the bottom up
@@ -53,18 +43,24 @@ async def _run(settings: Settings, token: str) -> None:
 
 
 async def _serve(bot: Bot, settings: Settings, token: str) -> None:
+    platforms.check_volume()
+    url = settings.database_url
+    is_new = url.startswith(SQLITE) and not sqlite_path(url).exists()
     await login.when_online(lambda: bot.add_cog(bot.game))
-    if warning := platforms.disk_warning(settings.database_url):
-        log.warning(warning)
-    await login.when_online(lambda: login.log_in(bot, settings, token))
-    if bot.application and bot.application.interactions_endpoint_url:
-        raise SetupError(
-            "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
-            "Clear it on the developer portal's General Information page."
+    if is_new:
+        log.info(
+            "Created a new, empty database at %s. If you had games, start the bot from their "
+            "folder, or set DATABASE_URL.",
+            bot.app.db.place,
         )
+    _warn(checks.disk, settings)
+    await login.when_online(lambda: login.log_in(bot, token))
+    if app := bot.application:
+        checks.endpoint(app)
+        _warn(checks.code_grant, app)
+        _warn(checks.install_types, app)
     await bot.load_extensions(settings.extensions)
-    invite = discord.utils.oauth_url(bot.application_id or 0, permissions=_PERMISSIONS)
-    log.info("Add the bot to a server: %s", invite)
+    log.info("Add the bot to a server: %s", checks.invite(bot))
     gc.freeze()  # all that start-up loaded is here to stay, so collections can skip it
     # A rate limit on registering must not hold up open games.
     registering = asyncio.create_task(registration.keep_trying(bot))
@@ -73,3 +69,17 @@ async def _serve(bot: Bot, settings: Settings, token: str) -> None:
             await connection.stay_connected(bot)
     finally:
         registering.cancel()
+
+
+def _warn(check: Callable[..., str], *args: object) -> None:
+    try:
+        check(*args)
+    except SetupError as error:
+        log.warning("%s", error)
+
+
+def _stop_signals() -> list[int]:
+    """A closed terminal sends SIGHUP. Windows has none, and nohup has it ignored."""
+    hangup = getattr(signal, "SIGHUP", None)
+    heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []
+    return [signal.SIGINT, signal.SIGTERM, *heeded]

@@ -31,3 +31,9 @@ def accept_any_bytes() -> None:
     """Make bytes that are not text just a wrong answer. Call this before the first `ask`."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+
+
+def print_any_text() -> None:
+    """Have a letter that the output's encoding lacks printed as an escape."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
@@ -44,7 +45,8 @@ class Database:
 
     async def __aenter__(self) -> "Database":
         with ExitStack() as stack:
-            stack.enter_context(sole_owner(self._engine, self._shards))
+            if not self.is_shared:
+                stack.enter_context(sole_owner(Path(self.place), self._shards))
             stack.callback(self._engine.dispose)
             threads = POSTGRES_CONNECTIONS if self.is_shared else 1
             self._executor = stack.enter_context(ThreadPoolExecutor(threads, "tictactoe-database"))

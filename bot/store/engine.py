@@ -1,6 +1,7 @@
 """Turns a database URL into an engine, for SQLite or PostgreSQL."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -39,9 +40,12 @@ def make_engine(url: str, pool_size: int = 0) -> Engine:
     options |= {"pool_size": pool_size} if pool_size else {"poolclass": NullPool}
     if url.startswith(SQLITE):
         return _sqlite(sqlite_path(url), options)
-    if url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
-        return _postgres(url, options)
-    raise SetupError("The database URL has to start with sqlite:/// or postgresql://.")
+    return _postgres(_postgres_url(url), options)
+
+
+def check_url(url: str) -> None:
+    """Raise SetupError if a URL is not of either form."""
+    (sqlite_path if url.startswith(SQLITE) else _postgres_url)(url)
 
 
 @contextmanager
@@ -65,21 +69,28 @@ def reason(error: DBAPIError) -> str:
 
 
 @contextmanager
-def sole_owner(engine: Engine, shards: Iterable[int]) -> Iterator[None]:
+def sole_owner(file: Path, shards: Iterable[int]) -> Iterator[None]:
     """Keep a second copy of the bot from serving these shards out of the same SQLite file."""
     with ExitStack() as locks:
-        for shard in shards if engine.name == "sqlite" else ():
-            path = f"{Path(describe(engine)).resolve()}.shard-{shard}.lock"
+        for shard in shards:
+            path = f"{file.resolve()}.shard-{shard}.lock"
             try:
                 locks.enter_context(FileLock(path, blocking=False, thread_local=False))
             except Timeout:
                 raise SetupError(
-                    f"Another copy of the bot is already running on {describe(engine)} "
+                    f"Another copy of the bot is already running on {file} "
                     f"(shard {shard}). Stop that one first."
                 ) from None
             except OSError as error:
                 raise SetupError(f"The lock file {path} can't be used: {error.strerror}.") from None
         yield
+
+
+def shards_served(path: Path) -> set[int]:
+    """Return the shards that a bot may be serving out of a SQLite file."""
+    pattern = re.escape(path.name) + r"\.shard-([0-9]+)\.lock"
+    found = (re.fullmatch(pattern, each.name) for each in path.parent.iterdir())
+    return {0, *(int(match[1]) for match in found if match)}
 
 
 def sqlite_path(url: str) -> Path:
@@ -112,26 +123,38 @@ def _sqlite(path: Path, options: dict[str, Any]) -> Engine:
         connection.execute("PRAGMA secure_delete = ON")  # what is erased leaves the file
         return connection
 
-    try:
-        _claim(path)
-    except (OSError, UnicodeError) as error:
-        raise SetupError(f"The database {path} can't be used: {error}") from None
+    check_path(path)
+    with _usable(path):
+        if not path.exists():
+            path.touch(0o600)  # holds interaction tokens
     url = URL.create("sqlite", database=str(path))
     return create_engine(url, creator=connect, **options)
 
 
-def _claim(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise SetupError(f"The database's folder {path.parent} does not exist.")
-    if path.is_dir():
-        raise SetupError(f"The database {path} is a folder. The URL has to name a file.")
-    if not all(os.access(place, os.W_OK) for place in (path.parent, path) if place.exists()):
-        raise SetupError(f"The database {path} is not writable. Check its and its folder's owner.")
-    if not path.exists():
-        path.touch(0o600)  # holds interaction tokens
+def check_path(path: Path) -> None:
+    """Raise SetupError if a SQLite database could not be kept there."""
+    with _usable(path):
+        if not path.parent.is_dir():
+            raise SetupError(f"The database's folder {path.parent} does not exist.")
+        if path.is_dir():
+            raise SetupError(f"The database {path} is a folder. The URL has to name a file.")
+        if not all(os.access(place, os.W_OK) for place in (path.parent, path) if place.exists()):
+            raise SetupError(
+                f"The database {path} is not writable. Check its and its folder's owner."
+            )
 
 
-def _postgres(address: str, options: dict[str, Any]) -> Engine:
+@contextmanager
+def _usable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"The database {path} can't be used: {error}") from None
+
+
+def _postgres_url(address: str) -> URL:
+    if not address.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        raise SetupError("The database URL has to start with sqlite:/// or postgresql://.")
     try:
         url = make_url(address).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
@@ -141,7 +164,10 @@ def _postgres(address: str, options: dict[str, Any]) -> Engine:
             "The database URL is not of the form postgresql://user:password@host:port/name. "
             "In a password, write @ as %40 and / as %2F."
         )
-    url = url.set(query=_POSTGRES_TIMEOUTS | dict(url.query))
+    return url.set(query=_POSTGRES_TIMEOUTS | dict(url.query))
+
+
+def _postgres(url: URL, options: dict[str, Any]) -> Engine:
     try:
         # no prepared statements, which PgBouncer would lose track of
         return create_engine(url, connect_args={"prepare_threshold": None}, **options)

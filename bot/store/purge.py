@@ -3,13 +3,13 @@
 import time
 from typing import Any, NamedTuple
 
-from sqlalchemy import Engine, Table, func, select
+from sqlalchemy import Table, func, inspect, select
 
 from ..game.ratings import Record
 from . import locks, standings
 from .engine import SQLITE, existing_path, make_engine, transaction
 from .rows import Transaction
-from .schema import explained, prepare
+from .schema import explained, look_at, prepare
 from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
 
 BATCH = 200
@@ -50,17 +50,22 @@ def erase_batch(tx: Transaction, batch: Batch) -> None:
 
 def count(url: str, guild_id: int) -> dict[str, int]:
     """Return how many of each kind of thing `erase` would delete."""
-    with explained(engine := _existing(url)), engine.connect() as connection:
+    if url.startswith(SQLITE):
+        existing_path(url)
+    look_at(url)  # but no migration, before the owner has said yes
+    with explained(engine := make_engine(url)), engine.connect() as connection:
         return {
             kind: connection.scalar(select(func.count()).where(table.c.guild_id == guild_id)) or 0
             for kind, table in _SHOWN.items()
+            if inspect(connection).has_table(table.name)
         }
 
 
 def erase(url: str, guild_id: int) -> None:
     """Delete the server's rows from every table. The bot may be running."""
     tables = [table for table in metadata.tables.values() if "guild_id" in table.c]
-    with explained(engine := _existing(url)), engine.connect() as reader:
+    prepare(engine := make_engine(url, pool_size=2))
+    with explained(engine), engine.connect() as reader:
         for table in sorted(tables, key=lambda table: table is rating_buckets):
             batch: Batch | None = Batch(table, guild_id)
             while batch and (batch := next_batch(reader, batch)):
@@ -73,10 +78,3 @@ def erase(url: str, guild_id: int) -> None:
 
 def _key(table: Table) -> Any:
     return table.primary_key.columns[0]
-
-
-def _existing(url: str) -> Engine:
-    if url.startswith(SQLITE):
-        existing_path(url)
-    prepare(engine := make_engine(url, pool_size=2))
-    return engine

@@ -9,7 +9,7 @@ from sqlalchemy import Column, Connection, Engine, MetaData, String, Table, insp
 from sqlalchemy.exc import DBAPIError
 
 from ..errors import NoNetwork, SetupError
-from .engine import describe, reason, transaction
+from .engine import SQLITE, check_path, describe, make_engine, reason, sqlite_path, transaction
 from .tables import metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -18,7 +18,13 @@ _VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32)
 _CHECKED_BYTES = 8_000_000  # reading through a larger file would slow every start
 _MIGRATION_LOCK = 0x747474
 # A connection that fails has no SQLSTATE, so only its words tell the cause.
-_NO_NETWORK = "resolve host|translate host|is unreachable|No route|timeout expired|is starting up"
+_REFUSED = (
+    "FATAL: +(?!the database system).*|no password supplied"  # by any of the host's addresses
+)
+_NOT_UP = (
+    "resolve host|translate host|timeout expired|is unreachable|No route|"
+    "refused|No such file|closed the connection|the database system"
+)
 
 
 def prepare(engine: Engine) -> None:
@@ -35,6 +41,23 @@ def prepare(engine: Engine) -> None:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
+def formats() -> list[str]:
+    """Return the formats that this release knows, with its own last."""
+    return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def look_at(url: str) -> tuple[str, str | None]:
+    """Return where a database is, and its format if it has one. Nothing is created or changed."""
+    if url.startswith(SQLITE):
+        check_path(path := sqlite_path(url))
+        if not path.exists():
+            return str(path), None
+    with explained(engine := make_engine(url)), engine.connect() as connection:
+        if engine.name == "sqlite":
+            _check_file(connection)
+        return describe(engine), _stored_format(connection)
+
+
 @contextmanager
 def explained(engine: Engine) -> Iterator[None]:
     """Turn the driver's errors into one plain message."""
@@ -43,7 +66,9 @@ def explained(engine: Engine) -> Iterator[None]:
     except DBAPIError as error:
         if "malformed" in (cause := reason(error)) or "not a database" in cause:
             raise _damaged(engine) from None
-        kind = NoNetwork if re.search(_NO_NETWORK, cause) else SetupError
+        if refused := re.search(_REFUSED, str(error.orig)):
+            cause = refused[0]
+        kind = NoNetwork if re.search(_NOT_UP, cause) else SetupError
         raise kind(f"The database {describe(engine)} can't be used: {cause}") from None
 
 
@@ -61,8 +86,7 @@ def _check_file(connection: Connection) -> None:
 
 
 def _migrate(connection: Connection) -> None:
-    known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
-    stored = _stored_format(connection)
+    known, stored = formats(), _stored_format(connection)
     if stored == known[-1]:
         return
     if stored is None:
@@ -70,11 +94,6 @@ def _migrate(connection: Connection) -> None:
         _VERSION.create(connection)
         connection.execute(_VERSION.insert().values(version_num=known[-1]))
         return
-    if stored not in known:
-        raise SetupError(
-            f"The database {describe(connection.engine)} comes from a newer release "
-            f"(format {stored}; this release knows up to {known[-1]}). Upgrade the bot."
-        )
     upgrade(connection)
 
 
@@ -92,7 +111,13 @@ def _stored_format(connection: Connection) -> str | None:
     inspector = inspect(connection)
     present = {name.lower() for name in inspector.get_table_names() + inspector.get_view_names()}
     if {"alembic_version", "games", "rungs"} <= present:
-        return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        stored = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if stored not in (None, *formats()):
+            raise SetupError(
+                f"The database {describe(connection.engine)} comes from a newer release "
+                f"(format {stored}; this release knows up to {formats()[-1]}). Upgrade the bot."
+            )
+        return stored
     if clashes := sorted(present & {"alembic_version", *metadata.tables}):
         raise SetupError(
             f"The database {describe(connection.engine)} belongs to another program, and has "

@@ -1,15 +1,26 @@
-"""Copies of a whole SQLite database: a backup, and the move to PostgreSQL."""
+"""Copies of a whole SQLite database: a backup, its restoring, and the move to PostgreSQL."""
 
 import sqlite3
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import insert, select
 
 from ..errors import SetupError
-from .engine import SQLITE, describe, existing_path, make_engine, transaction
-from .schema import explained, prepare
+from .engine import (
+    SQLITE,
+    check_path,
+    describe,
+    existing_path,
+    make_engine,
+    shards_served,
+    sole_owner,
+    sqlite_path,
+    transaction,
+)
+from .schema import explained, look_at, prepare
 from .tables import commands, metadata
 
 
@@ -34,6 +45,33 @@ def backup(url: str, target: Path) -> None:
         if isinstance(error, sqlite3.Error):
             raise SetupError(f"Can't copy the database {source}: {error}.") from None
         raise
+
+
+def restore(url: str, saved: Path, label: str) -> Path | None:
+    """Put a backup in the database's place. Return where the one that was there is now kept."""
+    if not url.startswith(SQLITE):
+        raise SetupError("This command writes a SQLite database. Restore PostgreSQL with psql.")
+    check_path(path := sqlite_path(url).resolve())
+    kept = unused_name(path, label)
+    with sole_owner(path, shards_served(path)), TemporaryDirectory(dir=path.parent) as folder:
+        backup(f"{SQLITE}{saved}", fresh := Path(folder, saved.name))
+        try:
+            if look_at(f"{SQLITE}{fresh}")[1] is None:
+                raise SetupError(f"{saved} is not a backup of this bot's database.")
+        except SetupError as error:
+            raise SetupError(str(error).replace(str(fresh), str(saved))) from None
+        # A killed bot leaves its last changes in the -wal file, which belongs with the old one.
+        for suffix in "", "-wal", "-shm", "-journal":
+            with suppress(FileNotFoundError):
+                Path(f"{path}{suffix}").rename(f"{kept}{suffix}")
+        fresh.rename(path)
+    return kept if kept.exists() else None
+
+
+def unused_name(like: Path, label: str) -> Path:
+    """Return a name in the same folder, with a label and if need be a number added."""
+    names = (like.with_stem(f"{like.stem}-{label}" + f"-{n}" * (n > 1)) for n in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def copy(url: str, target_url: str) -> int:

@@ -1,6 +1,7 @@
 """`tictactoe play`, `--help` and `--version`."""
 
 import io
+import re
 import shlex
 import signal
 import subprocess
@@ -109,3 +110,16 @@ def test_help_and_version_are_printed(capsys, flag, shown):
     with pytest.raises(SystemExit, match="0"):
         main([flag])
     assert shown in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("mode", "typed", "ending"),
+    [
+        ("classic", "a1 A2 1 B2 C1", "Player 1 wins"),
+        ("ultimate", "B2/A1 a1/b2 B2/A1 QUIT", "Square 36 is taken.*The game ends here."),
+    ],
+)
+def test_squares_by_name_and_quitting(monkeypatch, capsys, mode, typed, ending):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed.replace(" ", "\n") + "\n"))
+    assert main(["play", "--mode", mode]) == 0
+    assert re.search(f"(?s){ending}\n$", capsys.readouterr().out)

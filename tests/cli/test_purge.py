@@ -1,7 +1,10 @@
 """`tictactoe purge`, beside a running bot."""
 
 import io
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +61,15 @@ def test_no_database_is_made(purge, tmp_path, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "sqlite:///typo.db")
     assert "no database" in purge(GUILD, "yes\n")[1]
     assert not (tmp_path / "typo.db").exists()
+
+
+def test_an_older_database_is_not_migrated_before_a_yes(purge, tmp_path, monkeypatch):
+    with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
+        connection.executescript(
+            (Path(__file__).parents[1] / "released/boards_0001.sql").read_text()
+        )
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{path}")
+    before = path.read_bytes()
+    assert "Nothing was erased" in purge(GUILD, "no\n")[1]
+    assert path.read_bytes() == before
+    assert "Erased." in purge(GUILD, "yes\n")[1]

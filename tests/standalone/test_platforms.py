@@ -14,6 +14,7 @@ import aiohttp
 import pytest
 
 import bot
+from bot.errors import SetupError
 from bot.standalone import platforms
 from tests.standin.payloads import ADA
 from tests.standin.process import PYTHON, BotProcess, Remote, search_workers, until
@@ -34,7 +35,9 @@ async def get(port, path):
 def test_the_files_for_panels_are_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = (ROOT / "requirements.txt").read_text().splitlines()
-    assert [line for line in lines if not line.startswith("#")] == project["dependencies"]
+    assert [line for line in lines if not line.startswith("#")] == project[
+        "dependencies"
+    ] + project["optional-dependencies"]["postgres"]
     assert bot.__version__ == project["version"]
 
 
@@ -87,6 +90,7 @@ async def test_a_port_that_is_not_for_us_stops_nothing(discord, tmp_path, port):
         ({}, "sqlite:///games.db", None),
         ({"DYNO": "web.1"}, "postgresql://host/name", None),
         ({"DYNO": "web.1"}, "sqlite:////dev/games.db", "PostgreSQL database."),
+        ({"REPLIT_DEPLOYMENT": "1"}, "sqlite:///games.db", "Replit erases"),
         ({"RENDER": "true"}, "sqlite:///games.db", "persistent volume"),
         pytest.param(
             *({"RENDER": "true"}, "sqlite:////dev/games.db", None),
@@ -105,3 +109,12 @@ def test_the_warning_about_the_disk(monkeypatch, variables, url, advice):
     monkeypatch.setattr("os.environ", variables)
     warning = platforms.disk_warning(url)
     assert advice in warning if advice else warning is None
+
+
+def test_a_volume_of_railway_s_that_only_root_can_write(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RAILWAY_VOLUME_MOUNT_PATH", str(tmp_path))
+    platforms.check_volume()
+    monkeypatch.setattr("os.access", lambda *_: False)  # tests may run as root
+    with pytest.raises(SetupError, match="RAILWAY_RUN_UID=0"):
+        platforms.check_volume()

@@ -4,12 +4,14 @@ import asyncio
 import os
 import pty
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import suppress
 from unittest.mock import Mock
 
 import pytest
+from sqlalchemy import make_url
 
 from bot.standalone import connection
 from bot.standalone.connection import login_delay
@@ -37,6 +39,7 @@ async def test_no_token_and_no_terminal(discord, tmp_path):
     words = "\n".join(await failure(discord, tmp_path, DISCORD_TOKEN=None))
     assert "discord.com/developers" in words
     assert "tictactoe play" in words
+    assert str(tmp_path / ".env") in words
     assert not (tmp_path / "tictactoe.db").exists()
 
 
@@ -44,6 +47,8 @@ async def test_no_token_and_no_terminal(discord, tmp_path):
     ("arrange", "settings", "named"),
     [
         (lambda discord: None, {"DISCORD_TOKEN": "wrong.secret.one"}, "rejected the token"),
+        (lambda discord: None, {"DATABASE_URL": "games.db"}, "DATABASE_URL"),
+        (lambda discord: None, {"DATABASE_URL": "postgres://a:secret@b:c/d"}, "DATABASE_URL"),
         (lambda discord: None, {"MOVE_SECONDS": "soon"}, "MOVE_SECONDS"),
         (lambda discord: None, {"DATABASE_URL": "sqlite:///."}, "is a folder"),
         (lambda discord: setattr(discord, "endpoint_url", "https://a.example"), {}, "Endpoint URL"),
@@ -176,3 +181,63 @@ async def test_a_network_that_keeps_dropping_cannot_use_up_the_logins(monkeypatc
         await logins.take()
         taken, now = taken + 1, now + 5
     assert 100 < taken <= 1000
+
+
+async def test_a_good_start_says_so_and_a_closed_terminal_is_a_clean_stop(discord, tmp_path):
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN};\n")
+    heeding = "import signal as s, bot.cli as c; s.signal(s.SIGHUP, s.SIG_DFL); exit(c.main())"
+    for is_new in True, False:
+        async with BotProcess(
+            discord, tmp_path, (BOT[0], "-c", heeding), DISCORD_TOKEN=None
+        ) as bot:
+            await until(lambda: "Ready as user1 in 1 server." in bot.log)
+            assert await bot.stop(signal.SIGHUP) == 0
+        assert (f"new, empty database at {tmp_path / 'tictactoe.db'}" in bot.log) == is_new
+        assert not (tmp_path / "tictactoe.db-wal").exists()
+        bot.log_path.unlink()
+    assert discord.calls.count("me") == 2
+
+
+async def test_a_token_above_the_example_s_line(discord, tmp_path):
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}\n#\nDISCORD_TOKEN=your-token-here\n")
+    words = "".join(await failure(discord, tmp_path, DISCORD_TOKEN=None))
+    assert f"line 3 of {tmp_path / '.env'}, which overrides line 1" in words
+
+
+async def test_a_refused_registration_gives_the_cause_and_the_cure(discord, tmp_path):
+    discord.faults["register"].append(Fault(403, 50001, message="Missing Access"))
+    async with BotProcess(discord, tmp_path) as bot:
+        await until(lambda: "applications.commands: add the bot again" in bot.log)
+    assert ("Missing Access" in bot.log, "Traceback" in bot.log) == (True, False)
+
+
+async def test_it_waits_for_postgres_to_start_but_not_for_a_login_to_be_right(
+    discord, tmp_path, postgres_url
+):
+    url = make_url(postgres_url)
+    wrong = url.set(username="nobody", password="secret").render_as_string(False)
+    (message,) = await failure(discord, tmp_path, DATABASE_URL=wrong)
+    assert "nobody" in message
+
+    async def forward(reader, writer):
+        async def pipe(source, sink):
+            while data := await source.read(65536):
+                sink.write(data)
+            sink.close()
+
+        theirs = await asyncio.open_connection(url.host, url.port)
+        await asyncio.gather(
+            pipe(reader, theirs[1]), pipe(theirs[0], writer), return_exceptions=True
+        )
+
+    with socket.socket() as late:
+        late.bind(("127.0.0.1", 0))
+        moved = url.set(host="127.0.0.1", port=late.getsockname()[1]).render_as_string(False)
+        await (bot := BotProcess(discord, tmp_path, DATABASE_URL=moved)).launch()
+        try:
+            await until(lambda: "Waiting, and trying again" in bot.log)
+            async with await asyncio.start_server(forward, sock=late):
+                await until(discord.gateway.is_up)
+                await bot.stop()
+        finally:
+            await bot.stop()

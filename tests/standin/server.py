@@ -83,6 +83,8 @@ class Discord:
         self.on_fault = lambda message_id, fault: None
         self.endpoint_url = self.privacy_policy_url = None
         self.user_install = True
+        self.portal = {}  # fields of the application
+        self.servers = [{"id": "1", "name": "Games", "permissions": "8"}]
         self.force_private = False
         self.emoji, self.refused_emoji = [], set()
         self.logins_left = 1000
@@ -95,6 +97,8 @@ class Discord:
         hook = "/webhooks/{app}/{token}"
         routes = {
             "me": ("GET", "/users/@me"),
+            "gateway": ("GET", "/gateway"),
+            "guilds": ("GET", "/users/@me/guilds"),
             "application": ("GET", "/oauth2/applications/@me"),
             "gateway_bot": ("GET", "/gateway/bot"),
             "list_commands": ("GET", "/applications/{app}/commands"),
@@ -206,7 +210,7 @@ class Discord:
                 await fault.until.wait()
             try:
                 as_bot = request.headers.get("Authorization") == f"Bot {payloads.TOKEN}"
-                if not (as_bot or "token" in path):
+                if not (as_bot or "token" in path or kind == "gateway"):
                     raise Refusal(401, 0)
                 spoiled = fault.status or fault.reset or fault.garbled
                 answer = serve(path, body, files) if fault.applied or not spoiled else 0
@@ -236,9 +240,18 @@ class Discord:
         return payloads.user(payloads.BOT)
 
     def _application(self, *_):
-        return payloads.application(self.endpoint_url) | {
-            "privacy_policy_url": self.privacy_policy_url
-        }
+        return (
+            payloads.application(self.endpoint_url)
+            | self.portal
+            | {"privacy_policy_url": self.privacy_policy_url}
+        )
+
+    def _gateway(self, *_):
+        return {"url": self.gateway.url}
+
+    def _guilds(self, path, *_):
+        later = [each for each in self.servers if int(each["id"]) > int(path.get("after", 0))]
+        return later[: int(path["limit"])]
 
     def _gateway_bot(self, *_):
         limit = {"total": 1000, "remaining": self.logins_left, "reset_after": self.login_reset_ms}

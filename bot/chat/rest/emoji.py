@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 600
 
-_PREFIX = "ttt_"
+PREFIX = "ttt_"
 
 
 class AppEmoji:
@@ -69,11 +69,11 @@ class AppEmoji:
             each.name: each for each in await call_to_the_end(client.fetch_application_emojis())
         }
         for name in NAMES:
-            if (full_name := _PREFIX + name) not in present:
+            if (full_name := PREFIX + name) not in present:
                 image = await loop.run_in_executor(self._pictures, _draw, name)
                 creating = client.create_application_emoji(name=full_name, image=image)
                 present[full_name] = await call_to_the_end(creating)
-        return {name: str(present[_PREFIX + name]) for name in NAMES}
+        return {name: str(present[PREFIX + name]) for name in NAMES}
 
 
 def _draw(name: str) -> bytes:
