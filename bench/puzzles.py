@@ -1,4 +1,4 @@
-"""Makes bot/puzzles.txt out of seeded games between the computer's levels.
+"""Makes bot/service/puzzles.txt out of seeded games between the computer's levels.
 
 python -m bench.puzzles make     writes the file
 python -m bench.puzzles check    confirms every puzzle with a separate solver

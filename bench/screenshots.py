@@ -37,6 +37,7 @@ class Studio:
 
     def __init__(self, env: simcord.Env, cog: TicTacToeCog, folder: Path, only: list[str]) -> None:
         self.env, self.app, self.folder, self.only = env, cog._app, folder, only
+        self.cog = cog
         self.guild = guild = env.create_guild()
         self.channel = guild.create_text_channel("games")
         managers = guild.create_role(
@@ -160,6 +161,13 @@ async def modes(s: Studio) -> None:
     board = await s.slash("tictactoe", level="hard")
     await s.press(s.ada, board, "A1")
     await s.shoot("mode-computer", board)
+    game = await s.cog.start_game(
+        s.channel.id, s.lin.id, s.sam.id, note="🏆 Cup, round 2", rematch=False
+    )
+    board = next(each for each in s.channel.history(viewer=s.ada) if each.id == game.message_id)
+    await s.shoot("host-1-arranged", board)
+    await s.press(s.sam, await s.press(s.sam, board, "Resign"), "Yes, resign")
+    await s.shoot("host-2-no-show", board)
     await s.shoot("list-which-game", await s.slash("ttt board"))
 
 
@@ -237,6 +245,7 @@ async def learning(s: Studio) -> None:
                 break
             else:
                 played += (square, answer)
+                await s.shoot(f"puzzle-{puzzle.mode}-2-right", message)
         await s.shoot(f"puzzle-{puzzle.mode}-3-solved", message)
         if number == 0:
             await s.shoot("puzzle-shared", await s.press(s.ada, message, "Share"))

@@ -3,10 +3,11 @@
 import inspect
 
 import discord
+import pytest
 from discord.backoff import ExponentialBackoff
 
 from bot.chat import undocumented
-from tests.standin.payloads import ADA, LIN
+from tests.standin.payloads import ADA, LIN, TOKEN
 from tests.standin.process import until
 
 
@@ -53,3 +54,18 @@ async def test_the_advice_has_the_shards_and_the_logins(world, discord):
 
 def test_the_warnings_about_voice_still_go_by_their_flags():
     assert all(flag in inspect.getsource(discord.Client) for flag in ("warn_nacl", "warn_dave"))
+
+
+async def test_the_servers_are_listed_with_their_permissions(world):
+    assert await undocumented.list_servers(world.bot) == [("Games", discord.Permissions(8))]
+
+
+async def test_a_failed_login_s_session_can_be_dropped_without_its_connector(world):
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        undocumented.drop_session(client)  # there is none yet
+        with pytest.raises(discord.LoginFailure):
+            await client.login("wrong")
+        failed = client.http._HTTPClient__session
+        undocumented.drop_session(client)
+        await client.login(TOKEN)
+        assert failed.closed
