@@ -33,13 +33,15 @@ def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
             game, (count, action, first, grid) = stored[view.game], view.position
             board = replay(game["mode"], moves_of(game)[:count])
             cells = board.owners if action == "pick" else board.cells[first:][: len(grid)]
+            grid = grid if count else grid.replace("-", ".")  # squares that may not open
             assert grid == "".join(".XO-"[content] for content in cells), game
             if view.result:
                 assert game["ending"] and (count == len(moves_of(game)) or count < 2), game
                 winner = {1: game["x_id"], 2: game["o_id"]}.get(game["winner"])
                 who = f"<@{winner}>" if winner != -1 else "Computer"
                 assert who in view.result if winner else "wins" not in view.result, game
-        assert stored[views[-1].game]["rematch_id"] is None, views[-1]
+        last = stored[views[-1].game]
+        assert last["rematch_id"] in (None, last["previous_id"]), views[-1]
 
 
 async def main(args: argparse.Namespace) -> int:

@@ -21,6 +21,7 @@ CATCH_UP, RESCUE = 30, 60  # seconds
 OVER = 1000  # the progress of a game that has ended
 
 Span = tuple[float, float]
+UNPLAYED = "The rematch was not played."
 
 
 class View(NamedTuple):
@@ -38,10 +39,16 @@ class View(NamedTuple):
 
     @classmethod
     def of(cls, board: Message, before: "View | None", now: float) -> "View":
-        """Read a board as a player would, when Discord's clock says `now`."""
-        if not board.squares:  # a challenge that came to nothing is one line
+        """Read a board as a player would, when Discord's clock says `now`.
+
+        `before` is the last view of the newest game on its message.
+        """
+        shown_id = int(board.squares[0]["custom_id"].split(":")[2]) if board.squares else None
+        # A game that came to nothing leaves one line, or the board of the game before it.
+        if not shown_id or (UNPLAYED in board.text and shown_id != before.game):
+            result = UNPLAYED if shown_id else board.text
             return before._replace(
-                since=monotonic(), progress=OVER, mover=None, result=board.text, patient=False
+                since=monotonic(), progress=OVER, mover=None, result=result, patient=False
             )
         _, action, game, first, *stamp = board.squares[0]["custom_id"].split(":")
         moves = int(stamp[0]) if stamp else len(board.grid) - board.grid.count(".")
@@ -90,7 +97,8 @@ class Judge:
         """Keep what a board showed or, if it was deleted, would have."""
         if (message.squares or message.id in self.views) and not message.private:
             views = self.views[message.id]
-            views.append(View.of(message, views[-1] if views else None, self._clock()))
+            *_, newest = None, *{view.game: view for view in views}.values()
+            views.append(View.of(message, newest, self._clock()))
 
     def saw_fault(self, message_id: int, fault: Fault) -> None:
         """Keep the time for which Discord would not take an edit of one message, or of any."""
