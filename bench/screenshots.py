@@ -162,11 +162,11 @@ async def modes(s: Studio) -> None:
     await s.press(s.ada, board, "A1")
     await s.shoot("mode-computer", board)
     game = await s.cog.start_game(
-        s.channel.id, s.lin.id, s.sam.id, note="🏆 Cup, round 2", rematch=False
+        s.channel.id, s.sam.id, s.ada.id, note="🏆 Cup, round 2", rematch=False
     )
     board = next(each for each in s.channel.history(viewer=s.ada) if each.id == game.message_id)
     await s.shoot("host-1-arranged", board)
-    await s.press(s.sam, await s.press(s.sam, board, "Resign"), "Yes, resign")
+    await s.press(s.ada, await s.press(s.ada, board, "Resign"), "Yes, resign")
     await s.shoot("host-2-no-show", board)
     await s.shoot("list-which-game", await s.slash("ttt board"))
 

@@ -66,7 +66,7 @@ class Status:
             yield f"**{self.result()}**"
         else:
             yield from (f"{self.mark(player)} {self._player(player)}" for player in (1, 2))
-        yield f"-# {self._cause() or self._hint()}"
+        yield phrases.small(self._cause() or self._hint())
         yield f"-# {self._ratings(ending) if ending else self._clock()}"
 
     def _player(self, player: int) -> str:
@@ -105,7 +105,7 @@ class Status:
         if game.moves:
             return _("Last move: {square}").format(square=game.board.square_name(game.moves[-1]))
         # Translators: A board line.
-        return _("Press a square")
+        return "" if game.ending else _("Press a square")
 
     def _cause(self) -> str:
         """Return why the game ended with no winner, where `result` does not say."""

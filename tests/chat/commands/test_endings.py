@@ -7,7 +7,7 @@ import pytest
 from bot.core.modes import new_board, replay
 from tests.audit import audit
 from tests.databases import on_both, rows
-from tests.standin.payloads import ADA, GROUP_DM, LIN, MODERATOR, SAM
+from tests.standin.payloads import ADA, GROUP_DM, HERE, LIN, MODERATOR, SAM
 
 TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
 
@@ -158,3 +158,10 @@ async def test_a_daily_game_where_the_bot_is_no_member_never_uses_the_channel(wo
     await world.wait(86_404)
     assert not {"post", "channel_delete"} & set(discord.calls)
     assert "is over" in (await world.press(ADA, board, "C3")).private
+
+
+async def test_a_game_that_ends_before_a_move_does_not_ask_for_one(world, discord):
+    game = await world.cog.start_game(HERE.channel, ADA, LIN)
+    await world.wait(304)
+    words = discord.messages[game.message_id].text
+    assert ("wins on time" in words, "Press a square" in words) == (True, False)
