@@ -46,7 +46,7 @@ class Grid:
     def overview(self) -> tuple[list[Item], Callable[[], bytes] | None]:
         """Return whatever stands above the buttons, and a function that draws its picture."""
         _, lines = self.language.gettext, []
-        for player in () if self.over else (1, 2):
+        for player in 1, 2:
             if (squares := self.board.oldest_first(player)) is not None:
                 marks = " → ".join(map(self.board.square_name, squares)) or "-"
                 # Translators: A board line. One player's marks will leave the board in this order.
