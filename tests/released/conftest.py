@@ -18,6 +18,10 @@ from tests.standin.payloads import Place
 
 HERE = Path(__file__).parent
 
+# how formats before 0007 kept track of edits
+BOOKKEEPING = {"token", "token_expires", "earlier_token", "earlier_expires", "due_at"}
+BOOKKEEPING |= {"repaint_at", "repaint_tries", "paused_at", "doubt_until", "assumed_shown"}
+
 
 def read_tables(url):
     """Return every row, by the tables that the database itself has."""
@@ -31,10 +35,8 @@ def read_tables(url):
         }
 
 
-def check_survival(saved, url):
-    """All but the bookkeeping of edits is migrated as it was."""
-    replaced = {"token", "token_expires", "earlier_token", "earlier_expires", "due_at"}
-    replaced |= {"repaint_at", "repaint_tries", "paused_at", "doubt_until", "assumed_shown"}
+def check_survival(saved, url, replaced=BOOKKEEPING):
+    """Every column is migrated as it was, but for those that a later format `replaced`."""
     create(url)
     for table, before in saved.items():
         if table.name != "shards":

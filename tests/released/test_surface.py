@@ -1,4 +1,4 @@
-"""A program written against release 1.0.0 or 1.1.0 keeps working."""
+"""A program written against an earlier release keeps working."""
 
 import importlib
 import inspect
@@ -104,7 +104,9 @@ def test_a_subclass_with_its_own_node_is_searched_through_it():
     assert choose_move(Custom(), "master", random.Random(0)) == 8
 
 
-@pytest.mark.parametrize("saved", ["commands_0001.json", "commands_0006.json"])
+@pytest.mark.parametrize(
+    "saved", ["commands_0001.json", "commands_0006.json", "commands_0009.json"]
+)
 async def test_the_commands_keep_their_options_and_are_known_for_ours(world, discord, saved):
     def check(old, new):
         assert (new["type"], bool(new.get("required"))) == (old["type"], bool(old.get("required")))
