@@ -12,6 +12,7 @@ import psycopg
 from bench.driver import Subject, running
 from tests.audit import audit, grid_of
 from tests.standin.message import Message
+from tests.standin.process import BOT
 from tests.standin.proxy import far_away
 from tests.standin.server import Exchange
 
@@ -109,6 +110,22 @@ async def at_a_distance(url: str, milliseconds: int, seconds: float) -> None:
     audit(url)
 
 
+async def on_a_slow_disk(milliseconds: int, seconds: float) -> None:
+    """Find the rate that one process holds when strace delays each of its flushes."""
+    flushes = "fsync,fdatasync"
+    strace = ("strace", "-Dfq", "--seccomp-bpf", "--output=/dev/null", f"--trace={flushes}")
+    delay = f"--inject={flushes}:delay_exit={milliseconds}ms"
+    clocks = {"MOVE_SECONDS": 86400, "INVITE_SECONDS": 86400}
+    async with running(program=(*strace, delay, *BOT), **clocks) as subject:
+        await subject.bot.settle()
+        for rate in range(20, 1000, 5):
+            presses, sent = await at_rate(subject, rate, seconds, opened_at_once=10)
+            print(summary(presses, sent))
+            if p99(presses) > FAR_LIMIT:
+                break
+        audit(f"sqlite:///{subject.bot.folder}/tictactoe.db")
+
+
 async def main(seconds: float, opponents: int) -> None:
     """Measure and print."""
     async with running(MOVE_SECONDS=86400, INVITE_SECONDS=86400) as subject:
@@ -145,8 +162,11 @@ if __name__ == "__main__":
     parser.add_argument("--opponents", type=int, default=30, help="members playing the computer")
     parser.add_argument("--postgres", help="an empty database, to measure at a distance instead")
     parser.add_argument("--round-trip", type=int, default=20, help="to it, in milliseconds")
+    parser.add_argument("--flush", type=int, help="milliseconds, to measure a slow disk instead")
     args = parser.parse_args()
     if args.postgres:
         asyncio.run(at_a_distance(args.postgres, args.round_trip, args.seconds))
+    elif args.flush:
+        asyncio.run(on_a_slow_disk(args.flush, args.seconds))
     else:
         asyncio.run(main(args.seconds, args.opponents))

@@ -63,12 +63,28 @@ def sqlite_url(empty_database, tmp_path):
     return f"sqlite:///{shutil.copy(empty_database, tmp_path / 'tictactoe.db')}"
 
 
+def missing(reason):
+    """Skip the test. In CI, which installs all that the tests need, fail it."""
+    stop = pytest.fail if os.environ.get("REQUIRE_EVERYTHING") else pytest.skip
+    stop(reason)
+
+
+@pytest.fixture
+def installed():
+    """Find a program that not every machine has."""
+
+    def find(name):
+        path = f"{os.environ['PATH']}:/usr/sbin"
+        return shutil.which(name, path=path) or missing(f"{name} is not installed")
+
+    return find
+
+
 @pytest.fixture
 def postgres_server():
     url = os.environ.get("TEST_POSTGRES_URL")
     if not url:
-        stop = pytest.fail if os.environ.get("REQUIRE_POSTGRES") else pytest.skip
-        stop("no PostgreSQL server: set TEST_POSTGRES_URL to run these")
+        missing("no PostgreSQL server: set TEST_POSTGRES_URL to run these")
     with psycopg.connect(url, autocommit=True) as connection:
         yield connection
 

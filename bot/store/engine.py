@@ -119,7 +119,8 @@ def describe(engine: Engine) -> str:
 def _sqlite(path: Path, options: dict[str, Any]) -> Engine:
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, timeout=LOCK_SECONDS, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = NORMAL")  # a move needs no flush to disk
+        connection.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
+        connection.execute("PRAGMA fullfsync = ON")  # on macOS too
         connection.execute("PRAGMA secure_delete = ON")  # what is erased leaves the file
         return connection
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -30,10 +29,8 @@ def url(proxy):
 
 
 @pytest.fixture
-async def pgbouncer_url(postgres_url):
-    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
-        stop = pytest.fail if os.environ.get("REQUIRE_POSTGRES") else pytest.skip
-        stop("PgBouncer is not installed")
+async def pgbouncer_url(postgres_url, installed):
+    program = installed("pgbouncer")
     server = make_url(postgres_url)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
