@@ -1,10 +1,12 @@
 """Reads and writes `.env`."""
 
 import logging
+import re
 from io import StringIO
 from pathlib import Path
 
 import dotenv
+import webencodings
 
 from ..errors import SetupError
 
@@ -16,7 +18,7 @@ _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b"))  # they come along with pasted
 
 def read(path: Path) -> dict[str, str]:
     """Return the settings in the file, if there is one. An error never quotes a line."""
-    text = _text(path).translate(_UNSEEN)
+    text = _text(path)
     lines = list(enumerate(text.splitlines(), 1))
     for number, line in lines:
         if "\0" in line or "\ufffd" in line.partition("#")[0]:
@@ -34,16 +36,18 @@ def read(path: Path) -> dict[str, str]:
 
 def lines_of(path: Path, name: str) -> list[int]:
     """Return the numbers of the lines that set a name. The last one counts."""
-    lines = _text(path).translate(_UNSEEN).splitlines()
+    lines = _text(path).splitlines()
     return [number for number, line in enumerate(lines, 1) if name in _parse(line)]
 
 
 def save(path: Path, name: str, value: str) -> None:
     """Set one value and keep the other lines. Only the owner can read the result."""
+    _, encoding = webencodings.decode(_bytes(path), "utf-8")
+    codec = re.sub("[lb]e$", "", encoding.name)  # only plain "utf-16" keeps the byte-order mark
     try:
         path.touch()
         path.chmod(0o600)
-        dotenv.set_key(path.resolve(), name, value, quote_mode="never")
+        dotenv.set_key(path.resolve(), name, value, quote_mode="never", encoding=codec)
     except OSError as error:
         raise SetupError(f"Can't write {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -57,13 +61,18 @@ def _parse(text: str) -> dict[str, str]:
 
 
 def _text(path: Path) -> str:
+    text, _ = webencodings.decode(_bytes(path), "utf-8")  # unless a byte-order mark says otherwise
+    return text.translate(_UNSEEN)
+
+
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except (FileNotFoundError, IsADirectoryError):  # a folder would be a virtual environment
-        return ""
+        return b""
     except OSError as error:
         raise SetupError(f"Can't read {path}: {error.strerror}.") from None
     if len(data) > MOST_BYTES:
         raise SetupError(f"{path} is over {MOST_BYTES // 1024} KB, too large to be settings.")
-    return data.decode("utf-8", errors="replace")
+    return data

@@ -102,6 +102,12 @@ async def test_a_database_that_is_not_answering_yet_is_waited_for(discord, tmp_p
     assert "secret" not in bot.log
 
 
+async def test_a_database_whose_name_cannot_be_looked_up_yet_is_waited_for(discord, tmp_path):
+    url = "postgresql://me:secret@database.invalid/games"  # the guard fails the look-up
+    async with waiting(discord, tmp_path, DATABASE_URL=url) as bot:
+        assert "failed to resolve host 'database.invalid'" in bot.log
+
+
 async def test_a_certificate_that_is_not_trusted_is_named(authority, tmp_path):
     async with with_tls(authority) as discord:
         (message,) = await failure(discord, tmp_path, STANDIN_TLS=1)

@@ -11,6 +11,7 @@ from bot.standalone import credentials, envfile, logs, settings
 from tests.standin.payloads import TOKEN
 
 PLAIN = f"# für den Bot\nDISCORD_TOKEN={TOKEN}\nMOVE_SECONDS=30\nDATABASE_URL=sqlite:///café.db\n"
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"
 SECRET = "s3cretS3cretS3cretS3cretS3cret_x"
 
 
@@ -28,14 +29,20 @@ def token():
     return credentials.obtain(settings.load().discord_token, check=None)
 
 
+def saved_as(text, encoding):
+    """Return a file's bytes. Windows PowerShell 5's `>` writes a mark, and then UTF-16-LE."""
+    mark = "\ufeff" if encoding.startswith("utf-16") else ""
+    return (mark + text).encode(encoding)
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_utf_8_is_read_with_any_line_ends(env, encoding, newline):
-    env.write_bytes(PLAIN.replace("\n", newline).encode(encoding))
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_utf_8_and_marked_utf_16_are_read_with_any_line_ends(env, encoding, newline):
+    env.write_bytes(saved_as(PLAIN.replace("\n", newline), encoding))
     assert settings.load() == settings.Settings(TOKEN, "sqlite:///café.db", move_seconds=30)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_any_other_encoding_is_named(env, encoding):
     env.write_bytes(PLAIN.encode(encoding))
     with pytest.raises(SetupError, match="Save the file as UTF-8"):
@@ -160,10 +167,14 @@ def test_lists_are_read_and_misspellings_named(env):
     assert settings.misspelt() == {"MOVE_SECOND": "MOVE_SECONDS"}
 
 
-def test_saving_the_token_keeps_the_other_lines(env):
-    env.write_bytes("# für mich\r\n\r\nDISCORD_TOKEN=old\r\nMOVE_SECONDS=30".encode())
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("first_line", ["", "DISCORD_TOKEN=old\r\n", "\r\nDISCORD_TOKEN=old\r\n"])
+def test_saving_the_token_keeps_the_other_lines(env, first_line, encoding):
+    env.write_bytes(saved_as(f"{first_line}# für mich\r\nMOVE_SECONDS=30", encoding))
     envfile.save(env, "DISCORD_TOKEN", TOKEN)
-    assert env.read_text("utf-8").split("\n")[0] == "# für mich"
+    text = env.read_text("utf-16" if "16" in encoding else "utf-8-sig")
+    assert "# für mich\n" in text
+    assert "=old" not in text
     assert envfile.read(env) == {"MOVE_SECONDS": "30", "DISCORD_TOKEN": TOKEN}
     assert env.stat().st_mode & 0o777 == 0o600
 
