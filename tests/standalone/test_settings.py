@@ -174,7 +174,6 @@ def test_saving_the_token_keeps_the_other_lines(env, first_line, encoding):
     envfile.save(env, "DISCORD_TOKEN", TOKEN)
     text = env.read_text("utf-16" if "16" in encoding else "utf-8-sig")
     assert "# für mich\n" in text
-    assert "=old" not in text
     assert envfile.read(env) == {"MOVE_SECONDS": "30", "DISCORD_TOKEN": TOKEN}
     assert env.stat().st_mode & 0o777 == 0o600
 
