@@ -11,8 +11,9 @@ RUN useradd --uid 10001 --no-create-home tictactoe && install -d -o tictactoe /d
 COPY --from=build /opt/tictactoe /opt/tictactoe
 ENV PATH=/opt/tictactoe/bin:$PATH METRICS_PORT=9464
 USER 10001
-# The working folder holds the database, and any extensions. Mount a volume there:
-# Railway refuses a Dockerfile that declares one.
+# The working folder holds the database, and any extensions. Railway refuses a Dockerfile that
+# declares a volume, so the bot itself refuses to start with its games outside one.
+ENV TICTACTOE_NEEDS_VOLUME=1
 WORKDIR /data
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['METRICS_PORT'], timeout=5)"]
+HEALTHCHECK --start-period=60s CMD ["env", "no_proxy=*", "python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['METRICS_PORT'], timeout=5)"]
 ENTRYPOINT ["tictactoe"]

@@ -88,8 +88,9 @@ def _server_id(text: str) -> int:
 def _run_bot() -> None:
     chosen = settings.load()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    from ..standalone import login, logs, startup
+    from ..standalone import login, logs, platforms, startup
 
+    platforms.check(chosen)
     logs.skip_library_warnings()
     check = partial(login.check_token, chosen)
     token = credentials.obtain(chosen.discord_token, check)

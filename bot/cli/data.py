@@ -11,25 +11,25 @@ from ..store import purge, transfer
 def backup(file: Path | None) -> None:
     """Write a copy of the SQLite database, with no name to a dated file in this folder."""
     file = file or transfer.unused_name(Path("tictactoe.db"), _today())
-    transfer.backup(settings.load().database_url, file)
+    transfer.backup(settings.load().database, file)
     print(f"Backed up to {file}.")
 
 
 def restore(file: Path) -> None:
     """Replace the SQLite database with a backup."""
-    kept = transfer.restore(settings.load().database_url, file, f"replaced-{_today()}")
+    kept = transfer.restore(settings.load().database, file, f"replaced-{_today()}")
     print(f"Restored {file}." + (f" The database that it replaced is now {kept}." if kept else ""))
 
 
 def copy(url: str) -> None:
     """Copy the SQLite database into PostgreSQL."""
-    games = transfer.copy(settings.load().database_url, url)
+    games = transfer.copy(settings.load().database, url)
     print(f"Copied everything (games: {games}). Now point DATABASE_URL at the new database.")
 
 
 def erase_server(server_id: int) -> None:
     """Show what is stored about a server, and erase it after a yes."""
-    url = settings.load().database_url
+    url = settings.load().database
     found = purge.count(url, server_id)
     if not any(found.values()):
         print(f"Nothing is stored about server {server_id}.")

@@ -50,11 +50,12 @@ def spelling() -> str:
 
 def disk(settings: Settings) -> str:
     """Check that a SQLite file has room, and will outlive a deploy."""
-    if not settings.database_url.startswith(SQLITE):
+    platforms.check(settings)
+    if not settings.database.startswith(SQLITE):
         return "the database server's own"
-    if not (folder := sqlite_path(settings.database_url).parent).is_dir():
+    if not (folder := sqlite_path(settings.database).parent).is_dir():
         return f"there is no folder {folder}"
-    if warning := platforms.disk_warning(settings.database_url):
+    if warning := platforms.disk_warning(settings.database):
         raise SetupError(warning)
     if (free := shutil.disk_usage(folder).free) < LEAST_FREE:
         raise SetupError(
@@ -65,8 +66,7 @@ def disk(settings: Settings) -> str:
 
 def database(settings: Settings) -> str:
     """Check the database, and change nothing."""
-    platforms.check_volume()
-    place, stored = schema.look_at(settings.database_url)
+    place, stored = schema.look_at(settings.database)
     if stored is None:
         return f"none yet; a start creates it at {place}"
     due = "" if stored == schema.formats()[-1] else ", which the next start upgrades"

@@ -59,7 +59,7 @@ class Bot(commands.AutoShardedBot):
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.game = _Cog(
             self,
-            database_url=settings.database_url,
+            database_url=settings.database,
             move_seconds=settings.move_seconds,
             invite_seconds=settings.invite_seconds,
             _clock=clock,

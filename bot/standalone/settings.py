@@ -22,7 +22,7 @@ class Settings:
     """Every setting, checked. Each is the variable of the same name in capitals."""
 
     discord_token: str = field(default="", repr=False)  # credentials.py checks this.
-    database_url: str = field(default="sqlite:///tictactoe.db", repr=False)
+    database_url: str = field(default="", repr=False)
     move_seconds: int = Clocks().move_seconds
     invite_seconds: int = Clocks().invite_seconds
     log_level: str = "INFO"
@@ -35,6 +35,11 @@ class Settings:
     port: str = ""
     https_proxy: str = field(default="", repr=False)
     no_proxy: str = ""
+
+    @property
+    def database(self) -> str:
+        """The URL of the database: the one that the owner has set, or else the default."""
+        return self.database_url or "sqlite:///tictactoe.db"
 
 
 NAMES = [setting.name.upper() for setting in fields(Settings)]
@@ -86,10 +91,11 @@ def _parse(given: Mapping[str, str]) -> Settings:
     log_level = given.get("LOG_LEVEL", default.log_level).upper()
     if (log_level := _LOG_ALIASES.get(log_level, log_level)) not in LOG_LEVELS:
         raise SetupError(f"LOG_LEVEL has to be one of {', '.join(LOG_LEVELS)}.")
-    database_url = given.get("DATABASE_URL", default.database_url)
+    database_url = given.get("DATABASE_URL", "")
     if not database_url.isprintable():
         raise SetupError("DATABASE_URL holds a control character. In a path, write \\ as /.")
-    _check_database_url(database_url)
+    if database_url:
+        _check_database_url(database_url)
     extensions = tuple(given.get("EXTENSIONS", "").replace(",", " ").split())
     if not all(part.isidentifier() for name in extensions for part in name.split(".")):
         raise SetupError("EXTENSIONS has to list module names, such as bets,extras.roles.")

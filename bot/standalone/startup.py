@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, suppress
 
 from ..errors import SetupError
 from ..store.engine import SQLITE, sqlite_path
-from . import checks, connection, login, platforms, registration
+from . import checks, connection, login, registration
 from .client import Bot
 from .settings import Settings
 
@@ -43,8 +43,7 @@ async def _run(settings: Settings, token: str) -> None:
 
 
 async def _serve(bot: Bot, settings: Settings, token: str) -> None:
-    platforms.check_volume()
-    url = settings.database_url
+    url = settings.database
     is_new = url.startswith(SQLITE) and not sqlite_path(url).exists()
     await login.when_online(lambda: bot.add_cog(bot.game))
     if is_new:

@@ -1,14 +1,16 @@
 """The real process on a panel, and on a platform that erases its disk or demands a port."""
 
 import asyncio
+import json
+import re
 import shutil
 import socket
 import sqlite3
 import subprocess
-import sys
 import tomllib
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import aiohttp
 import pytest
@@ -16,10 +18,20 @@ import pytest
 import bot
 from bot.errors import SetupError
 from bot.standalone import platforms
+from bot.standalone.settings import Settings
+from tests.standalone.test_starting import failure
 from tests.standin.payloads import ADA
-from tests.standin.process import PYTHON, BotProcess, Remote, search_workers, until
+from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
 
 ROOT = Path(__file__).parents[2]
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+
+
+def image_variables():
+    """Return what the Dockerfile sets, but for the places that exist only in the image."""
+    lines = " ".join(re.findall(r"^ENV (.*)", DOCKERFILE, re.M))
+    variables = dict(each.split("=") for each in lines.split())
+    return {name: variables[name] for name in variables.keys() - {"PATH", "METRICS_PORT"}}
 
 
 def free_port():
@@ -56,7 +68,7 @@ async def test_a_bare_copy_plays(discord, tmp_path):
 
 async def test_port_gives_only_health_and_leaves_the_database_alone(discord, tmp_path):
     port = free_port()
-    async with BotProcess(discord, tmp_path, PORT=port, DYNO="web.1") as process:
+    async with BotProcess(discord, tmp_path, PORT=port) as process:
         await process.settle()
         with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as lock:
             lock.execute("BEGIN IMMEDIATE")
@@ -67,7 +79,6 @@ async def test_port_gives_only_health_and_leaves_the_database_alone(discord, tmp
         async with asyncio.timeout(30):
             while await get(port, "/") != 503:
                 await asyncio.sleep(0.01)
-    assert process.log.count("Heroku erases its disk") == 1
 
 
 async def test_a_port_that_the_metrics_already_have_stays_theirs(discord, tmp_path):
@@ -85,36 +96,89 @@ async def test_a_port_that_is_not_for_us_stops_nothing(discord, tmp_path, port):
 
 
 @pytest.mark.parametrize(
-    ("variables", "url", "advice"),
+    ("variables", "advice"),
     [
-        ({}, "sqlite:///games.db", None),
-        ({"DYNO": "web.1"}, "postgresql://host/name", None),
-        ({"DYNO": "web.1"}, "sqlite:////dev/games.db", "PostgreSQL database."),
-        ({"REPLIT_DEPLOYMENT": "1"}, "sqlite:///games.db", "Replit erases"),
-        ({"RENDER": "true"}, "sqlite:///games.db", "persistent volume"),
-        pytest.param(
-            *({"RENDER": "true"}, "sqlite:////dev/games.db", None),
-            marks=pytest.mark.skipif(sys.platform == "win32", reason="/dev stands in for a volume"),
-        ),
-        (
-            {"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"},
-            "sqlite:///g.db",
-            "volume",
-        ),
-        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "sqlite:////v/g.db", None),
+        ({"DYNO": "web.1"}, "Heroku erases"),
+        ({"RENDER": "true"}, "file on a persistent volume"),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/data"}, "Railway erases"),
+        ({"REPLIT_DEPLOYMENT": "1", "DATABASE_URL": ""}, "Replit erases"),
+        (image_variables(), "-v tictactoe:/data"),
     ],
 )
-def test_the_warning_about_the_disk(monkeypatch, variables, url, advice):
-    monkeypatch.chdir(ROOT)
+async def test_where_a_deploy_would_erase_the_games_it_does_not_start(discord, variables, advice):
+    with TemporaryDirectory(dir="/dev/shm") as tmpfs:  # some machines' /tmp would be a volume
+        (message,) = await failure(discord, tmpfs, DISCORD_TOKEN=None, **variables)
+        assert [each.name for each in Path(tmpfs).iterdir()] == ["shard-0.log"]
+    assert advice in message
+    assert "DATABASE_URL" in message
+
+
+async def test_an_owner_who_names_a_file_has_chosen_and_is_warned(discord, tmp_path):
+    (tmp_path / ".env").write_text("DATABASE_URL=sqlite:///tictactoe.db")
+    async with BotProcess(discord, tmp_path, DYNO="worker.1") as process:
+        (warning,) = [line for line in process.log.splitlines() if "WARNING" in line]
+    assert "Heroku erases its disk" in warning
+
+
+async def test_any_other_container_and_a_panel_start_in_silence(discord, tmp_path):
+    variables = {"container": "podman", "KUBERNETES_PORT": 443, "P_SERVER_UUID": "1"}
+    async with BotProcess(discord, tmp_path, **variables) as process:
+        assert "WARNING" not in process.log
+
+
+@pytest.mark.parametrize(
+    ("variables", "file", "is_erased"),
+    [
+        ({}, "/games.db", False),
+        ({"DYNO": "web.1"}, "/data/games.db", True),
+        ({"RENDER": "true"}, "/data/games.db", False),
+        ({"RENDER": "true"}, "/data/deeper/games.db", False),
+        ({"RENDER": "true"}, "/my disk/games.db", False),
+        ({"RENDER": "true"}, "/database/games.db", True),
+        ({"RENDER": "true"}, "/data/../games.db", True),
+        ({"RENDER": "true"}, "/data/memory/games.db", True),
+        ({"RENDER": "true"}, ROOT / "games.db", True),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/data/games.db", True),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/v/games.db", False),
+        (image_variables(), "/data/games.db", False),
+        (image_variables(), "/games.db", True),
+    ],
+)
+def test_what_counts_as_a_volume(monkeypatch, tmp_path, variables, file, is_erased):
+    mounts = tmp_path / "mounts"
+    mounts.write_text(
+        "overlay / overlay rw 0 0\n"
+        f"/dev/sda {ROOT} ext4 rw 0 0\n"
+        "/dev/sdb /data ext4 rw 0 0\n"
+        "/dev/sdc /my\\040disk ext4 rw 0 0\n"
+        "shm /data/memory tmpfs rw 0 0\n"
+    )
+    monkeypatch.setattr(platforms, "MOUNTS", mounts)
     monkeypatch.setattr("os.environ", variables)
-    warning = platforms.disk_warning(url)
-    assert advice in warning if advice else warning is None
+    assert bool(platforms.disk_warning(f"sqlite:///{file}")) == is_erased
+    assert platforms.disk_warning("postgresql://host/name") is None
+
+
+async def test_the_image_s_health_command_asks_no_proxy(discord, tmp_path):
+    command = json.loads(re.search(r"^HEALTHCHECK .* CMD (.*)", DOCKERFILE, re.M)[1])
+    port = free_port()
+    proxies = dict.fromkeys(("HTTP_PROXY", "http_proxy"), "http://127.0.0.1:9")
+    variables = environment(discord.port, METRICS_PORT=port, no_proxy="", **proxies)
+    variables["PATH"] = f"{Path(PYTHON).parent}:{variables['PATH']}"
+
+    async def is_healthy():
+        process = await asyncio.create_subprocess_exec(*command, env=variables)
+        return await process.wait() == 0
+
+    async with BotProcess(discord, tmp_path, METRICS_PORT=port):
+        assert await is_healthy()
+    assert not await is_healthy()
 
 
 def test_a_volume_of_railway_s_that_only_root_can_write(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RAILWAY_VOLUME_MOUNT_PATH", str(tmp_path))
-    platforms.check_volume()
+    platforms.check(Settings())
     monkeypatch.setattr("os.access", lambda *_: False)  # tests may run as root
     with pytest.raises(SetupError, match="RAILWAY_RUN_UID=0"):
-        platforms.check_volume()
+        platforms.check(Settings())
