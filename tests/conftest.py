@@ -14,9 +14,12 @@ import pytest
 from sqlalchemy import make_url
 
 import bot
-from tests.databases import create
+from bot.standalone import registration
+from bot.store import puzzles
+from tests.databases import create, everything
 from tests.mocked import Chat
 from tests.standin.guard.sitecustomize import point_discord_at
+from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
 from tests.standin.process import GUARD, PYTHON
 from tests.standin.server import Discord
 from tests.world import Clock, World
@@ -153,3 +156,22 @@ def load(world, tmp_path, monkeypatch):
         await world.bot.load_extensions(sources)
 
     return load
+
+
+@pytest.fixture
+async def in_use(world, url, monkeypatch, tmp_path):
+    """A running bot with something in every table. Returns a board in mid-game."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", url)
+    for _ in range(5):
+        await world.win(ADA, LIN)
+    await world.command(SAM, "ttt challenges", allow=False)
+    await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await world.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
+    await world.app.db.run(puzzles.save, puzzles.Progress(ADA, 1, misses=1))
+    await world.tick()
+    await registration.register(world.bot)
+    assert all(everything(url).values())
+    return board

@@ -1,9 +1,11 @@
 """Running a test on both databases, and looking inside one."""
 
+import subprocess
+
 import pytest
 from sqlalchemy import select
 
-from bot.store.engine import make_engine
+from bot.store.engine import make_engine, sqlite_path
 from bot.store.schema import prepare
 from bot.store.tables import metadata
 
@@ -23,3 +25,12 @@ def rows(url, name):
 
 def everything(url):
     return {name: rows(url, name) for name in metadata.tables}
+
+
+def traces(url, number):
+    """Count an id in the database and its WAL. Reading them here would drop SQLite's locks."""
+    path = sqlite_path(url)
+    data = subprocess.check_output(["cat", *path.parent.glob(f"{path.name}*")])
+    as_row_id = bytes(0x80 | number >> shift & 0x7F for shift in range(57, 7, -7))
+    as_row_id += bytes([number & 0xFF])
+    return sum(map(data.count, [number.to_bytes(8), as_row_id, str(number).encode()]))

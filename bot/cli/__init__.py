@@ -29,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("\nNo more input, so the game ends here.")
     except KeyboardInterrupt:
         print()
-        return 0 if arguments.command in (None, "play") else 130  # the others did not finish
+        if arguments.command not in (None, "play"):
+            print("Stopped before the end. Run it again to finish.", file=sys.stderr)
+            return 130
     return 0
 
 
@@ -44,6 +46,8 @@ def _run(arguments: argparse.Namespace) -> None:
         return doctor.run()
     from . import data
 
+    for number in terminal.stop_signals():
+        signal.signal(number, signal.default_int_handler)  # so that each cleans up, as Ctrl-C does
     if arguments.command == "restore":
         return data.restore(arguments.file)
     if arguments.command == "backup":

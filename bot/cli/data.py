@@ -5,19 +5,19 @@ from pathlib import Path
 
 from ..errors import SetupError
 from ..standalone import settings, terminal
-from ..store import purge, transfer
+from ..store import backups, purge, transfer
 
 
 def backup(file: Path | None) -> None:
     """Write a copy of the SQLite database, with no name to a dated file in this folder."""
-    file = file or transfer.unused_name(Path("tictactoe.db"), _today())
-    transfer.backup(settings.load().database, file)
+    file = file or backups.unused_name(Path("tictactoe.db"), _today())
+    backups.backup(settings.load().database, file)
     print(f"Backed up to {file}.")
 
 
 def restore(file: Path) -> None:
     """Replace the SQLite database with a backup."""
-    kept = transfer.restore(settings.load().database, file, f"replaced-{_today()}")
+    kept = backups.restore(settings.load().database, file, f"replaced-{_today()}")
     print(f"Restored {file}." + (f" The database that it replaced is now {kept}." if kept else ""))
 
 
@@ -31,7 +31,8 @@ def erase_server(server_id: int) -> None:
     """Show what is stored about a server, and erase it after a yes."""
     url = settings.load().database
     found = purge.count(url, server_id)
-    if not any(found.values()):
+    if not found:
+        purge.finish(url)
         print(f"Nothing is stored about server {server_id}.")
         return
     print(f"Stored about server {server_id}:", *(f"  {k}: {n}" for k, n in found.items()), sep="\n")

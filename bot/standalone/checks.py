@@ -14,7 +14,7 @@ from ..chat.rest.emoji import PREFIX
 from ..chat.views.faces import NAMES as EMOJI
 from ..errors import SetupError
 from ..locales.names import MENU
-from ..store import schema
+from ..store import files, schema
 from ..store.engine import SQLITE, sqlite_path
 from . import connection, network, platforms
 from .settings import Settings, misspelt
@@ -65,8 +65,11 @@ def disk(settings: Settings) -> str:
 
 
 def database(settings: Settings) -> str:
-    """Check the database, and change nothing."""
-    place, stored = schema.look_at(settings.database)
+    """Check that a start could open the database, and create or migrate it. Change nothing."""
+    place, stored = schema.rehearse(settings.database)
+    if settings.database.startswith(SQLITE):
+        shards = settings.shard_ids or range(settings.shard_count or 1)
+        files.check_locks(sqlite_path(settings.database), shards)
     if stored is None:
         return f"none yet; a start creates it at {place}"
     due = "" if stored == schema.formats()[-1] else ", which the next start upgrades"

@@ -3,13 +3,12 @@
 import asyncio
 import gc
 import logging
-import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 
 from ..errors import SetupError
 from ..store.engine import SQLITE, sqlite_path
-from . import checks, connection, login, registration
+from . import checks, connection, login, registration, terminal
 from .client import Bot
 from .settings import Settings
 
@@ -24,7 +23,7 @@ def run(settings: Settings, token: str) -> None:
 
 async def _run(settings: Settings, token: str) -> None:
     stop = asyncio.Event()
-    for number in _stop_signals():
+    for number in terminal.stop_signals():
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Bot(settings) as bot, AsyncExitStack() as stack:  # it unwinds from the bottom up
@@ -75,10 +74,3 @@ def _warn(check: Callable[..., str], *args: object) -> None:
         check(*args)
     except SetupError as error:
         log.warning("%s", error)
-
-
-def _stop_signals() -> list[int]:
-    """A closed terminal sends SIGHUP. Windows has none, and nohup has it ignored."""
-    hangup = getattr(signal, "SIGHUP", None)
-    heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []
-    return [signal.SIGINT, signal.SIGTERM, *heeded]

@@ -1,6 +1,7 @@
 """Reads what somebody types, from an input that may be closed or never end."""
 
 import io
+import signal
 import sys
 
 from ..errors import SetupError
@@ -37,3 +38,13 @@ def print_any_text() -> None:
     """Have a letter that the output's encoding lacks printed as an escape."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def stop_signals() -> list[int]:
+    """Return the signals that ask this process to stop.
+
+    A closed terminal sends SIGHUP. Windows has none, and nohup has it ignored.
+    """
+    hangup = getattr(signal, "SIGHUP", None)
+    heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []
+    return [signal.SIGINT, signal.SIGTERM, *heeded]

@@ -38,6 +38,11 @@ def put(tx: Transaction, name: str, counter: Counter) -> None:
     rows.put(tx, counters, {"id": _key(name), **counter._asdict()})
 
 
+def delete(tx: Transaction, name: str) -> None:
+    """Delete the count under `name`."""
+    tx.execute(counters.delete().filter_by(id=_key(name)))
+
+
 def prune(tx: Transaction, now: int) -> None:
     """Delete some of the counts that have expired."""
     expired = select(_c.id).where(_c.expires <= now).limit(_PRUNED_AT_ONCE)

@@ -11,7 +11,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from ..errors import Unavailable
-from .engine import describe, make_engine, reason, sole_owner, transaction
+from . import erasures
+from .engine import describe, make_engine, reason, transaction
+from .files import sole_owner
 from .rows import Transaction
 from .schema import prepare
 
@@ -74,6 +76,13 @@ class Database:
             raise
         finally:
             done.cancel()
+
+    async def finish_erasures(self) -> None:
+        """Take erased rows out of SQLite's files. Raises Unavailable if that can't be done now."""
+        try:
+            await asyncio.wrap_future(self._executor.submit(erasures.finish, self._engine))
+        except DBAPIError as error:
+            raise Unavailable(reason(error)) from None
 
     def _transact(self, work: Callable[[Transaction], T], may_retry: bool = True) -> T:
         try:

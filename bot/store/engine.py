@@ -1,22 +1,24 @@
 """Turns a database URL into an engine, for SQLite or PostgreSQL."""
 
 import os
-import re
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..errors import SetupError
+from . import files
 
 SQLITE = "sqlite:///"
 DEFAULT_URL = f"{SQLITE}tictactoe.db"
 LOCK_SECONDS = 2
+
+# Parameters hold interaction tokens, so they stay out of errors.
+_OPTIONS: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _LIMITS = (
@@ -33,14 +35,21 @@ _POSTGRES_TIMEOUTS = {
 }
 
 
-def make_engine(url: str, pool_size: int = 0) -> Engine:
-    """Return an engine that opens no transaction by itself, and keeps so many connections."""
-    # Parameters hold interaction tokens, so they stay out of errors.
-    options: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
-    options |= {"pool_size": pool_size} if pool_size else {"poolclass": NullPool}
+def make_engine(url: str, pool_size: int = 0, lock_seconds: int = LOCK_SECONDS) -> Engine:
+    """Return an engine that opens no transaction by itself, and keeps so many connections.
+
+    `lock_seconds` is how long it waits for another writer to a SQLite file.
+    """
+    options = _OPTIONS | ({"pool_size": pool_size} if pool_size else {"poolclass": NullPool})
     if url.startswith(SQLITE):
-        return _sqlite(sqlite_path(url), options)
+        return _sqlite(sqlite_path(url), lock_seconds, options)
     return _postgres(_postgres_url(url), options)
+
+
+def engine_on(connection: sqlite3.Connection, path: Path) -> Engine:
+    """Return an engine that uses an open connection, and is called `path` in messages."""
+    url = URL.create("sqlite", database=str(path))
+    return create_engine(url, creator=lambda: connection, poolclass=StaticPool, **_OPTIONS)
 
 
 def check_url(url: str) -> None:
@@ -68,31 +77,6 @@ def reason(error: DBAPIError) -> str:
     return str(error.orig).strip().partition("\n")[0]
 
 
-@contextmanager
-def sole_owner(file: Path, shards: Iterable[int]) -> Iterator[None]:
-    """Keep a second copy of the bot from serving these shards out of the same SQLite file."""
-    with ExitStack() as locks:
-        for shard in shards:
-            path = f"{file.resolve()}.shard-{shard}.lock"
-            try:
-                locks.enter_context(FileLock(path, blocking=False, thread_local=False))
-            except Timeout:
-                raise SetupError(
-                    f"Another copy of the bot is already running on {file} "
-                    f"(shard {shard}). Stop that one first."
-                ) from None
-            except OSError as error:
-                raise SetupError(f"The lock file {path} can't be used: {error.strerror}.") from None
-        yield
-
-
-def shards_served(path: Path) -> set[int]:
-    """Return the shards that a bot may be serving out of a SQLite file."""
-    pattern = re.escape(path.name) + r"\.shard-([0-9]+)\.lock"
-    found = (re.fullmatch(pattern, each.name) for each in path.parent.iterdir())
-    return {0, *(int(match[1]) for match in found if match)}
-
-
 def sqlite_path(url: str) -> Path:
     """Return the file that a sqlite:/// URL names."""
     name = url.removeprefix(SQLITE)
@@ -103,8 +87,10 @@ def sqlite_path(url: str) -> Path:
 
 def existing_path(url: str) -> Path:
     """Return the file that a sqlite:/// URL names, for a command that must not create it."""
-    if not (path := sqlite_path(url)).is_file():
-        raise SetupError(f"There is no database at {path}.")
+    path = sqlite_path(url)
+    with files.usable(path):
+        if not path.is_file():
+            raise SetupError(f"There is no database at {path}.")
     return path
 
 
@@ -116,41 +102,17 @@ def describe(engine: Engine) -> str:
     return str(URL.create("postgresql", host=url.host, port=url.port, database=url.database))
 
 
-def _sqlite(path: Path, options: dict[str, Any]) -> Engine:
+def _sqlite(path: Path, lock_seconds: int, options: dict[str, Any]) -> Engine:
     def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, timeout=LOCK_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=lock_seconds, check_same_thread=False)
         connection.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
         connection.execute("PRAGMA fullfsync = ON")  # on macOS too
-        connection.execute("PRAGMA secure_delete = ON")  # what is erased leaves the file
+        connection.execute("PRAGMA secure_delete = ON")  # see erasures.py
         return connection
 
-    check_path(path)
-    with _usable(path):
-        if not path.exists():
-            path.touch(0o600)  # holds interaction tokens
+    files.create(path)
     url = URL.create("sqlite", database=str(path))
     return create_engine(url, creator=connect, **options)
-
-
-def check_path(path: Path) -> None:
-    """Raise SetupError if a SQLite database could not be kept there."""
-    with _usable(path):
-        if not path.parent.is_dir():
-            raise SetupError(f"The database's folder {path.parent} does not exist.")
-        if path.is_dir():
-            raise SetupError(f"The database {path} is a folder. The URL has to name a file.")
-        if not all(os.access(place, os.W_OK) for place in (path.parent, path) if place.exists()):
-            raise SetupError(
-                f"The database {path} is not writable. Check its and its folder's owner."
-            )
-
-
-@contextmanager
-def _usable(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, UnicodeError) as error:
-        raise SetupError(f"The database {path} can't be used: {error}") from None
 
 
 def _postgres_url(address: str) -> URL:

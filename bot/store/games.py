@@ -14,6 +14,7 @@ from ..game.ending import RESULTS, Ending, Reason
 from ..game.game import Game, Series, Terms
 from ..game.message import Message, Token
 from ..game.seats import FORGOTTEN, Seats
+from . import erasures
 from .rows import Transaction
 from .tables import games
 
@@ -124,6 +125,7 @@ def anonymise(tx: Transaction, member: int) -> None:
     for side in "xo":
         blank = {f"{side}_id": FORGOTTEN, f"{side}_rating": None, f"{side}_change": None}
         tx.execute(games.update().where(_c[f"{side}_id"] == member).values(blank))
+    erasures.mark(tx, games)
 
 
 def _readable(rows: Iterable[Row[Any]]) -> list[Game]:

@@ -1,9 +1,9 @@
 """Servers' settings and bans, and members' opt-outs."""
 
-from sqlalchemy import select
+from sqlalchemy import Table, select
 
 from ..game.preferences import SETTINGS, Preferences
-from . import rows
+from . import erasures, rows
 from .rows import Transaction
 from .tables import bans, opt_outs, servers
 
@@ -21,7 +21,7 @@ def of_server(tx: Transaction, guild_id: int) -> Preferences:
 def save(tx: Transaction, guild_id: int, chosen: Preferences) -> None:
     """Store a server's settings. One with only defaults has no row."""
     if chosen == _DEFAULTS:
-        tx.execute(servers.delete().filter_by(guild_id=guild_id))
+        _erase(tx, servers, guild_id=guild_id)
     else:
         rows.put(tx, servers, {"guild_id": guild_id, **vars(chosen)})
 
@@ -36,7 +36,7 @@ def set_opted_out(tx: Transaction, member: int, out: bool) -> None:
     if out:
         rows.put(tx, opt_outs, {"user_id": member})
     else:
-        tx.execute(opt_outs.delete().filter_by(user_id=member))
+        _erase(tx, opt_outs, user_id=member)
 
 
 def is_banned(tx: Transaction, guild_id: int, member: int) -> bool:
@@ -54,4 +54,9 @@ def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> Non
     if banned:
         rows.put(tx, bans, {"guild_id": guild_id, "user_id": member})
     else:
-        tx.execute(bans.delete().filter_by(guild_id=guild_id, user_id=member))
+        _erase(tx, bans, guild_id=guild_id, user_id=member)
+
+
+def _erase(tx: Transaction, table: Table, **key: int) -> None:
+    if tx.execute(table.delete().filter_by(**key)).rowcount:
+        erasures.mark(tx, table)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from . import rows
+from . import erasures, rows
 from .rows import Transaction
 from .tables import puzzles
 
@@ -41,3 +41,4 @@ def solved_days(tx: Transaction, member: int) -> set[int]:
 def erase_member(tx: Transaction, member: int) -> None:
     """Delete all of a member's progress."""
     tx.execute(puzzles.delete().filter_by(user_id=member))
+    erasures.mark(tx, puzzles)

@@ -1,15 +1,14 @@
 """Checks a database at start, and brings its schema up to date."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Column, Connection, Engine, MetaData, String, Table, inspect
-from sqlalchemy.exc import DBAPIError
 
-from ..errors import NoNetwork, SetupError
-from .engine import SQLITE, check_path, describe, make_engine, reason, sqlite_path, transaction
+from ..errors import SetupError
+from . import readonly
+from .engine import SQLITE, describe, make_engine, sqlite_path, transaction
+from .failures import damaged, explained
+from .files import check_path, sidecars
 from .tables import metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -17,28 +16,30 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 _CHECKED_BYTES = 8_000_000  # reading through a larger file would slow every start
 _MIGRATION_LOCK = 0x747474
-# A connection that fails has no SQLSTATE, so only its words tell the cause.
-_REFUSED = (
-    "FATAL: +(?!the database system).*|no password supplied"  # by any of the host's addresses
-)
-_NOT_UP = (
-    "resolve host|translate host|timeout expired|is unreachable|No route|"
-    "refused|No such file|closed the connection|the database system"
-)
 
 
 def prepare(engine: Engine) -> None:
     """Make the database ready for use, or raise SetupError and leave it as it was."""
     with explained(engine):
         with transaction(engine, patient=True) as connection:
-            if engine.name == "sqlite":
-                _check_file(connection)
-            else:  # of processes that start together, one migrates and the others wait
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-            _migrate(connection)
+            migrate(connection)
         if engine.name == "sqlite":
             with engine.connect() as connection:  # not allowed inside a transaction
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
+def rehearse(url: str) -> tuple[str, str | None]:
+    """Raise SetupError if `prepare` would, but change nothing.
+
+    Return where the database is, and its format if it has one.
+    """
+    if url.startswith(SQLITE):
+        return str(sqlite_path(url)), _rehearse_on_a_copy(url)
+    with explained(engine := make_engine(url)), transaction(engine) as connection:
+        stored = stored_format(connection)
+        migrate(connection)
+        connection.rollback()
+    return describe(engine), stored
 
 
 def formats() -> list[str]:
@@ -46,55 +47,20 @@ def formats() -> list[str]:
     return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
-def look_at(url: str) -> tuple[str, str | None]:
-    """Return where a database is, and its format if it has one. Nothing is created or changed."""
-    if url.startswith(SQLITE):
-        check_path(path := sqlite_path(url))
-        if not path.exists():
-            return str(path), None
-    with explained(engine := make_engine(url)), engine.connect() as connection:
-        if engine.name == "sqlite":
-            _check_file(connection)
-        return describe(engine), _stored_format(connection)
-
-
-@contextmanager
-def explained(engine: Engine) -> Iterator[None]:
-    """Turn the driver's errors into one plain message."""
-    try:
-        yield
-    except DBAPIError as error:
-        if "malformed" in (cause := reason(error)) or "not a database" in cause:
-            raise _damaged(engine) from None
-        if refused := re.search(_REFUSED, str(error.orig)):
-            cause = refused[0]
-        kind = NoNetwork if re.search(_NOT_UP, cause) else SetupError
-        raise kind(f"The database {describe(engine)} can't be used: {cause}") from None
-
-
-def _damaged(engine: Engine) -> SetupError:
-    return SetupError(
-        f"The database {describe(engine)} is damaged, or is not a database. It was left as it is. "
-        "Restore a backup, or move it away to start afresh."
-    )
-
-
-def _check_file(connection: Connection) -> None:
-    small = Path(describe(connection.engine)).stat().st_size < _CHECKED_BYTES
-    if small and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-        raise _damaged(connection.engine)
-
-
-def _migrate(connection: Connection) -> None:
-    known, stored = formats(), _stored_format(connection)
-    if stored == known[-1]:
-        return
+def migrate(connection: Connection) -> None:
+    """Create the tables or bring them up to date, in the caller's transaction."""
+    if connection.dialect.name == "sqlite":
+        _check_file(connection)
+    else:  # of processes that start together, one migrates and the others wait
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    latest = formats()[-1]
+    stored = stored_format(connection)
     if stored is None:
         metadata.create_all(connection)
         _VERSION.create(connection)
-        connection.execute(_VERSION.insert().values(version_num=known[-1]))
-        return
-    upgrade(connection)
+        connection.execute(_VERSION.insert().values(version_num=latest))
+    elif stored != latest:
+        upgrade(connection)
 
 
 def upgrade(connection: Connection) -> None:
@@ -106,7 +72,7 @@ def upgrade(connection: Connection) -> None:
     command.upgrade(settings, "head")
 
 
-def _stored_format(connection: Connection) -> str | None:
+def stored_format(connection: Connection) -> str | None:
     """Return the format of a database that is ours, or None for one that has room for us."""
     inspector = inspect(connection)
     present = {name.lower() for name in inspector.get_table_names() + inspector.get_view_names()}
@@ -125,3 +91,27 @@ def _stored_format(connection: Connection) -> str | None:
             "Give tic-tac-toe a database of its own."
         )
     return None
+
+
+def _check_file(connection: Connection) -> None:
+    small = Path(describe(connection.engine)).stat().st_size < _CHECKED_BYTES
+    if small and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+        raise damaged(connection.engine)
+
+
+def _rehearse_on_a_copy(url: str) -> str | None:
+    path = sqlite_path(url)
+    check_path(path)
+    if not path.exists():
+        return None
+    with readonly.connect(url) as connection:
+        _check_file(connection)
+        stored = stored_format(connection)
+        # While the reader is open, closing the writer does not move the WAL into the file.
+        if any(file.exists() for file in sidecars(path.resolve())):
+            with transaction(make_engine(url)):
+                pass  # it raises if another program holds the write lock
+    if stored != formats()[-1]:
+        with readonly.snapshot(url) as copy:
+            migrate(copy)
+    return stored

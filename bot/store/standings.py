@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 
 from ..core.board import other
 from ..game.ratings import RANKED_AFTER, Record
-from . import locks, rows
+from . import erasures, locks, rows
 from .rows import Transaction
 from .tables import months, rating_buckets, records, rivals
 
@@ -84,6 +84,7 @@ def erase_member(tx: Transaction, member: int, **where: int) -> None:
     tx.execute(rivals.delete().where(theirs).filter_by(**where))
     for table in months, records:
         tx.execute(table.delete().filter_by(user_id=member, **where))
+    erasures.mark(tx, rivals, months, records)
 
 
 def _move_between_buckets(

@@ -5,11 +5,12 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from bot.cli import main
-from tests.databases import everything, on_both
+from tests.databases import everything, on_both, traces
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 
 OTHER = GUILD + (2 << 22)
@@ -48,6 +49,25 @@ async def test_one_server_is_erased_after_a_yes_and_nothing_else(chat, url, purg
         assert len(rows) < len(before[table]) or not any("guild_id" in row for row in rows)
     assert "no longer exists" in (await chat.press(ADA, board, "A1")).private
     assert purge(GUILD, "") == (0, f"Nothing is stored about server {GUILD}.\n")
+
+
+@on_both
+async def test_wherever_it_is_stopped_running_it_again_finishes(in_use, url, purge, monkeypatch):
+    """Each run is stopped after one batch, so between them they stop at every table."""
+
+    def ctrl_c(_seconds):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bot.store.purge.time", Mock(sleep=ctrl_c, monotonic=lambda: 0))
+    stops = 0
+    while str(GUILD) in str(everything(url)):
+        status, shown = purge(GUILD, "yes\n")
+        assert (status, "Run it again" in shown) == (130, True), shown
+        stops += 1
+    assert stops == 7
+    assert purge(GUILD, "") == (0, f"Nothing is stored about server {GUILD}.\n")
+    if url.startswith("sqlite"):
+        assert traces(url, GUILD) == 0
 
 
 @pytest.mark.parametrize("server", ["0", "games", "1e3", str(2**63)])

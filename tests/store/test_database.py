@@ -14,13 +14,12 @@ from sqlalchemy import inspect
 
 from bot.cli import main
 from bot.errors import SetupError
-from bot.standalone import registration
-from bot.store import counters, locks, puzzles, schema
+from bot.store import counters, locks, schema
 from bot.store.database import Database
 from bot.store.engine import make_engine, sqlite_path
 from bot.store.tables import metadata
 from tests.databases import create, everything, on_both
-from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
+from tests.standin.payloads import ADA
 
 LATEST = max(path.name[:4] for path in schema.MIGRATIONS.glob("versions/0*.py"))
 SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids
@@ -130,25 +129,6 @@ async def test_processes_that_start_and_write_together_lose_nothing(url):
     assert sorted(totals) == list(range(1, 91))
     for db in databases:
         await db.__aexit__()
-
-
-@pytest.fixture
-async def in_use(world, url, monkeypatch, tmp_path):
-    """A running bot with something in every table. Returns a board in mid-game."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DATABASE_URL", url)
-    for _ in range(5):
-        await world.win(ADA, LIN)
-    await world.command(SAM, "ttt challenges", allow=False)
-    await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
-    board = await world.start(ADA, opponent=LIN)
-    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
-    await world.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
-    await world.app.db.run(puzzles.save, puzzles.Progress(ADA, 1, misses=1))
-    await world.tick()
-    await registration.register(world.bot)
-    assert all(everything(url).values())
-    return board
 
 
 async def carry_on(world, board, url):

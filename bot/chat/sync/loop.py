@@ -18,6 +18,7 @@ from ..rest import calls
 from ..rest.calls import Undelivered
 from ..rest.editor import Editor
 from ..tasks import Tasks
+from .erasures import Erasures
 from .gateway import Gateway
 from .pings import Pings
 from .receipts import NEVER, Receipts
@@ -48,6 +49,7 @@ class Loop:
         self._db, self._clock, self._troubles, self._gateway = db, clock, troubles, gateway
         self._receipts, self._editor, self._boards = receipts, editor, boards
         self._pings, self._tasks = pings, tasks
+        self._erasures = Erasures(db, clock, tasks)
         self._in_hand: set[int] = set()
         self._polled_at = 0
         self._polling = self.is_failing = False
@@ -64,6 +66,7 @@ class Loop:
         """Look for trouble, and ask the database what is due if anything may be."""
         gateway, troubles, now = self._gateway, self._troubles, self._clock.now()
         troubles.look()
+        self._erasures.tick()
         for shard in gateway.shard_ids:
             if not gateway.is_up(shard):
                 troubles.note(shard)

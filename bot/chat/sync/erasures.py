@@ -1,0 +1,40 @@
+"""Has the database finish its erasures, often enough that none takes a minute."""
+
+import logging
+
+from ...errors import Unavailable
+from ...game.clock import SECOND
+from ...store.database import Database
+from ..clock import DiscordClock
+from ..tasks import Tasks
+
+log = logging.getLogger(__name__)
+
+INTERVAL = 25 * SECOND  # leaves time for a second try
+
+
+class Erasures:
+    """Call `tick` every second. It works whether or not Discord can be reached."""
+
+    def __init__(self, db: Database, clock: DiscordClock, tasks: Tasks) -> None:
+        self._db = db
+        self._clock = clock
+        self._tasks = tasks
+        self._next_at = clock.elapsed()
+        self._is_failing = False
+
+    def tick(self) -> None:
+        """Finish the erasures in the background, if it is time."""
+        if self._clock.elapsed() >= self._next_at:
+            self._next_at = self._clock.elapsed() + INTERVAL
+            self._tasks.spawn(self._finish())
+
+    async def _finish(self) -> None:
+        try:
+            await self._db.finish_erasures()
+        except Unavailable as error:
+            if not self._is_failing:  # one entry, however long it lasts
+                log.warning("Erased data may still be in the database's files: %s", error)
+            self._is_failing = True
+        else:
+            self._is_failing = False

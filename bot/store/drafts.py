@@ -1,0 +1,85 @@
+"""Writes files so that, however the process ends, a file with its final name is whole.
+
+A file is written as a draft, flushed, and renamed. Only a kill or a power cut can leave a draft
+behind, and the next command that writes to its folder deletes it.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import mkstemp
+
+from filelock import FileLock
+
+SUFFIX = ".ttt-partial"
+
+
+@contextmanager
+def in_folder(folder: Path) -> Iterator[None]:
+    """Create the folder if need be, and wait for any other command that is writing drafts there.
+
+    Afterwards no draft is left, nor a new folder that is empty.
+    """
+    with ExitStack() as stack:
+        for parent in reversed([folder, *folder.parents]):
+            if not parent.exists():
+                stack.callback(_remove_if_empty, parent)
+                parent.mkdir(exist_ok=True)
+                _flush_folder(parent.parent)
+        lock = folder / f"lock{SUFFIX}"
+        with usable_by_anyone():
+            stack.enter_context(FileLock(lock))
+        stack.callback(remove_lock, lock)
+        stack.callback(_delete_drafts, folder)
+        _delete_drafts(folder)
+        yield
+
+
+def new(folder: Path) -> Path:
+    """Create an empty draft that only its owner can read. Call this inside `in_folder`."""
+    descriptor, name = mkstemp(SUFFIX, "draft-", folder)
+    os.close(descriptor)
+    return Path(name)
+
+
+def publish(draft: Path, name: Path) -> None:
+    """Give a draft its final name, in one step that outlasts a power cut."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    draft.replace(name)
+    _flush_folder(name.parent)
+
+
+@contextmanager
+def usable_by_anyone() -> Iterator[None]:
+    """Create lock files that stop no other user, even if root is killed and leaves them behind."""
+    usual = os.umask(0)
+    try:
+        yield
+    finally:
+        os.umask(usual)
+
+
+def remove_lock(lock: Path) -> None:
+    """Delete a lock file that this process holds."""
+    with suppress(OSError):  # Windows refuses, and deletes it when it is released
+        lock.unlink()
+
+
+def _delete_drafts(folder: Path) -> None:
+    for draft in folder.glob(f"draft-*{SUFFIX}"):
+        with suppress(PermissionError):  # another user's, in a folder such as /tmp
+            draft.unlink()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _flush_folder(folder: Path) -> None:
+    with suppress(OSError), ExitStack() as stack:  # Windows and some file systems can't
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        os.fsync(descriptor)
