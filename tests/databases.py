@@ -1,6 +1,11 @@
 """Running a test on both databases, and looking inside one."""
 
+import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from sqlalchemy import select
@@ -34,3 +39,14 @@ def traces(url, number):
     as_row_id = bytes(0x80 | number >> shift & 0x7F for shift in range(57, 7, -7))
     as_row_id += bytes([number & 0xFF])
     return sum(map(data.count, [number.to_bytes(8), as_row_id, str(number).encode()]))
+
+
+def games_in(file):
+    """Check a SQLite file and count its games, in a copy, so that it stays as it is."""
+    file = Path(file)
+    with TemporaryDirectory() as folder:
+        for each in file.parent.glob(f"{file.name}*"):
+            shutil.copy(each, folder)
+        with closing(sqlite3.connect(Path(folder, file.name))) as connection:
+            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            return connection.execute("SELECT count(*) FROM games").fetchone()[0]

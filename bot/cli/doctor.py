@@ -1,4 +1,4 @@
-"""`tictactoe doctor`: a line for each check. It only reads, and prints no secret."""
+"""`tictactoe doctor`: a line for each check. It changes nothing, and prints no secret."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from ..errors import NoNetwork, SetupError
-from ..standalone import checks, credentials, login, logs, network, settings
+from ..standalone import checks, credentials, login, logs, monitor, network, settings
 from ..standalone.settings import Settings
 
 CHECK_SECONDS = 20
@@ -57,6 +57,7 @@ async def _examine(report: Report) -> None:
     await report.check("Settings", checks.spelling)
     await report.check("Database", checks.database, chosen)
     await report.check("Disk", checks.disk, chosen)
+    await report.check("Metrics", monitor.check_port, chosen)
     dates = []
 
     async def reach() -> str:
@@ -73,6 +74,8 @@ async def _examine(report: Report) -> None:
             await report.check("Interactions endpoint", checks.endpoint, client.application)
             await report.check("Code grant", checks.code_grant, client.application)
             await report.check("Install types", checks.install_types, client.application)
+            await report.check("Install link", checks.install_link, client.application)
+            await report.check("Shards", checks.shard_count, chosen, client.application)
             await report.check("Commands", checks.commands, client)
             await report.check("Emoji", checks.emoji, client)
             await report.check("Servers", checks.servers, client)

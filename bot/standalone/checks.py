@@ -16,7 +16,7 @@ from ..errors import SetupError
 from ..locales.names import MENU
 from ..store import files, schema
 from ..store.engine import SQLITE, sqlite_path
-from . import connection, network, platforms
+from . import connection, login, network, platforms
 from .settings import Settings, misspelt
 
 COMMANDS = "tictactoe", "ttt", "ttt-mod", "ttt-settings", MENU
@@ -31,6 +31,7 @@ _INVITED = _WANTED | {  # the rest are for a daily game's reminder
     "read_message_history": "Read Message History",
 }
 _SERVERS_SHOWN = 20
+_MOST_SERVERS_A_SHARD = 2500
 
 
 def invite(client: discord.Client) -> str:
@@ -68,8 +69,8 @@ def database(settings: Settings) -> str:
     """Check that a start could open the database, and create or migrate it. Change nothing."""
     place, stored = schema.rehearse(settings.database)
     if settings.database.startswith(SQLITE):
-        shards = settings.shard_ids or range(settings.shard_count or 1)
-        files.check_locks(sqlite_path(settings.database), shards)
+        shard_ids = settings.shard_ids or range(settings.shard_count or 1)
+        files.check_locks(sqlite_path(settings.database), shard_ids)
     if stored is None:
         return f"none yet; a start creates it at {place}"
     due = "" if stored == schema.formats()[-1] else ", which the next start upgrades"
@@ -126,6 +127,29 @@ def install_types(app: discord.AppInfo) -> str:
             "No server can add the app. Tick Guild Install on the portal's Installation page."
         )
     return "servers and members' accounts"
+
+
+def install_link(app: discord.AppInfo) -> str:
+    """Check that Discord's own Add App button adds the bot, and not only its commands."""
+    server_install = app.guild_integration_config
+    link = server_install.oauth2_install_params if server_install else app.install_params
+    if link is None:
+        return "none is set in the portal"
+    if "bot" not in link.scopes:
+        raise SetupError(
+            "Add App gives a server the commands but not the bot, which then can't reach "
+            "older boards. On the portal's Installation page, add bot to Guild Install's scopes."
+        )
+    return "adds the bot"
+
+
+def shard_count(settings: Settings, app: discord.AppInfo) -> str:
+    """Check that Discord will accept SHARD_COUNT."""
+    if settings.shard_count is None:
+        return "as many as Discord recommends"
+    if app.approximate_guild_count > settings.shard_count * _MOST_SERVERS_A_SHARD:
+        raise SetupError(login.TOO_FEW_SHARDS)
+    return str(settings.shard_count)
 
 
 async def commands(client: discord.Client) -> str:

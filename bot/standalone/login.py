@@ -19,13 +19,14 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
+TOO_FEW_SHARDS = "The bot is in too many servers for this SHARD_COUNT. Raise it, or leave it unset."
 _REJECTED = (
     "Discord rejected the token. Get a new one at https://discord.com/developers/applications "
     "(your app, Bot, Reset Token) and put it in DISCORD_TOKEN."
 )
 _CLOSE_CODES = {
     4010: "Discord refused this shard. Check SHARD_COUNT and SHARD_IDS.",
-    4011: "The bot is in too many servers for this SHARD_COUNT. Raise it, or leave it unset.",
+    4011: TOO_FEW_SHARDS,
 }
 _NOT_YET_VALID = 9  # OpenSSL's code; a machine with no battery boots in the past
 

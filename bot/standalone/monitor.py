@@ -6,8 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+import aiohttp
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from yarl import URL
 
 from ..chat.metrics import REGISTRY
 from ..errors import SetupError, Unavailable
@@ -24,13 +26,9 @@ _DATABASE_SECONDS = 3
 async def serving(bot: Bot, settings: Settings) -> AsyncIterator[None]:
     """Answer on METRICS_PORT and PORT, where they are set."""
     async with AsyncExitStack() as stack:
-        if port := settings.metrics_port:
+        if settings.metrics_port:
             routes = [web.get("/healthz", partial(_healthz, bot)), web.get("/metrics", _metrics)]
-            try:
-                await _listen(stack, routes, settings.metrics_host, port)
-            except (OSError, UnicodeError) as error:
-                place = f"METRICS_HOST {settings.metrics_host}, METRICS_PORT {port}"
-                raise SetupError(f"Can't listen on {place}: {error}") from None
+            await _listen_for_metrics(stack, routes, settings.metrics_host, settings.metrics_port)
         if settings.port not in ("", str(settings.metrics_port)):
             routes = [web.get(path, partial(_from_memory, bot)) for path in ("/", "/healthz")]
             try:
@@ -38,6 +36,41 @@ async def serving(bot: Bot, settings: Settings) -> AsyncIterator[None]:
             except (OSError, SetupError) as error:  # it may well be meant for another program
                 log.warning("Not answering on PORT: %s", error)
         yield
+
+
+async def check_port(settings: Settings) -> str:
+    """Check that a start could listen on METRICS_PORT, or that a running bot does."""
+    host, port = settings.metrics_host, settings.metrics_port
+    if port is None:
+        return "off"
+    try:
+        async with AsyncExitStack() as stack:
+            await _listen_for_metrics(stack, [], host, port)
+    except SetupError:
+        if not await _bot_answers(host, port):
+            raise
+        return f"a running bot answers on port {port}"
+    return f"port {port} is free"
+
+
+async def _bot_answers(host: str, port: int) -> bool:
+    host = "localhost" if host in ("0.0.0.0", "::") else host
+    try:
+        url = URL.build(scheme="http", host=host, port=port, path="/metrics")
+        async with aiohttp.request("GET", url, timeout=aiohttp.ClientTimeout(2)) as answer:
+            return b"tictactoe_" in await answer.read()
+    except (aiohttp.ClientError, OSError, ValueError):
+        return False
+
+
+async def _listen_for_metrics(
+    stack: AsyncExitStack, routes: list[web.RouteDef], host: str, port: int
+) -> None:
+    try:
+        await _listen(stack, routes, host, port)
+    except (OSError, UnicodeError) as error:
+        place = f"METRICS_HOST {host}, METRICS_PORT {port}"
+        raise SetupError(f"Can't listen on {place}: {error}") from None
 
 
 async def _listen(

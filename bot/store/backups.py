@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from ..errors import SetupError
 from . import drafts, readonly
 from .engine import LOCK_SECONDS, SQLITE, describe, sqlite_path
+from .failures import Damaged
 from .files import check_path, lock_file, shards_served, sidecars, sole_owner
 from .schema import stored_format
 
@@ -77,11 +78,19 @@ def _no_bot_on(path: Path) -> Iterator[None]:
     """Raise SetupError if a bot is running on the database, and keep one from starting."""
     shards = shards_served(path)
     with ExitStack() as stack:
-        with drafts.usable_by_anyone():
+        usual_mask = os.umask(0)  # a lock file that root leaves behind must not stop the bot
+        try:
             stack.enter_context(sole_owner(path, shards))
+        finally:
+            os.umask(usual_mask)
         for shard in shards:
-            stack.callback(drafts.remove_lock, lock_file(path, shard))
+            stack.callback(_remove_lock, lock_file(path, shard))
         yield
+
+
+def _remove_lock(lock: Path) -> None:
+    with suppress(OSError):  # Windows refuses, and deletes it when it is released
+        lock.unlink()
 
 
 def _checked_copy(source: Connection, folder: Path) -> Path:
@@ -90,26 +99,34 @@ def _checked_copy(source: Connection, folder: Path) -> Path:
     with closing(sqlite3.connect(draft)) as target:
         target.execute("PRAGMA journal_mode = OFF")  # a draft that is cut off is not wanted
         readonly.copy_pages(source, target)
-    with suppress(SetupError), readonly.connect(f"{SQLITE}{draft}") as written:
-        if written.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok":
-            return draft
-    raise SetupError(f"Can't copy the database {describe(source.engine)}: it is damaged.")
+    if _is_damaged(draft):
+        raise SetupError(f"Can't copy the database {describe(source.engine)}: it is damaged.")
+    return draft
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        with readonly.connect(f"{SQLITE}{path}") as connection:
+            return connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok"
+    except Damaged:
+        return True
 
 
 def _merge_wal(path: Path) -> None:
-    """Move what a killed bot left in the WAL into the database, which is then whole by itself."""
-    if not path.exists() or path.stat().st_size == 0:
+    """Move what a killed bot left in the WAL into the database, which is then whole by itself.
+
+    A database that is damaged or empty is left as it is, since SQLite might discard its WAL.
+    """
+    if not path.exists() or path.stat().st_size == 0 or _is_damaged(path):
         return
     try:
         with closing(sqlite3.connect(path, LOCK_SECONDS)) as connection:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    except sqlite3.OperationalError as error:
+    except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise SetupError(f"Another program has {path} open. Close that first.") from None
         raise SetupError(f"Can't write {path}: {error}.") from None
-    except sqlite3.DatabaseError:
-        pass  # it is damaged, and will be kept with its WAL
 
 
 def _keep_copy(path: Path, kept: Path) -> None:

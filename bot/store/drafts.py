@@ -5,12 +5,11 @@ behind, and the next command that writes to its folder deletes it.
 """
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkstemp
-
-from filelock import FileLock
 
 SUFFIX = ".ttt-partial"
 
@@ -27,10 +26,7 @@ def in_folder(folder: Path) -> Iterator[None]:
                 stack.callback(_remove_if_empty, parent)
                 parent.mkdir(exist_ok=True)
                 _flush_folder(parent.parent)
-        lock = folder / f"lock{SUFFIX}"
-        with usable_by_anyone():
-            stack.enter_context(FileLock(lock))
-        stack.callback(remove_lock, lock)
+        stack.enter_context(_locked(folder))
         stack.callback(_delete_drafts, folder)
         _delete_drafts(folder)
         yield
@@ -52,19 +48,27 @@ def publish(draft: Path, name: Path) -> None:
 
 
 @contextmanager
-def usable_by_anyone() -> Iterator[None]:
-    """Create lock files that stop no other user, even if root is killed and leaves them behind."""
-    usual = os.umask(0)
-    try:
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock the folder itself, since a lock file would be one more thing to leave behind.
+
+    Where folders can't be locked, a command whose draft another deletes fails, and harms nothing.
+    """
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.flock(stack.enter_context(_opened(folder)), fcntl.LOCK_EX)
         yield
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
     finally:
-        os.umask(usual)
-
-
-def remove_lock(lock: Path) -> None:
-    """Delete a lock file that this process holds."""
-    with suppress(OSError):  # Windows refuses, and deletes it when it is released
-        lock.unlink()
+        os.close(descriptor)
 
 
 def _delete_drafts(folder: Path) -> None:
@@ -79,7 +83,5 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def _flush_folder(folder: Path) -> None:
-    with suppress(OSError), ExitStack() as stack:  # Windows and some file systems can't
-        descriptor = os.open(folder, os.O_RDONLY)
-        stack.callback(os.close, descriptor)
+    with suppress(OSError), _opened(folder) as descriptor:  # Windows and some file systems can't
         os.fsync(descriptor)

@@ -21,6 +21,16 @@ _NOT_UP = (
 _NO_SCHEMA = "permission denied for schema|no schema has been selected"
 
 
+class Damaged(SetupError):
+    """A SQLite file is damaged, or is not a database."""
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(
+            f"The database {describe(engine)} is damaged, or is not a database. "
+            "It was left as it is. Restore a backup, or move it away to start afresh."
+        )
+
+
 @contextmanager
 def explained(engine: Engine) -> Iterator[None]:
     """Turn the driver's errors into one plain message."""
@@ -29,7 +39,7 @@ def explained(engine: Engine) -> Iterator[None]:
     except DBAPIError as error:
         cause = reason(error)
         if "malformed" in cause or "not a database" in cause:
-            raise damaged(engine) from None
+            raise Damaged(engine) from None
         if refused := re.search(_REFUSED, str(error.orig)):
             cause = refused[0]
         elif re.search(_NO_SCHEMA, cause):
@@ -40,11 +50,3 @@ def explained(engine: Engine) -> Iterator[None]:
             cause = "a write to it was cut off. Start the bot once, which undoes that write."
         kind = NoNetwork if re.search(_NOT_UP, cause) else SetupError
         raise kind(f"The database {describe(engine)} can't be used: {cause}") from None
-
-
-def damaged(engine: Engine) -> SetupError:
-    """Return the error for a SQLite file that is damaged."""
-    return SetupError(
-        f"The database {describe(engine)} is damaged, or is not a database. It was left as it is. "
-        "Restore a backup, or move it away to start afresh."
-    )

@@ -69,14 +69,16 @@ def _open(path: Path) -> Iterator[sqlite3.Connection]:
     for file in path, wal, shm:
         if file.exists() and not os.access(file, os.R_OK):
             raise SetupError(f"Can't read {file}. Run this command as its owner.")
+    before = path.stat()
     takes_locks = (wal.exists() and shm.exists()) or journal.exists()
-    if takes_locks:
+    if before.st_size == 0:  # SQLite would delete its WAL
+        options = "immutable=1"
+    elif takes_locks:
         options = "mode=ro"
     elif wal.exists() and wal.stat().st_size:
         options = f"mode=ro&vfs={_NO_LOCKS}"
     else:
         options = "immutable=1"
-    modified = path.stat().st_mtime_ns
     connection = sqlite3.connect(f"{path.as_uri()}?{options}", LOCK_SECONDS, uri=True)
     try:
         if not takes_locks:
@@ -84,5 +86,5 @@ def _open(path: Path) -> Iterator[sqlite3.Connection]:
         yield connection
     finally:
         connection.close()
-        if not takes_locks and path.stat().st_mtime_ns != modified:
+        if not takes_locks and path.stat().st_mtime_ns != before.st_mtime_ns:
             raise SetupError(f"{path} changed while it was being read. Run the command again.")

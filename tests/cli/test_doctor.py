@@ -1,17 +1,25 @@
 """`tictactoe doctor`, as its own process."""
 
+import re
+import socket
 import sqlite3
 from contextlib import closing
 from email.utils import formatdate
 from pathlib import Path
 
+import psycopg
 import pytest
+from sqlalchemy import inspect, make_url
 
 from bot.errors import SetupError
 from bot.standalone import checks
 from bot.standalone.settings import Settings
+from bot.store.engine import make_engine
+from tests.standalone.test_platforms import free_port
+from tests.standalone.test_starting import failure
 from tests.standin.process import BOT, BotProcess
 
+OLDER = Path(__file__).parents[1] / "released/boards_0006.sql"
 READS = {"gateway", "me", "application", "list_commands", "list_emoji", "guilds", "gateway_bot"}
 
 
@@ -29,11 +37,12 @@ async def doctor(discord, folder, **settings):
 
 
 async def test_beside_a_healthy_bot_it_finds_nothing(discord, tmp_path):
-    async with BotProcess(discord, tmp_path) as bot:
+    port = free_port()
+    async with BotProcess(discord, tmp_path, METRICS_PORT=port) as bot:
         await bot.settle()
-        assert await doctor(discord, tmp_path) == (0, {})
+        assert await doctor(discord, tmp_path, METRICS_PORT=port) == (0, {})
     assert discord.gateway.logins == 1
-    assert (tmp_path / "doctor.log").read_text().count("\nok  ") == 13
+    assert (tmp_path / "doctor.log").read_text().count("\nok  ") == 16
 
 
 async def test_it_names_every_problem_at_once_and_creates_nothing(discord, tmp_path):
@@ -69,11 +78,90 @@ async def test_a_bad_setting(discord, tmp_path, settings, topic, words):
     assert (status, words in problems[topic]) == (1, True)
 
 
+async def both_refuse(discord, folder, topic, **settings):
+    """Check that a start is refused, and return what `doctor` says of it."""
+    status, problems = await doctor(discord, folder, **settings)
+    assert await failure(discord, folder, **settings)
+    assert status == 1
+    return problems[topic]
+
+
+@pytest.fixture
+def stranger_s_url(postgres_server, postgres_url):
+    """A role that is granted the database, and not its schema."""
+    url = make_url(postgres_url)
+    role = url.database
+    postgres_server.execute(f"CREATE ROLE {role} LOGIN PASSWORD 'secret'")
+    postgres_server.execute(f"GRANT ALL ON DATABASE {url.database} TO {role}")
+    run_sql(postgres_url, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")  # as from PostgreSQL 15
+    yield url.set(username=role, password="secret").render_as_string(False)
+    run_sql(postgres_url, f"DROP OWNED BY {role}")
+    postgres_server.execute(f"DROP ROLE {role}")
+
+
+def run_sql(url, script):
+    with psycopg.connect(url) as connection:
+        connection.execute(script)
+
+
+async def test_a_role_that_may_not_create_tables(discord, tmp_path, postgres_url, stranger_s_url):
+    said = await both_refuse(discord, tmp_path, "Database", DATABASE_URL=stranger_s_url)
+    cure = re.search("GRANT .*", said)[0].replace(
+        "<the bot's user>", make_url(postgres_url).database
+    )
+    run_sql(postgres_url, cure)
+    assert "none yet" in checks.database(Settings(database_url=stranger_s_url))
+    assert inspect(make_engine(postgres_url)).get_table_names() == []
+
+
+async def test_a_migration_that_would_fail(discord, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "tictactoe.db")) as connection:
+        connection.executescript(OLDER.read_text() + "CREATE TABLE ttt_months (taken);")
+    assert "ttt_months already exists" in await both_refuse(discord, tmp_path, "Database")
+
+
+async def test_another_program_s_write_lock(discord, tmp_path, sqlite_url):
+    with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "locked" in await both_refuse(discord, tmp_path, "Database")
+
+
+@pytest.mark.parametrize("name", ["tictactoe.db.shard-0.lock", "tictactoe.db-wal"])
+async def test_a_file_beside_the_database_that_cannot_be_used(discord, tmp_path, name):
+    (tmp_path / name).mkdir()
+    assert name in await both_refuse(discord, tmp_path, "Database")
+
+
+async def test_a_metrics_port_that_another_program_has(discord, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        assert "METRICS_PORT" in await both_refuse(discord, tmp_path, "Metrics", METRICS_PORT=port)
+
+
+async def test_too_few_shards(discord, tmp_path):
+    discord.portal = {"approximate_guild_count": 2501}
+    discord.gateway.close_code = 4011
+    assert "SHARD_COUNT" in await both_refuse(discord, tmp_path, "Shards", SHARD_COUNT=1)
+
+
+@pytest.mark.parametrize("scopes", [["applications.commands"], ["applications.commands", "bot"]])
+async def test_the_scopes_of_the_portal_s_own_link(discord, tmp_path, scopes):
+    install = {"oauth2_install_params": {"scopes": scopes, "permissions": "0"}}
+    discord.portal = {"integration_types_config": {"0": install}}
+    _, problems = await doctor(discord, tmp_path)
+    assert ("Install link" in problems) == ("bot" not in scopes)
+
+
+def test_what_a_killed_bot_left_is_read_and_not_changed(killed_with_three_games):
+    files = Path("tictactoe.db"), Path("tictactoe.db-wal")
+    before = [file.read_bytes() for file in files]
+    assert "format" in checks.database(Settings())
+    assert [file.read_bytes() for file in files] == before
+
+
 def test_an_older_database_is_named_and_not_migrated(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
-        connection.executescript(
-            (Path(__file__).parents[1] / "released/boards_0006.sql").read_text()
-        )
+        connection.executescript(OLDER.read_text())
     before = path.read_bytes()
     assert "format 0006, which the next" in checks.database(
         Settings(database_url=f"sqlite:///{path}")

@@ -1,5 +1,6 @@
 """`tictactoe backup` and `tictactoe restore`."""
 
+import os
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -9,7 +10,10 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from tests.databases import create, rows
+from bot.errors import SetupError
+from bot.store import readonly
+from tests.cli.child import tictactoe
+from tests.databases import create, games_in, rows
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import BOT, BotProcess, Remote, environment
 
@@ -57,6 +61,43 @@ def test_a_file_that_is_no_backup_changes_nothing(script, named, capsys):
     assert main(["restore", "saved.db"]) == 1
     assert named in capsys.readouterr().err
     assert Path("tictactoe.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("spoilt", [b"", b"spoilt" * 999], ids=["emptied", "overwritten"])
+def test_a_damaged_database_is_kept_with_its_wal(killed_with_three_games, spoilt):
+    Path("tictactoe.db-wal").write_bytes(b"recent" * 999)
+    Path("tictactoe.db").write_bytes(spoilt)
+    main(["backup", "attempt.db"])
+    assert main(["restore", "saved.db"]) == 0
+    kept = Path(f"tictactoe-replaced-{date.today()}.db")
+    assert kept.read_bytes() == spoilt
+    assert Path(f"{kept}-wal").read_bytes() == b"recent" * 999
+    assert games_in("tictactoe.db") == 1
+
+
+def test_a_wal_with_no_database_does_not_spoil_the_restored_one(killed_with_three_games):
+    Path("tictactoe.db").unlink()
+    assert main(["restore", "saved.db"]) == 0
+    assert games_in("tictactoe.db") == 1
+
+
+def test_a_database_that_another_program_has_open_is_not_replaced(killed_with_three_games):
+    with closing(sqlite3.connect("tictactoe.db")) as other:
+        other.execute("SELECT * FROM games").fetchall()
+        status, shown = tictactoe("restore", "saved.db")
+    assert (status, "Another program has" in shown) == (1, True)
+    assert games_in("tictactoe.db") == 3
+
+
+def test_a_file_that_changes_while_it_is_read_with_no_lock_is_refused():
+    create(URL)
+    os.utime("tictactoe.db", (0, 0))
+    with (
+        pytest.raises(SetupError, match="changed while"),
+        readonly.connect(URL),
+        closing(sqlite3.connect("tictactoe.db")) as writer,
+    ):
+        writer.execute("CREATE TABLE notes (words)")
 
 
 def test_a_name_that_the_terminal_cannot_print():

@@ -14,7 +14,7 @@ from sqlalchemy import inspect
 
 from bot.cli import main
 from bot.errors import SetupError
-from bot.store import counters, locks, schema
+from bot.store import counters, locks, schema, transfer
 from bot.store.database import Database
 from bot.store.engine import make_engine, sqlite_path
 from bot.store.tables import metadata
@@ -161,3 +161,16 @@ def test_a_backup_of_nothing_creates_nothing(tmp_path, monkeypatch, capsys):
     assert main(["backup", "saved.db"]) == 1
     assert "no database" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_copy_that_is_stopped_leaves_the_target_empty(in_use, postgres_url, monkeypatch):
+    copy_table = transfer._copy_table
+
+    def ctrl_c_at_the_last(table, *connections):
+        if table is list(metadata.tables.values())[-1]:
+            raise KeyboardInterrupt
+        return copy_table(table, *connections)
+
+    monkeypatch.setattr(transfer, "_copy_table", ctrl_c_at_the_last)
+    assert main(["copy", postgres_url]) == 130
+    assert inspect(make_engine(postgres_url)).get_table_names() == []
