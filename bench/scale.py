@@ -17,6 +17,7 @@ from bench.driver import Subject, running
 from bot.game.clock import DAY, GRACE, Trouble
 from bot.game.ratings import month_of
 from bot.service import sync
+from bot.service.members import forget
 from bot.store import games as stored
 from bot.store.database import Database
 from bot.store.rows import Transaction
@@ -131,6 +132,14 @@ class Site:
         await self.subject.bot.start()
         return (time.monotonic() - before) * 1000
 
+    async def forget(self) -> float:
+        """The time for which games wait, while the tables are rewritten after /ttt forget."""
+        await self.subject.bot.stop()  # or it might do the rewriting first
+        await self.db.run(forget, ADA - 1)
+        before = time.monotonic()
+        await self.db.finish_erasures()
+        return (time.monotonic() - before) * 1000
+
     def _member(self) -> int:
         return ADA + self.rng.randrange(self.members)
 
@@ -155,7 +164,8 @@ async def main(finished: int, rounds: int) -> None:
                 f"{paths[path]} finished games, {members} members: {path.stat().st_size >> 20} MB"
             )
         measures: list[Callable[[Site], Awaitable[float]]]
-        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.month, Site.start]
+        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.month]
+        measures += [Site.start, Site.forget]
         for measure in measures:
             costs = [[await measure(site) for site in sites] for _ in range(rounds)]
             large, small = map(median, zip(*costs, strict=True))

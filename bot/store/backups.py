@@ -37,7 +37,7 @@ def restore(url: str, saved: Path, label: str) -> Path | None:
     path = sqlite_path(url).resolve()
     check_path(path)
     with _writing(path), drafts.in_folder(path.parent), _no_bot_on(path):
-        with readonly.connect(f"{SQLITE}{saved}") as source:
+        with readonly.connect_to_file(saved) as source:
             if stored_format(source) is None:
                 raise SetupError(f"{saved} is not a backup of this bot's database.")
             draft = _checked_copy(source, path.parent)
@@ -106,7 +106,7 @@ def _checked_copy(source: Connection, folder: Path) -> Path:
 
 def _is_damaged(path: Path) -> bool:
     try:
-        with readonly.connect(f"{SQLITE}{path}") as connection:
+        with readonly.connect_to_file(path) as connection:
             return connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok"
     except Damaged:
         return True

@@ -85,15 +85,6 @@ def sqlite_path(url: str) -> Path:
     return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 - Path raises on ~nobody
 
 
-def existing_path(url: str) -> Path:
-    """Return the file that a sqlite:/// URL names, for a command that must not create it."""
-    path = sqlite_path(url)
-    with files.usable(path):
-        if not path.is_file():
-            raise SetupError(f"There is no database at {path}.")
-    return path
-
-
 def describe(engine: Engine) -> str:
     """Say where the database is, with no password."""
     url = engine.url

@@ -9,9 +9,9 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from ..errors import SetupError
-from .engine import LOCK_SECONDS, SQLITE, describe, engine_on, existing_path, make_engine
+from .engine import LOCK_SECONDS, SQLITE, describe, engine_on, make_engine, sqlite_path
 from .failures import explained
-from .files import sidecars
+from .files import sidecars, usable
 
 _PAGES_AT_ONCE = 1000
 _NO_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
@@ -20,12 +20,21 @@ _NO_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 @contextmanager
 def connect(url: str) -> Iterator[Connection]:
     """Connect to a database that exists, and raise SetupError for whatever goes wrong."""
-    if not url.startswith(SQLITE):
+    if url.startswith(SQLITE):
+        with connect_to_file(sqlite_path(url)) as connection:
+            yield connection
+    else:
         with explained(engine := make_engine(url)), engine.connect() as connection:
             yield connection
-        return
-    path = existing_path(url)
-    with _open(path.resolve()) as file, _connect_to(file, path) as connection:
+
+
+@contextmanager
+def connect_to_file(path: Path) -> Iterator[Connection]:
+    """Connect to a SQLite file that exists, and raise SetupError for whatever goes wrong."""
+    with usable(path):
+        if not path.is_file():
+            raise SetupError(f"There is no database at {path}.")
+    with _open(path.resolve()) as file, _wrap(file, path) as connection:
         yield connection
 
 
@@ -44,17 +53,17 @@ def copy_pages(source: Connection, target: sqlite3.Connection) -> None:
 
 
 @contextmanager
-def snapshot(url: str) -> Iterator[Connection]:
+def snapshot(path: Path) -> Iterator[Connection]:
     """Yield a copy of a SQLite database that may be changed. Not even a kill leaves it behind."""
     with closing(sqlite3.connect("")) as file:  # SQLite's way to ask for a file with no name
-        with connect(url) as source:
+        with connect_to_file(path) as source:
             copy_pages(source, file)
-        with _connect_to(file, existing_path(url)) as connection:
+        with _wrap(file, path) as connection:
             yield connection
 
 
 @contextmanager
-def _connect_to(file: sqlite3.Connection, path: Path) -> Iterator[Connection]:
+def _wrap(file: sqlite3.Connection, path: Path) -> Iterator[Connection]:
     with explained(engine := engine_on(file, path)), engine.connect() as connection:
         yield connection
 

@@ -107,11 +107,12 @@ def _rehearse_on_a_copy(url: str) -> str | None:
     with readonly.connect(url) as connection:
         _check_file(connection)
         stored = stored_format(connection)
-        # While the reader is open, closing the writer does not move the WAL into the file.
-        if any(file.exists() for file in sidecars(path.resolve())):
+        _, shm, journal = sidecars(path.resolve())
+        if shm.exists() or journal.exists():  # another program may hold the write lock
+            # While the reader is open, closing this writer does not move the WAL into the file.
             with transaction(make_engine(url)):
-                pass  # it raises if another program holds the write lock
+                pass
     if stored != formats()[-1]:
-        with readonly.snapshot(url) as copy:
+        with readonly.snapshot(path) as copy:
             migrate(copy)
     return stored

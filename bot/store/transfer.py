@@ -4,7 +4,7 @@ from sqlalchemy import Connection, Table, insert, select
 
 from ..errors import SetupError
 from . import readonly
-from .engine import SQLITE, describe, make_engine, transaction
+from .engine import SQLITE, describe, make_engine, sqlite_path, transaction
 from .failures import explained
 from .schema import migrate
 from .tables import commands, games, metadata
@@ -19,7 +19,7 @@ def copy(url: str, target_url: str) -> int:
     if target_url.startswith(SQLITE):
         raise SetupError("This command writes to PostgreSQL. For a file, use tictactoe backup.")
     target = make_engine(target_url)
-    with readonly.snapshot(url) as source:
+    with readonly.snapshot(sqlite_path(url)) as source:
         migrate(source)
         with explained(target), transaction(target, patient=True) as tx:
             migrate(tx)

@@ -152,7 +152,10 @@ async def test_the_scopes_of_the_portal_s_own_link(discord, tmp_path, scopes):
     assert ("Install link" in problems) == ("bot" not in scopes)
 
 
-def test_what_a_killed_bot_left_is_read_and_not_changed(killed_with_three_games):
+@pytest.mark.parametrize("with_shm", [True, False])
+def test_what_a_killed_bot_left_is_read_and_not_changed(killed_with_three_games, with_shm):
+    if not with_shm:
+        Path("tictactoe.db-shm").unlink()
     files = Path("tictactoe.db"), Path("tictactoe.db-wal")
     before = [file.read_bytes() for file in files]
     assert "format" in checks.database(Settings())

@@ -100,6 +100,13 @@ def test_a_file_that_changes_while_it_is_read_with_no_lock_is_refused():
         writer.execute("CREATE TABLE notes (words)")
 
 
+def test_names_that_would_mean_something_else_in_a_url():
+    create(URL)
+    assert main(["backup", "why?/100% #1.db"]) == 0
+    assert main(["restore", "why?/100% #1.db"]) == 0
+    assert [each.name for each in Path("why?").iterdir()] == ["100% #1.db"]
+
+
 def test_a_name_that_the_terminal_cannot_print():
     create(URL)
     settings = environment(9, PYTHONIOENCODING="cp1252")
