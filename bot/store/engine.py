@@ -35,14 +35,14 @@ _POSTGRES_TIMEOUTS = {
 }
 
 
-def make_engine(url: str, pool_size: int = 0, lock_seconds: int = LOCK_SECONDS) -> Engine:
+def make_engine(url: str, pool_size: int = 0, lock_seconds: int | None = None) -> Engine:
     """Return an engine that opens no transaction by itself, and keeps so many connections.
 
-    `lock_seconds` is how long it waits for another writer to a SQLite file.
+    `lock_seconds` is how long it waits for another writer to a SQLite file, if not the usual time.
     """
     options = _OPTIONS | ({"pool_size": pool_size} if pool_size else {"poolclass": NullPool})
     if url.startswith(SQLITE):
-        return _sqlite(sqlite_path(url), lock_seconds, options)
+        return _sqlite(sqlite_path(url), lock_seconds or LOCK_SECONDS, options)
     return _postgres(_postgres_url(url), options)
 
 

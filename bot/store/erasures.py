@@ -2,18 +2,22 @@
 
 A DELETE leaves the old rows in the WAL. It also leaves, in spite of `secure_delete`, the copies
 that SQLite made when it moved rows between pages. So a transaction that erases something marks
-its tables, and `finish` later writes those tables afresh and empties the WAL. VACUUM is no use
-here, since it may renumber the rows of a host's own tables.
+its tables, and `finish` later writes those tables afresh and empties the WAL. The marks are
+rows, so a kill only delays that.
+
+VACUUM is no use here, since it may renumber the rows of a host's own tables.
 """
 
 from sqlalchemy import Engine, Table
+from sqlalchemy.exc import DBAPIError
 
 from . import counters
 from .engine import transaction
 from .rows import Transaction
 from .tables import metadata
 
-_MARK = counters.Counter(total=1, expires=2**62)
+_NEVER_EXPIRES = 2**62
+_WAL = "the WAL"
 _CHECKPOINT_WAIT_MS = 100  # games wait behind this, and the next call tries again
 
 
@@ -21,31 +25,50 @@ def mark(tx: Transaction, *tables: Table) -> None:
     """Record that this transaction erases something from these tables."""
     if tx.dialect.name == "sqlite":
         for table in tables:
-            counters.put(tx, _mark_name(table), _MARK)
+            _add_mark(tx, table.name)
 
 
 def finish(engine: Engine) -> None:
     """Rewrite the marked tables, and empty the WAL unless another process is still reading it."""
-    if engine.name != "sqlite":
-        return
+    if engine.name == "sqlite":
+        _rewrite_marked_tables(engine)
+        _empty_marked_wal(engine)
+
+
+def _add_mark(tx: Transaction, place: str) -> None:
+    counters.add(tx, f"erased from {place}", now=0, expires=_NEVER_EXPIRES)
+
+
+def _marks(tx: Transaction, place: str) -> int:
+    return counters.get(tx, f"erased from {place}", now=0).total
+
+
+def _clear_marks(tx: Transaction, place: str) -> None:
+    counters.delete(tx, f"erased from {place}")
+
+
+def _rewrite_marked_tables(engine: Engine) -> None:
     with engine.connect() as connection:
-        marked = [table for table in metadata.tables.values() if _is_marked(connection, table)]
+        marked = [table for table in metadata.tables.values() if _marks(connection, table.name)]
     try:
         for table in marked:
             with transaction(engine) as tx:
                 tx.detach()  # closing the connection frees its temporary tables
                 _rewrite(tx, table)
-                counters.delete(tx, _mark_name(table))
-    finally:
-        _empty_wal(engine)
+                _clear_marks(tx, table.name)
+                _add_mark(tx, _WAL)
+    except DBAPIError:
+        _truncate_wal(engine)  # the attempt may have filled the disk
+        raise
 
 
-def _mark_name(table: Table) -> str:
-    return f"erased from {table.name}"
-
-
-def _is_marked(tx: Transaction, table: Table) -> bool:
-    return counters.get(tx, _mark_name(table), now=0) == _MARK
+def _empty_marked_wal(engine: Engine) -> None:
+    with engine.connect() as connection:
+        marks = _marks(connection, _WAL)
+    if marks and _truncate_wal(engine):
+        with transaction(engine) as tx:
+            if _marks(tx, _WAL) == marks:  # or another process has rewritten a table meanwhile
+                _clear_marks(tx, _WAL)
 
 
 def _rewrite(tx: Transaction, table: Table) -> None:
@@ -65,11 +88,13 @@ def _rewrite(tx: Transaction, table: Table) -> None:
     tx.exec_driver_sql(f"INSERT INTO main.{table.name} SELECT * FROM temp.{table.name}")
 
 
-def _empty_wal(engine: Engine) -> None:
+def _truncate_wal(engine: Engine) -> bool:
+    """Move the WAL's pages into the database and empty it. Tell whether that could be done."""
     with engine.connect() as connection:
         usual_wait = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {_CHECKPOINT_WAIT_MS}")
         try:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+            is_busy, *_ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
         finally:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {usual_wait}")
+    return not is_busy
