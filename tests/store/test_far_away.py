@@ -90,7 +90,9 @@ async def test_limits_and_ratings_hold_when_transactions_run_side_by_side(
     )
     assert sum(not start.private for start in starts) == 3
     await chat.command(ADA, "ttt-settings", MANAGER, games_per_channel=5)
-    starts = await asyncio.gather(*(chat.command(n, "tictactoe") for n in range(11, 19)))
+    starts = await asyncio.gather(  # with no opponent named, a late one would accept an early one
+        *(chat.command(n, "tictactoe", opponent=n + 10) for n in range(11, 19))
+    )
     assert sum(not start.private for start in starts) == 4
     assert 1 < proxy.most_connections <= 10
 
