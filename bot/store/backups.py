@@ -120,7 +120,7 @@ def _merge_wal(path: Path) -> None:
     if not path.exists() or path.stat().st_size == 0 or _is_damaged(path):
         return
     try:
-        with closing(sqlite3.connect(path, LOCK_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     except sqlite3.Error as error:

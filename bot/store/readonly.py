@@ -88,7 +88,7 @@ def _open(path: Path) -> Iterator[sqlite3.Connection]:
         options = f"mode=ro&vfs={_NO_LOCKS}"
     else:
         options = "immutable=1"
-    connection = sqlite3.connect(f"{path.as_uri()}?{options}", LOCK_SECONDS, uri=True)
+    connection = sqlite3.connect(f"{path.as_uri()}?{options}", timeout=LOCK_SECONDS, uri=True)
     try:
         if not takes_locks:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # reads a WAL with no -shm
