@@ -121,6 +121,8 @@ def test_the_known_counts_of_positions_and_games():
 def test_every_public_class_and_method_has_a_docstring(kind):
     assert kind.__doc__
     for name, member in inspect.getmembers(kind):
+        if name.startswith("__annotate"):  # from 3.14, Python writes this function itself
+            continue
         is_public = not name.startswith("_") or name.endswith("__")
         if is_public and (inspect.isfunction(member) or isinstance(member, property)):
             assert member.__doc__, name

@@ -80,10 +80,13 @@ async def test_a_metrics_port_in_use(discord, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("saved", "opening"), [("", "is not set"), ("DISCORD_TOKEN=old.secret.one\n", "rejected")]
+    ("saved", "opening", "encoding"),
+    [("", "is not set", "utf-8"), ("DISCORD_TOKEN=old.secret.one\n", "rejected", "utf-16")],
 )
-async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(discord, tmp_path, saved, opening):
-    (tmp_path / ".env").write_text(f"# mine\n{saved}MOVE_SECONDS=30\n")
+async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(
+    discord, tmp_path, saved, opening, encoding
+):
+    (tmp_path / ".env").write_text(f"# mine\n{saved}MOVE_SECONDS=30\n", encoding)
     screen, (keyboard, terminal) = [], pty.openpty()
 
     def read():
@@ -116,7 +119,7 @@ async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(discord, tmp_path,
     ):
         assert words in answer
     assert "secret" not in shown
-    lines = sorted((tmp_path / ".env").read_text().splitlines())
+    lines = sorted((tmp_path / ".env").read_text(encoding).splitlines())
     assert lines == ["# mine", f"DISCORD_TOKEN={TOKEN}", "MOVE_SECONDS=30"]
 
 
