@@ -127,24 +127,25 @@ async def test_any_other_container_and_a_panel_start_in_silence(discord, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("variables", "file", "is_erased"),
+    ("variables", "file", "advice"),
     [
-        ({}, "/games.db", False),
-        ({"DYNO": "web.1"}, "/data/games.db", True),
-        ({"RENDER": "true"}, "/data/games.db", False),
-        ({"RENDER": "true"}, "/data/deeper/games.db", False),
-        ({"RENDER": "true"}, "/my disk/games.db", False),
-        ({"RENDER": "true"}, "/database/games.db", True),
-        ({"RENDER": "true"}, "/data/../games.db", True),
-        ({"RENDER": "true"}, "/data/memory/games.db", True),
-        ({"RENDER": "true"}, ROOT / "games.db", True),
-        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/data/games.db", True),
-        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/v/games.db", False),
-        (image_variables(), "/data/games.db", False),
-        (image_variables(), "/games.db", True),
+        ({}, "/games.db", None),
+        ({"DYNO": "web.1"}, "/data/games.db", "PostgreSQL database."),
+        ({"REPLIT_DEPLOYMENT": "1"}, "/games.db", "Replit erases"),
+        ({"RENDER": "true"}, "/data/games.db", None),
+        ({"RENDER": "true"}, "/data/deeper/games.db", None),
+        ({"RENDER": "true"}, "/my disk/games.db", None),
+        ({"RENDER": "true"}, "/database/games.db", "persistent volume"),
+        ({"RENDER": "true"}, "/data/../games.db", "persistent volume"),
+        ({"RENDER": "true"}, "/data/memory/games.db", "persistent volume"),
+        ({"RENDER": "true"}, ROOT / "games.db", "persistent volume"),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/data/g.db", "volume"),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/v"}, "/v/g.db", None),
+        (image_variables(), "/data/games.db", None),
+        (image_variables(), "/games.db", "-v tictactoe:/data"),
     ],
 )
-def test_what_counts_as_a_volume(monkeypatch, tmp_path, variables, file, is_erased):
+def test_what_counts_as_a_volume(monkeypatch, tmp_path, variables, file, advice):
     mounts = tmp_path / "mounts"
     mounts.write_text(
         "overlay / overlay rw 0 0\n"
@@ -155,7 +156,8 @@ def test_what_counts_as_a_volume(monkeypatch, tmp_path, variables, file, is_eras
     )
     monkeypatch.setattr(platforms, "MOUNTS", mounts)
     monkeypatch.setattr("os.environ", variables)
-    assert bool(platforms.disk_warning(f"sqlite:///{file}")) == is_erased
+    warning = platforms.disk_warning(f"sqlite:///{file}")
+    assert advice in warning if advice else warning is None
     assert platforms.disk_warning("postgresql://host/name") is None
 
 

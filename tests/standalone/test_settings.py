@@ -168,12 +168,22 @@ def test_lists_are_read_and_misspellings_named(env):
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("first_line", ["", "DISCORD_TOKEN=old\r\n", "\r\nDISCORD_TOKEN=old\r\n"])
-def test_saving_the_token_keeps_the_other_lines(env, first_line, encoding):
-    env.write_bytes(saved_as(f"{first_line}# für mich\r\nMOVE_SECONDS=30", encoding))
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# für mich|MOVE_SECONDS=30", "# für mich|MOVE_SECONDS=30|DISCORD_TOKEN={}"),
+        (
+            "# für mich||DISCORD_TOKEN=old|MOVE_SECONDS=30",
+            "# für mich|DISCORD_TOKEN={}|MOVE_SECONDS=30",
+        ),
+        ("DISCORD_TOKEN=old|MOVE_SECONDS=30", "DISCORD_TOKEN={}|MOVE_SECONDS=30"),
+    ],
+)
+def test_saving_the_token_keeps_the_other_lines(env, before, after, encoding):
+    env.write_bytes(saved_as(before.replace("|", "\r\n"), encoding))
     envfile.save(env, "DISCORD_TOKEN", TOKEN)
-    text = env.read_text("utf-16" if "16" in encoding else "utf-8-sig")
-    assert "# für mich\n" in text
+    text = env.read_text({"utf-16-le": "utf-16", "utf-16-be": "utf-16"}.get(encoding, encoding))
+    assert text.splitlines() == after.format(TOKEN).split("|")
     assert envfile.read(env) == {"MOVE_SECONDS": "30", "DISCORD_TOKEN": TOKEN}
     assert env.stat().st_mode & 0o777 == 0o600
 
