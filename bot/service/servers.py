@@ -22,7 +22,7 @@ def change(tx: Transaction, guild_id: int, changes: Mapping[str, Any]) -> Prefer
 def begin_season(tx: Transaction, guild_id: int, now: int) -> None:
     """Start the limits on ratings afresh, as the standings are reset."""
     locks.place(tx, guild_id)
-    counters.add(tx, f"resets {guild_id}", now, expires=2**62)
+    counters.add(tx, f"resets {guild_id}", now, expires=counters.NEVER_EXPIRES)
 
 
 def season(tx: Transaction, guild_id: int, now: int) -> str:

@@ -1,4 +1,4 @@
-"""Reads what somebody types, from an input that may be closed or never end."""
+"""The terminal: input that may be closed or never end, output, and the signals to stop."""
 
 import io
 import signal

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from ..errors import SetupError
 from . import drafts, readonly
 from .engine import LOCK_SECONDS, SQLITE, describe, sqlite_path
-from .failures import Damaged
+from .failures import Damaged, check_for_damage
 from .files import check_path, lock_file, shards_served, sidecars, sole_owner
 from .schema import stored_format
 
@@ -107,9 +107,10 @@ def _checked_copy(source: Connection, folder: Path) -> Path:
 def _is_damaged(path: Path) -> bool:
     try:
         with readonly.connect_to_file(path) as connection:
-            return connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok"
+            check_for_damage(connection)
     except Damaged:
         return True
+    return False
 
 
 def _merge_wal(path: Path) -> None:

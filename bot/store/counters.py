@@ -9,6 +9,8 @@ from . import rows
 from .rows import Transaction
 from .tables import counters
 
+NEVER_EXPIRES = 2**62
+
 _c = counters.c
 _PRUNED_AT_ONCE = 1000
 

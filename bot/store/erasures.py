@@ -16,7 +16,6 @@ from .engine import transaction
 from .rows import Transaction
 from .tables import metadata
 
-_NEVER_EXPIRES = 2**62
 _WAL = "the WAL"
 _CHECKPOINT_WAIT_MS = 100  # games wait behind this, and the next call tries again
 
@@ -36,7 +35,7 @@ def finish(engine: Engine) -> None:
 
 
 def _add_mark(tx: Transaction, place: str) -> None:
-    counters.add(tx, f"erased from {place}", now=0, expires=_NEVER_EXPIRES)
+    counters.add(tx, f"erased from {place}", now=0, expires=counters.NEVER_EXPIRES)
 
 
 def _marks(tx: Transaction, place: str) -> int:

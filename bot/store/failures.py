@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from ..errors import NoNetwork, SetupError
@@ -29,6 +29,12 @@ class Damaged(SetupError):
             f"The database {describe(engine)} is damaged, or is not a database. "
             "It was left as it is. Restore a backup, or move it away to start afresh."
         )
+
+
+def check_for_damage(connection: Connection) -> None:
+    """Read a whole SQLite database through, and raise Damaged if anything is wrong with it."""
+    if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+        raise Damaged(connection.engine)
 
 
 @contextmanager

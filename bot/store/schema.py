@@ -7,7 +7,7 @@ from sqlalchemy import Column, Connection, Engine, MetaData, String, Table, insp
 from ..errors import SetupError
 from . import readonly
 from .engine import SQLITE, describe, make_engine, sqlite_path, transaction
-from .failures import Damaged, explained
+from .failures import check_for_damage, explained
 from .files import check_path, sidecars
 from .tables import metadata
 
@@ -94,9 +94,8 @@ def stored_format(connection: Connection) -> str | None:
 
 
 def _check_file(connection: Connection) -> None:
-    small = Path(describe(connection.engine)).stat().st_size < _CHECKED_BYTES
-    if small and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-        raise Damaged(connection.engine)
+    if Path(describe(connection.engine)).stat().st_size < _CHECKED_BYTES:
+        check_for_damage(connection)
 
 
 def _rehearse_on_a_copy(url: str) -> str | None:
