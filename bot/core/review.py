@@ -21,7 +21,8 @@ class Reason(Enum):
     MISSED_LINE = N_("It passed up a win in one move.")
     OPEN_LINE = "It left a line open."  # a screen says whose, and which
     FORK = N_("It allowed a fork: two threats at once.")
-    GAVE_BOARD = N_("It gave away a board.")
+    # Translators: Here {board} is a small board's name, such as B2.
+    GAVE_BOARD = N_("It gave away board {board}.")
     FORCED_LOSS = N_("It allowed a win by force.")
     MISSED_WIN = N_("It let a win by force slip away.")
 
@@ -35,6 +36,7 @@ class Slip:
     square: int
     better: int  # this square would have won or else held, as far as the search could see
     reason: Reason = field(default=Reason.FORCED_LOSS, compare=False)
+    reply: int | None = field(default=None, compare=False)  # with this, the opponent wins by force
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,7 @@ class Review:
     decider: Slip | None  # after this move its player was lost for good
     missed: tuple[Slip, ...]  # these gave up a forced win
     slips: tuple[Slip, ...] = field(default=(), compare=False)  # all of them, in order
-
-    def without(self, player: int) -> "Review":
-        """Return the review with none of `player`'s slips."""
-        missed = tuple(slip for slip in self.missed if slip.player != player)
-        slips = tuple(slip for slip in self.slips if slip.player != player)
-        decider = self.decider if self.decider in slips else None
-        return replace(self, decider=decider, missed=missed, slips=slips)
+    already_lost: tuple[int, ...] = field(default=(), compare=False)  # the numbers of such moves
 
 
 def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
@@ -68,37 +64,32 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
         turns.append((number, board, square))
         board = board.after(square)
 
-    if (final := board.forecast()) is None:
-        end = board.node()
-        score = end.score() if board.is_over() else best_moves(end, end.moves(), seconds / 4).score
-        final = result(score)
+    final, winning = _outlook(board, seconds / 4)
 
     # Going backwards, what is proven about a position also judges the move that led to it.
-    slips, missed, outlook = [], [], final
+    # `winning` is a square that wins by force, whenever `outlook` is WON.
+    slips, missed, already_lost, outlook = [], [], [], final
     for number, before, square in reversed(turns):
         outlook = played = -outlook
-        if played == WON or not (others := [s for s in before.legal_moves() if s != square]):
-            continue
-        if (best := before.forecast()) is None:
+        reply, winning = winning, square
+        if played != WON and (others := [each for each in before.legal_moves() if each != square]):
             shares = min(number, 3) if played == LOST else number  # a loss deserves a long look
-            score, (better, *_) = best_moves(
-                before.node(), others, (deadline - monotonic()) / shares
-            )
-            best = result(score)
-        elif best > played:
-            likely = best_moves(before.node(), others, 0).squares  # a win at once comes first
-            better = next(faultless(before, [*likely, *others]))
-        if best > played:
-            outlook, reason = best, _reason(before, square, played)
-            slips.append(slip := Slip(number, before.turn, square, better, reason))
-            if outlook == WON:
-                missed.append(slip)
+            best, better = _best_of(before, others, played, (deadline - monotonic()) / shares)
+            if best > played:
+                outlook, winning = best, better
+                slip = _explained(Slip(number, before.turn, square, better), before, played, reply)
+                slips.append(slip)
+                if best == WON:
+                    missed.append(slip)
+        if outlook == LOST:
+            already_lost.append(number)
 
     return Review(
         exact=board.forecast() is not None,
         decider=slips[0] if final and slips else None,
         missed=tuple(reversed(missed)),
         slips=tuple(reversed(slips)),
+        already_lost=tuple(reversed(already_lost)),
     )
 
 
@@ -109,25 +100,76 @@ def winning_squares(board: Board) -> list[int]:
     return [square for square, end in ends if not end.moves() and end.score() == -WIN]
 
 
-def _reason(board: Board, square: int, played: int) -> Reason:
-    player, rival = board.turn, other(board.turn)
+def missed_block(board: Board, square: int) -> int | None:
+    """Return where the opponent was about to win, if a move on `square` blocks no such line."""
+    threats = _threats(board, other(board.turn))
+    if square in threats:
+        return None
+    return next((each for each in winning_squares(board.after(square)) if each in threats), None)
+
+
+def _outlook(board: Board, seconds: float) -> tuple[int, int | None]:
+    """Return the result for the player to move in a game's last position, and their best square."""
+    if not board.is_over():
+        return _best_of(board, board.legal_moves(), 0, seconds)
+    solved = board.forecast()
+    return result(board.node().score()) if solved is None else solved, None
+
+
+def _best_of(board: Board, squares: list[int], to_beat: int, seconds: float) -> tuple[int, int]:
+    """Return the best result, and if that is better than `to_beat`, a square that gets it."""
+    if (best := board.forecast()) is None:
+        score, (square, *_) = best_moves(board.node(), squares, seconds)
+        return result(score), square
+    if best <= to_beat:
+        return best, squares[0]
+    likely = best_moves(board.node(), squares, 0).squares  # a win at once comes first
+    return best, next(faultless(board, [*likely, *squares]))
+
+
+def _explained(slip: Slip, board: Board, outlook: int, reply: int | None) -> Slip:
+    """Give a slip on `board` a reason that is true of it, and not of the better square.
+
+    `outlook` is its player's result after it. If that is LOST, the opponent wins with `reply`.
+    """
     if winning_squares(board):
-        return Reason.MISSED_LINE
-    if played != LOST:
-        return Reason.MISSED_WIN
-    if winning_squares(board := board.after(square)):
-        return Reason.OPEN_LINE
-    replies = [board.after(each) for each in board.legal_moves()]
-    if any(reply.boards_won(rival) > board.boards_won(rival) for reply in replies):
-        return Reason.GAVE_BOARD
-    forks = (_threats(reply, rival) > 1 and not _threats(reply, player) for reply in replies)
-    return Reason.FORK if not board.live_boards() and any(forks) else Reason.FORCED_LOSS
+        return replace(slip, reason=Reason.MISSED_LINE)
+    if outlook != LOST:
+        return replace(slip, reason=Reason.MISSED_WIN)
+    played, better = board.after(slip.square), board.after(slip.better)
+    if wins := winning_squares(played):
+        return replace(slip, reason=Reason.OPEN_LINE, reply=wins[0])
+    if reply in _board_takers(played) and not _board_takers(better):
+        return replace(slip, reason=Reason.GAVE_BOARD, reply=reply)
+    if not _forks(better) and (forks := list(faultless(played, _forks(played)))):
+        return replace(slip, reason=Reason.FORK, reply=forks[0])
+    return replace(slip, reason=Reason.FORCED_LOSS, reply=reply)
 
 
-def _threats(board: Board, player: int) -> int:
-    """Count the squares on which `player` would win, were it their turn."""
-    count = 0
+def _board_takers(board: Board) -> list[int]:
+    """List the squares on which the player to move takes a small board."""
+    player = board.turn
+    had = board.boards_won(player)
+    return [each for each in board.legal_moves() if board.after(each).boards_won(player) > had]
+
+
+def _forks(board: Board) -> list[int]:
+    """List the squares that give the player to move two threats, and leave their opponent none."""
+    if board.forecast() is None:  # where it is not solved, a fork can't be shown to win
+        return []
+    player, forks = board.turn, []
+    for square in board.legal_moves():
+        after = board.after(square)
+        if len(_threats(after, player)) > 1 and not _threats(after, other(player)):
+            forks.append(square)
+    return forks
+
+
+def _threats(board: Board, player: int) -> list[int]:
+    """List the squares on which `player` would win, were it their turn."""
+    threats = []
     for square in board.legal_moves():
         (after := board.copy()).move(player, square)
-        count += after.is_win(player)
-    return count
+        if after.is_win(player):
+            threats.append(square)
+    return threats

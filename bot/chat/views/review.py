@@ -6,7 +6,7 @@ from dataclasses import replace
 from discord import ButtonStyle, ui
 
 from ...core.board import MARKS, Board, grid_name, other
-from ...core.review import Reason, Review, Slip, winning_squares
+from ...core.review import Reason, Review, Slip, missed_block, winning_squares
 from ...game.game import Game
 from ...game.seats import COMPUTER, FORGOTTEN
 from ...locales import Language
@@ -28,10 +28,14 @@ def review_view(
     board = game._replace(moves=game.moves[: number - 1]).board
     square, slip, wins = game.moves[number - 1], slips.get(number), winning_squares(board)
     better = slip.better if slip else wins[0] if wins and square not in wins else None
-    verdict = [*_move(game, number, language), *_verdict(board, review, slip, better, language)]
+    verdict = list(_move(game, number, language))
+    if better is None:
+        verdict.append(_no_better_move(board, square, review, number, language))
+    else:
+        verdict += _better_move(board, review, slip, better, language)
     parts, draw = [text(*verdict)], None
     if may_attach and look.pictures:
-        parts.append(picture(" ".join(verdict[1:]).replace("*", "")))
+        parts.append(picture(" ".join(verdict[1:]).replace("*", "").replace("\n", " ")))
 
         def draw() -> bytes:
             from ...pictures import position  # Pillow loads when it is first needed.
@@ -59,18 +63,28 @@ def _move(game: Game, number: int, language: Language) -> Iterator[str]:
     yield "🟨 " + played.format(member=f"<@{seat}>", mark=MARKS[player], square=square)
 
 
-def _verdict(
-    board: Board, review: Review, slip: Slip | None, better: int | None, language: Language
-) -> Iterator[str]:
-    """Yield what is proven. Where the search was not exact, the words say what it did not find."""
+def _no_better_move(
+    board: Board, square: int, review: Review, number: int, language: Language
+) -> str:
+    """Return the verdict on a move that lost nothing. An estimate says what it did not find."""
     _ = language.gettext
-    if better is None:
-        yield (
-            _("With best play, no other move gets a better result.")
-            if review.exact
-            else _("No better move was found.")
-        )
-        return
+    if board.after(square).is_win(board.turn):
+        return _("This won the game.")
+    if number in review.already_lost:
+        if (block := missed_block(board, square)) is None:
+            return _("The game was already lost.")
+        words = _("The game was already lost. It also missed the block at {square}.")
+        return words.format(square=board.square_name(block))
+    if review.exact:
+        return _("With best play, no other move gets a better result.")
+    return _("No better move was found.")
+
+
+def _better_move(
+    board: Board, review: Review, slip: Slip | None, better: int, language: Language
+) -> Iterator[str]:
+    """Yield what was wrong with a move, and the square that was better."""
+    _ = language.gettext
     if slip is None:
         yield _("This also wins, but more slowly.")
         words = _("{square} would have won at once.")
@@ -93,10 +107,15 @@ def _reason(board: Board, review: Review, slip: Slip, language: Language) -> str
     _ = language.gettext
     if slip.reason is Reason.MISSED_WIN and not review.exact:
         return _("No win by force was found after it.")
-    if slip.reason is not Reason.OPEN_LINE:
+    if slip.reply is None:
         return _(slip.reason.value)
+    if slip.reason is not Reason.OPEN_LINE:
+        reason = _(slip.reason.value).format(board=grid_name(slip.reply // 9))
+        # Translators: The opponent's answer to a mistake, after which they win by force.
+        reply = _("The winning reply is {square}.").format(square=board.square_name(slip.reply))
+        return f"{reason}\n{reply}"
     board = board.after(slip.square)
-    square, rival = winning_squares(board)[0], board.turn
+    square, rival = slip.reply, board.turn
     side = 3 if board.live_boards() else board.side
     line = "-".join(grid_name(each, side) for each in board.after(square).winning_line(rival))
     # Translators: The mark is the opponent's, X or O. The line is like A1-B1-C1.

@@ -40,6 +40,11 @@ def screens(mode, moves, winner=None):
         yield "\n".join(getattr(each, "content", "") for each in view.walk_children())
 
 
+def wins_for(board, player, square):
+    (board := board.copy()).move(player, square)
+    return board.is_win(player)
+
+
 def check_step(mode, moves, number, words, values, winner):
     board, player = replay(mode, moves[: number - 1]), 2 - number % 2
     after, best, got = board.after(moves[number - 1]), values[number - 1], -values[number]
@@ -47,7 +52,21 @@ def check_step(mode, moves, number, words, values, winner):
     wins = {each for each in board.legal_moves() if board.after(each).is_win(player)}
     slips = [str(n) for n in range(1, len(values)) if values[n - 1] > -values[n]]
     assert re.findall(r"\d+", "".join(re.findall("slip: (.*)", words))) == slips
-    assert ("no other move" in words or "also wins" in words) == (got == best)
+    assert bool(re.search("no other move|also wins|already lost|This won", words)) == (got == best)
+    assert ("already lost" in words) == (best == -1)
+    assert ("This won" in words) == after.is_win(player)
+    threats = {each for each in board.legal_moves() if wins_for(board, 3 - player, each)}
+    left_open = {each for each in threats if wins_for(after, 3 - player, each)}
+    found = re.search(r"missed the block at (\w\d)", words)
+    assert bool(found) == (best == -1 and bool(left_open) and moves[number - 1] not in threats)
+    assert not found or named[found[1]] in left_open
+    found = re.search(r"winning reply is (\w\d)", words)
+    assert bool(found) == ("allowed a" in words)
+    if found:
+        assert value(mode, [*moves[:number], named[found[1]]]) == -1
+    if "a fork" in words:
+        forked = after.after(named[found[1]])
+        assert sum(wins_for(forked, 3 - player, each) for each in forked.legal_moves()) > 1
     assert ("also wins" in words) == (got == 1 and bool(wins) and not after.is_over())
     if found := re.search(r"(\w\d) would have (held|won)( at once)?", words):
         assert -value(mode, [*moves[: number - 1], named[found[1]]]) == best == (found[2] == "won")
@@ -92,13 +111,36 @@ def test_a_slower_win_is_no_slip_but_the_quicker_one_is_named():
 
 
 def test_ultimate_states_nothing_unproven_and_names_a_win_at_once():
-    games = [random_moves("ultimate", Random(seed)) for seed in range(6)]
+    games = [random_moves("ultimate", Random(seed)) for seed in (*range(6), 7)]
     for moves in games:
         for number, words in enumerate(screens("ultimate", moves), 1):
             assert not re.search(
                 "no other move|would have held|level from|slip away|This decided", words
             )
-            if "gave away a board" in words:
+            if "gave away board" in words:
                 board = replay("ultimate", moves[:number])
                 assert not any(board.after(s).is_win(board.turn) for s in board.legal_moves())
     assert any("completes the line" in words for words in screens("ultimate", games[0]))
+
+
+def boards_on_offer(board):
+    """The small boards that the player to move could take."""
+    squares = (
+        each for each in board.legal_moves() if board.after(each).owners[each // 9] in (1, 2)
+    )
+    return {board.square_name(square)[:2] for square in squares}
+
+
+def test_ultimate_names_a_board_that_was_given_away_only_if_the_better_move_gives_none():
+    given = 0
+    for seed in 1, 2, 7, 29, 34, 35:
+        moves = random_moves("ultimate", Random(seed))
+        for number, words in enumerate(screens("ultimate", moves), 1):
+            if found := re.search(r"board (..)\.\nThe winning reply is (..)/.*\n🟩 (\S+)", words):
+                board = replay("ultimate", moves[: number - 1])
+                (better,) = [s for s in board.legal_moves() if board.square_name(s) == found[3]]
+                assert found[1] == found[2] in boards_on_offer(board.after(moves[number - 1]))
+                assert boards_on_offer(board.after(better)) == set()
+                given += 1
+            assert bool(found) == ("gave away" in words)
+    assert given >= 4
