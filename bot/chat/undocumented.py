@@ -3,8 +3,9 @@
 tests/chat/test_undocumented.py fails if discord.py changes one.
 """
 
+import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord.http import Route
@@ -13,7 +14,17 @@ Payload = dict[str, Any]
 
 _SERVERS_PER_PAGE = 200
 
-ORIGINAL: Any = "@original"  # in place of an id: a kill just after a board is posted leaves none
+_HOST_SENDS = 80  # each minute, in place of discord.py's 110
+
+
+class _Original:
+    """Stands for a stored token's first response. Only an Interaction has methods for that."""
+
+    def __str__(self) -> str:
+        return "@original"  # as a plain string, its @ would be escaped
+
+
+ORIGINAL = cast(int, _Original())  # in place of a message's id
 
 
 def last_heard(client: discord.Client, shard: int) -> float | None:
@@ -22,6 +33,22 @@ def last_heard(client: discord.Client, shard: int) -> float | None:
     discord.py takes over a minute to notice a silent connection, which would forfeit games.
     """
     return getattr(_heart(client, shard), "_last_recv", None)
+
+
+def reserve_heartbeats(client: discord.Client, shard: int) -> bool:
+    """Take 30 sends a minute out of a connection's allowance, and tell whether they are ours yet.
+
+    Discord disconnects after 120, and discord.py may use 110 without counting any heartbeat.
+    """
+    limiter = _heart(client, shard).ws._rate_limiter
+    if (wanted := limiter.max - _HOST_SENDS) > 0:
+        # Its last send may have come as its minute ended, and then counts for another.
+        is_recent = time.time() <= limiter.window + 2 * limiter.per
+        if is_recent and limiter.remaining < wanted:
+            return False
+        limiter.max = _HOST_SENDS
+        limiter.remaining = max(limiter.remaining - wanted, 0)
+    return True
 
 
 async def send_heartbeat(client: discord.Client, shard: int) -> None:

@@ -17,6 +17,14 @@ async def test_a_heartbeat_can_be_sent_and_its_answer_is_heard(world):
     await until(lambda: undocumented.last_heard(world.bot, 0) > before)
 
 
+async def test_room_for_heartbeats_comes_out_of_what_the_host_may_send(world):
+    assert undocumented.reserve_heartbeats(world.bot, 0)
+    for _ in range(78):  # logging in took two
+        assert not world.bot.is_ws_ratelimited()
+        await world.bot.change_presence()
+    assert world.bot.is_ws_ratelimited()
+
+
 async def test_the_wait_before_reconnecting_can_be_capped(world):
     shard = world.bot.get_shard(0)
     undocumented.limit_backoff(shard, 3)

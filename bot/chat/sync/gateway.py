@@ -2,16 +2,24 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
 from ...game.clock import SECOND
 from ..clock import DiscordClock
-from ..undocumented import last_heard, send_heartbeat
+from ..undocumented import last_heard, reserve_heartbeats, send_heartbeat
 
 ANSWER_SECONDS = 3.5  # any slower, and presses could not be answered in time
-FRESH = 2 * SECOND  # how long a heartbeat's answer holds; Discord allows 120 sends a minute
+FRESH = 2 * SECOND  # how long a frame vouches for its connection: 30 heartbeats a minute at most
+
+
+class _Look(NamedTuple):
+    """What was known of a shard when it was last looked at."""
+
+    at: int
+    last_frame: float | None  # as `last_heard` gives it
+    fresh_until: int  # no heartbeat is needed before this
 
 
 class Gateway:
@@ -26,7 +34,8 @@ class Gateway:
         # a shard is missing until it first connects
         self.connected = dict.fromkeys(self.shard_ids if client.is_ready() else (), True)
         self._silent_since: dict[int, float] = {}
-        self._asked: dict[int, tuple[int, asyncio.Task[None]]] = {}
+        self._looks: dict[int, _Look] = {}
+        self._asking: dict[int, asyncio.Task[None]] = {}
 
     @property
     def shard_count(self) -> int:
@@ -56,26 +65,36 @@ class Gateway:
         return self.connected.get(shard, False) and not silent
 
     async def hears(self, shard: int) -> bool:
-        """Tell whether a shard has just answered a heartbeat, or does so now."""
-        asked, asking = self._asked.get(shard, (0, None))
-        if asking is None or (asking.done() and self._clock.elapsed() - asked >= FRESH):
-            asking = asyncio.create_task(self._ask(shard))
-            self._asked[shard] = self._clock.elapsed(), asking
-        await asking
+        """Tell whether a shard has just received a frame, or else answers a heartbeat now."""
+        asking = self._asking.get(shard)
+        if asking and not asking.done():
+            await asking
+        elif self.connected.get(shard) and (frame := self._stale_frame(shard)):
+            if not reserve_heartbeats(self._client, shard):
+                return False
+            asking = self._asking[shard] = asyncio.create_task(self._ask(shard, frame))
+            await asking
         return self.is_up(shard)
 
-    async def _ask(self, shard: int) -> None:
+    def _stale_frame(self, shard: int) -> float | None:
+        """Return a shard's `last_heard`, unless that may be trusted without a heartbeat."""
+        now, frame = self._clock.elapsed(), last_heard(self._client, shard)
+        look = self._looks.get(shard, _Look(now, frame, fresh_until=now))
+        fresh_until = look.fresh_until if frame == look.last_frame else look.at + FRESH
+        self._looks[shard] = _Look(now, frame, fresh_until)
+        return frame if now >= fresh_until else None
+
+    async def _ask(self, shard: int, last_frame: float) -> None:
         async def answer() -> None:
             await send_heartbeat(self._client, shard)
-            while last_heard(self._client, shard) == heard:
+            while last_heard(self._client, shard) == last_frame:
                 await asyncio.sleep(0.01)
 
-        if self.connected.get(shard) and (heard := last_heard(self._client, shard)):
-            try:
-                await self._clock.within(ANSWER_SECONDS, answer())
-            except TimeoutError:
-                self._silent_since[shard] = heard
-                self._on_trouble(shard)
+        try:
+            await self._clock.within(ANSWER_SECONDS, answer())
+        except TimeoutError:
+            self._silent_since[shard] = last_frame
+            self._on_trouble(shard)
 
     async def _on_connect(self, shard: int | None = None, connected: bool = True) -> None:
         shard = self.shard_ids[0] if shard is None else shard
