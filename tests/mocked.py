@@ -123,6 +123,8 @@ class Chat(Members):
 
         async def defer(ephemeral=False, thinking=False):
             done.append(True)
+            if thinking:
+                interaction.response.type = discord.InteractionResponseType.deferred_channel_message
             return await send(ephemeral=ephemeral, first=True) if thinking else None
 
         kinds = discord.InteractionType

@@ -21,7 +21,7 @@ CATCH_UP, RESCUE = 30, 60  # seconds
 OVER = 1000  # the progress of a game that has ended
 
 Span = tuple[float, float]
-UNPLAYED = "The rematch was not played."
+UNPLAYED = "was not played."  # a rematch, or the next game against the computer
 
 
 class View(NamedTuple):

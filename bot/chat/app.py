@@ -93,12 +93,14 @@ class App:
         self.editor = editor = Editor(bot, clock, pictures)
         self.sender = sender = Sender(db, self.emoji)
         announce = partial(extensions.announce, bot.dispatch)
-        self.boards = BoardUpdater(db, clock, receipts, editor, sender, searches, tasks, announce)
-        self.pings = pings = Pings(bot, db)
-        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, pings, tasks)
+        pings = Pings(bot, db)
+        self.boards = BoardUpdater(
+            db, clock, receipts, editor, sender, searches, pings, tasks, announce
+        )
+        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, tasks)
         admission = Admission(clock, troubles.note)
         self.intake = Intake(db, clock, admission, self.checks, tasks, pictures, self.names)
-        self.challenger = Challenger(self.boards, self.checks, self.clocks)
+        self.challenger = Challenger(self.boards, pings, self.checks, self.clocks)
         self.arranger = Arranger(bot, clock, self.boards, pictures, self.clocks)
 
     def _register(self, stack: AsyncExitStack) -> None:
@@ -115,9 +117,7 @@ class App:
         settings = SettingsCommands(intake, db, self.clocks)
         buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
         buttons |= Reviews(db, self.searches, self.sender).buttons
-        presses = Presses(
-            intake, self.checks, db, boards, self.pings, self.sender, self.clocks, buttons
-        )
+        presses = Presses(intake, self.checks, db, boards, self.sender, self.clocks, buttons)
 
         ours: list[Command] = [
             *challenges.commands(self.names),

@@ -1,5 +1,6 @@
 """Checks what a host passes to the cog. Each error is a ValueError that names the argument."""
 
+import re
 from collections.abc import Collection
 
 import discord
@@ -7,6 +8,8 @@ import discord
 Who = discord.abc.Snowflake | int
 
 LONGEST_NOTE = 100
+
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 def check_one_of(**given: tuple[str | None, Collection[str]]) -> None:
@@ -41,6 +44,6 @@ def note(text: str | None) -> str | None:
         return None
     if not isinstance(text, str) or len(text) > LONGEST_NOTE or len(text.strip().splitlines()) > 1:
         raise ValueError(f"note must be one line of up to {LONGEST_NOTE} characters")
-    if "\0" in text:
-        raise ValueError("note must not hold a NUL")
+    if _UNSTORABLE.search(text):
+        raise ValueError("note must not hold a NUL, or half of a surrogate pair")
     return text.strip() or None

@@ -93,7 +93,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         *,
         mode: str | None = None,
         pace: str | None = None,
-        first: str = "me",
+        first: str | None = None,
         level: str | None = None,
         note: str | None = None,
         rematch: bool = True,
@@ -107,12 +107,10 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         with self._refusing(interaction.locale.value):
             async with self._app.intake.reply_to(interaction) as reply:
                 options, terms = (
-                    start.Options(mode, pace, level),
+                    start.Options(mode, pace, level, first),
                     terms._replace(hosted=reply.is_host_s),
                 )
-                return info(
-                    await self._app.challenger.challenge(reply, rival, first, options, terms)
-                )
+                return info(await self._app.challenger.challenge(reply, rival, options, terms))
 
     async def start_game(
         self,
@@ -181,9 +179,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
     async def forget(self, user_id: int) -> None:
         """Resign a member's open games and erase their data, as /ttt forget does."""
         with self._refusing():
-            await self._app.members.erase(
-                arguments.snowflake("user_id", user_id).id, self._app.clock.now()
-            )
+            await self._app.members.erase(arguments.snowflake("user_id", user_id).id)
 
     def seat_check(self, check: Check) -> Check:
         """Have `check(interaction, game)` run before a member takes a seat. A decorator too."""

@@ -15,6 +15,11 @@ REMINDER = 2 * HOUR  # before the deadline, at a pace that always pings
 RETRY = 25 * SECOND  # an edit that has not landed by then is taken never to land
 
 
+def end_of_day(time: int) -> int:
+    """Return the first midnight after a time, by UTC."""
+    return time - time % DAY + DAY
+
+
 class Pace(NamedTuple):
     """A choice of clocks. Where one is None, the server's holds."""
 

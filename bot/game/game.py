@@ -54,6 +54,7 @@ class Game(NamedTuple):
     moves: tuple[int, ...] = ()
     chosen: int | None = None  # a small board that is picked, with no square yet
     ending: Ending | None = None
+    ping_id: int | None = None  # the message that last pinged its players
 
     @property
     def board(self) -> Board:
@@ -143,6 +144,10 @@ class Game(NamedTuple):
     def with_series(self, **changes: Any) -> "Game":
         """Return the game with these fields of its series changed."""
         return self._replace(series=self.series._replace(**changes))
+
+    def without_offer(self) -> "Game":
+        """Return a finished game with no rematch on offer."""
+        return self.with_series(offer=0, offer_mode=None).with_clock(deadline=None)
 
     def begun(self, now: int) -> "Game":
         """Start a new game, by today's rules."""

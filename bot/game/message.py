@@ -8,13 +8,22 @@ TOKEN_LIFE = 14 * MINUTE  # Discord allows 15, and an expired token counts towar
 
 
 class Token(NamedTuple):
-    """An interaction's token, which can edit the message that answered it."""
+    """An interaction's token, which can edit its first response and its follow-ups."""
 
     secret: str
     expires: int
+    follow_up: bool = False  # the board is one of those, and not the first response
 
     def __repr__(self) -> str:
         return "<token>"
+
+
+class Posted(NamedTuple):
+    """A message that has just been sent, and the token that can edit it."""
+
+    id: int
+    token: Token | None = None
+    private: bool = False
 
 
 class Message(NamedTuple):
@@ -33,6 +42,7 @@ class Message(NamedTuple):
     shown_version: int = 0
     out_of_reach: bool = False  # Discord will not let the board be shown
     due_at: int | None = None  # when the loop next looks at the game
+    in_thread: bool = False
 
     def has_left(self, message_id: int) -> bool:
         """Tell whether the board has moved on from this message."""

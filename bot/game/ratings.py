@@ -64,6 +64,12 @@ def month_of(time: int) -> int:
     return 12 * date.year + date.month - 1
 
 
+def end_of_month(month: int) -> int:
+    """Return the time at which a month ends, given its number from `month_of`."""
+    year, next_month = divmod(month + 1, 12)
+    return int(datetime(year, next_month + 1, 1, tzinfo=UTC).timestamp()) * SECOND
+
+
 def rate(x: Record, o: Record, winner: int, allowances: tuple[float, float] = (inf, inf)) -> float:
     """Move both ratings after a game, but by no more than the one who gains is allowed.
 

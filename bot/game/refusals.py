@@ -40,6 +40,7 @@ class Why(Enum):
     OWN_CHALLENGE = N_("That button is for your opponent.\nChallenge them again with /tictactoe.")
     NOT_IN_SERVER = N_("{member} is not in this server, so could not answer.")
     CANNOT_SEE = N_("{member} can't see this channel. Challenge them in one that they can.")
+    TIMED_OUT = N_("{member} is timed out in this server. You can challenge them {when}.")
     OTHER_BOT = N_("Other bots can't play. Pick a member, or me to play the computer.")
     LEVEL_WITH_MEMBER = N_(
         "The level option is only for games against the computer. "
@@ -78,6 +79,8 @@ class Why(Enum):
     # Translators: Here and below, name the permission as Discord does in your language.
     NOT_A_MODERATOR = N_("You need the Timeout Members permission to do this.")
     SERVERS_ONLY = N_("This works only in a server that has added me.")
+    IS_A_BOT = N_("{member} is a bot. Pick a person.")
+    NO_OPEN_GAMES = N_("{member} has no open game here, so nothing was changed.")
     NOT_BANNED = N_("{member} is not banned here, so nothing was changed.")
     NO_STANDINGS = N_("{member} has no ratings or stats here, so nothing was changed.")
     NOT_A_MANAGER = N_("You need the Manage Server permission to do this.")

@@ -62,8 +62,8 @@ def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
 
 def handed_over(game: Game, next_id: int) -> Game:
     """Return a game whose message now belongs to another."""
-    game = game.with_series(offer=0, offer_mode=None, next_id=next_id)
-    game = game._replace(version=game.version + 1).with_clock(deadline=None)
+    game = game.without_offer().with_series(next_id=next_id)
+    game = game._replace(version=game.version + 1, ping_id=None)
     return game.with_message(token=None, shown_version=game.version, due_at=game.discard_at)
 
 

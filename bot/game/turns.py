@@ -46,7 +46,7 @@ def resign(game: Game, member: int, now: int, seen: int | None = None) -> Game:
 def run_out(game: Game, now: int) -> Game:
     """Act on a deadline that has passed."""
     if game.ending:
-        return game.with_series(offer=0, offer_mode=None).with_clock(deadline=None)
+        return game.without_offer()
     if game.forfeits and not game.board.can_win(other(game.turn)):
         return game.ended(Reason.TIE, now)
     if game.forfeits:

@@ -25,7 +25,7 @@ class Names:
                 raise ValueError(
                     f"names has {ours!r}, which is none of {', '.join([*_SLASH, MENU])}"
                 )
-            form = r".{1,32}" if ours == MENU else r"[-\w]{1,32}"
+            form = r"[^\n\ud800-\udfff]{1,32}" if ours == MENU else r"[-\w]{1,32}"
             fits = isinstance(theirs, str) and re.fullmatch(form, theirs)
             if theirs is not None and not (fits and (ours == MENU or theirs == theirs.lower())):
                 raise ValueError(f"names has {theirs!r}, which Discord won't take for {ours}")

@@ -43,6 +43,12 @@ class Sheet:
         """Draw an X or an O."""
         self._image.paste(colour or INK[player], (left, top), _mark(player, size))
 
+    def dash(self, left: int, top: int, size: int, colour: str) -> None:
+        """Draw a level bar across a square, as heavy as an X or an O."""
+        inset, thickness = size // 6, size // 8
+        upper = top + (size - thickness) // 2
+        self._image.paste(colour, (left + inset, upper, left + size - inset, upper + thickness))
+
     def outline(self, left: int, top: int, size: int, player: int, colour: str) -> None:
         """Draw only the edge of an X or an O."""
         self._image.paste(colour, (left, top), _outline(player, size))

@@ -41,7 +41,9 @@ def _marked(board: Ultimate, live: Collection[int]) -> Sheet:
         elif small in live and len(live) == 1:
             sheet.label(*place, grid_name(square % 9), 30, TEXT)
     for small, owner in enumerate(board.owners):
-        if owner and owner != DRAWN:
+        if owner == DRAWN:
+            sheet.dash(*corner(9 * small), SMALL, TEXT)
+        elif owner:
             sheet.mark(*corner(9 * small), SMALL, owner)
     return sheet
 

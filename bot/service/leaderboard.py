@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..game.preferences import DEFAULT_MODE
-from ..game.ratings import RANKED_AFTER, month_of
+from ..game.ratings import RANKED_AFTER, end_of_month, month_of
 from ..store import preferences, standings
 from ..store.leaderboards import AllTime, Entry, Month
 from ..store.rows import Transaction
@@ -33,6 +33,7 @@ class Leaderboard(NamedTuple):
     own: tuple[int, Entry] | None
     games_needed: int  # rated ones, before the caller is listed
     language: str | None  # the server's setting
+    ends_at: int | None = None  # of a month
 
 
 def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard:
@@ -53,4 +54,7 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
         (record,) = standings.records_for(tx, [caller], guild_id, mode)
         needed = RANKED_AFTER - record.rated if period == "all" else 1
     more = len(entries) > size
-    return Leaderboard(mode, period, page, leaders, more, caller, own, needed, chosen.language)
+    ends_at = None if period == "all" else end_of_month(month)
+    return Leaderboard(
+        mode, period, page, leaders, more, caller, own, needed, chosen.language, ends_at
+    )

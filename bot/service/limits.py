@@ -41,9 +41,11 @@ def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -
 
 def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int = 0) -> None:
     """Refuse if either of the two may not play in this server."""
-    for each, why in ((member, Why.BANNED), (opponent, Why.OPPONENT_BANNED)):
-        if guild_id and each > 0 and preferences.is_banned(tx, guild_id, each):
-            raise Refused(why, member=each)
+    banned = preferences.banned_among(tx, guild_id, (member, opponent))
+    if member in banned:
+        raise Refused(Why.BANNED, member=member)
+    if opponent in banned:
+        raise Refused(Why.OPPONENT_BANNED, member=opponent)
 
 
 def open_games(tx: Transaction, member: int) -> list[Game]:
@@ -88,9 +90,9 @@ def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) ->
 
 
 def count_unplayed(tx: Transaction, game: Game, reason: Reason, now: int) -> None:
-    """Make the challenger wait before pinging the same person again, or too many others."""
+    """Count a challenge that nobody accepted, so that its author can't keep pinging people."""
     member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
-    if opponent <= 0 or game.is_rematch or not is_visible(game, now):
+    if opponent <= 0 or game.accepted or not is_visible(game, now):
         return
     locks.members(tx, member)
     window = counters.get(tx, f"unplayed {member}", now).expires or now + UNPLAYED_WINDOW

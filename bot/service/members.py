@@ -8,7 +8,7 @@ from ..game.ratings import Record
 from ..store import games, locks, preferences, standings
 from ..store import puzzles as progress
 from ..store.rows import Transaction
-from . import puzzles
+from . import moderation, puzzles
 from .results import Change, store_change
 
 RECENT_GAMES = 5
@@ -36,11 +36,15 @@ def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) ->
 
 
 def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
-    """Return a member's open games, those that wait for them first, and their recent ones."""
-    playing = games.open_of(tx, member)
-    # a flood of challenges must not push the games under way off the list
-    playing.sort(key=lambda game: (not game.accepted, game.seats.of(game.turn) != member, game.id))
-    return playing, games.recent_of(tx, member, RECENT_GAMES)
+    """Return a member's open games and offers of a rematch, and their recent games."""
+
+    def order(game: Game) -> tuple[bool, bool, int]:
+        # a flood of challenges must not push the games under way off the list
+        is_under_way = game.accepted and not game.ending
+        return not is_under_way, game.seats.of(game.turn) != member, game.id
+
+    playing = games.open_of(tx, member) + games.offers_of(tx, member)
+    return sorted(playing, key=order), games.recent_of(tx, member, RECENT_GAMES)
 
 
 def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
@@ -50,19 +54,19 @@ def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
     return not preferences.opted_out(tx, member)
 
 
-def leave_game(tx: Transaction, game_id: int, member: int, now: int) -> Change | None:
-    """Resign a game or, if it is not yet under way, decline it."""
-    if (game := games.lock(tx, game_id)) is None or game.ending:
-        return None
+def leave_game(tx: Transaction, game: Game, now: int, member: int) -> Change | None:
+    """Resign a game, decline one that is not yet under way, or end its offer of a rematch."""
+    if game.ending:
+        return moderation.withdraw_offer(tx, game, now)
     left = (turns.resign if game.is_binding else challenge.decline)(game, member, now)
-    return store_change(tx, game, left, now, wait=0)
+    return store_change(tx, game, left, now, actor=member)
 
 
 def forget(tx: Transaction, member: int) -> list[int]:
     """Erase a member's data, or else return the ids of the games that they have to leave first."""
     games.lock_all_of(tx, member)
     locks.members(tx, member)
-    if playing := games.open_of(tx, member):
+    if playing := games.open_of(tx, member) + games.offers_of(tx, member):
         return [game.id for game in playing]
     games.anonymise(tx, member)
     standings.erase_member(tx, member)

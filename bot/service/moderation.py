@@ -1,6 +1,7 @@
 """What a server's moderators can do about one member."""
 
-from ..game.clock import RETRY
+from typing import NamedTuple
+
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
@@ -9,27 +10,36 @@ from ..store.rows import Transaction
 from .results import Change, store_change
 
 
-def games_to_end(tx: Transaction, guild_id: int, member: int, caller: int) -> list[int]:
-    """Return the ids of a member's open games here. Nobody gets out of a game of their own."""
-    theirs = games.open_of(tx, member)
-    return [g.id for g in theirs if g.message.guild_id == guild_id and not g.seats.has(caller)]
+class OpenGames(NamedTuple):
+    """A member's open games in one server, as a moderator finds them."""
+
+    to_end: list[Game]
+    own: list[Game]  # the moderator plays in these, and must not get out of them
 
 
-def cancel(
-    tx: Transaction, game: Game, now: int, by: Remark = Remark.HOST, wait: int = RETRY
-) -> Change | None:
+def open_games(tx: Transaction, guild_id: int, member: int, moderator: int) -> OpenGames:
+    """Return a member's open games in a server."""
+    here = [game for game in games.open_of(tx, member) if game.message.guild_id == guild_id]
+    return OpenGames(
+        to_end=[game for game in here if not game.seats.has(moderator)],
+        own=[game for game in here if game.seats.has(moderator)],
+    )
+
+
+def offers(tx: Transaction, guild_id: int, member: int) -> list[Game]:
+    """Return a member's finished games in a server that have a rematch on offer."""
+    return [game for game in games.offers_of(tx, member) if game.message.guild_id == guild_id]
+
+
+def cancel(tx: Transaction, game: Game, now: int, by: Remark = Remark.HOST) -> Change | None:
     """End a game with no result, if it is still open."""
     void = game.ended(Reason.VOID, now, remark=by)
-    return None if game.ending else store_change(tx, game, void, now, wait)
+    return None if game.ending else store_change(tx, game, void, now)
 
 
-def end_game(tx: Transaction, game_id: int, now: int) -> Change | None:
-    """The same, by its id and by a moderator, for the loop to show."""
-    return (
-        cancel(tx, game, now, Remark.MODERATOR, wait=0)
-        if (game := games.lock(tx, game_id))
-        else None
-    )
+def withdraw_offer(tx: Transaction, game: Game, now: int) -> Change | None:
+    """Take back a game's offer of a rematch, if that still stands."""
+    return store_change(tx, game, game.without_offer(), now) if game.series.offer else None
 
 
 def check_standings(tx: Transaction, guild_id: int, member: int) -> None:
@@ -44,9 +54,9 @@ def remove(tx: Transaction, guild_id: int, member: int) -> None:
     standings.erase_member(tx, member, guild_id=guild_id)
 
 
-def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> None:
-    """Keep a member from playing here, or let them. A game that they are joining goes first."""
-    locks.members(tx, member)
-    if not (banned or preferences.is_banned(tx, guild_id, member)):
-        raise Refused(Why.NOT_BANNED, member=member)
+def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> bool:
+    """Keep a member from playing here, or let them. Tell whether that changed anything."""
+    locks.members(tx, member)  # a game that they are joining goes first
+    was_banned = preferences.is_banned(tx, guild_id, member)
     preferences.set_banned(tx, guild_id, member, banned)
+    return banned != was_banned

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
+from ..core.board import other
 from ..game import challenge, rematch, turns
-from ..game.clock import DAY, MINUTE
+from ..game.clock import MINUTE
 from ..game.game import Game
 from ..game.preferences import DEFAULT_LEVEL, Clocks, Preferences
 from ..game.refusals import Refused, Why
 from ..game.seats import COMPUTER
-from ..store import counters, games, locks, preferences
+from ..store import games, locks, preferences
 from ..store.rows import Transaction
 from . import limits, start, sync
 from .results import Change, store_change
 
-SLOW_MOVE = MINUTE  # after a wait this long, the other player is pinged
 QUESTION_LIFE = 10 * MINUTE  # the token that came with the question is good for a little longer
 
 
@@ -25,6 +25,7 @@ class Press(NamedTuple):
     message_id: int
     channel_id: int
     may_attach: bool
+    in_thread: bool
     action: str
     square: int | None = None  # for a pick, the small board
     stamp: int | None = None  # how many moves the board showed
@@ -44,20 +45,19 @@ def press(
     if game.id != before.id:
         limits.check_channel(tx, game, preferences.of_server(tx, game.message.guild_id), now)
         games.save(tx, rematch.handed_over(before, game.id))
-    change = store_change(tx, before, game, now)
-    ping = _ping(tx, before, game, press.member, now)
-    return change._replace(ping=ping, others=change.others + ended)
+    change = store_change(tx, before, game, now, actor=press.member)
+    return change._replace(others=change.others + ended)
 
 
 def join(tx: Transaction, before: Game, now: int, member: int, checked: bool) -> Change | None:
-    """Accept a challenge by a command, unless it is no longer there to accept."""
+    """Accept a challenge by a command, if it is still there. The command's answer is the ping."""
     if not challenge.can_join(before, member):
         return None
     game = challenge.accept(before, member, now)
     ended = _admit(tx, game, [member], now)
     if not checked:
         raise start.SeatWanted(before)
-    return store_change(tx, before, game, now)._replace(others=ended)
+    return store_change(tx, before, game, now)._replace(pings=(), others=ended)
 
 
 def ask_to_resign(tx: Transaction, before: Game, now: int, press: Press) -> Change:
@@ -72,7 +72,7 @@ def resign(tx: Transaction, game: Game, now: int, press: Press, asked_at: int) -
     resigned = turns.resign(game, press.member, now, press.stamp)
     if now - asked_at > QUESTION_LIFE:
         raise Refused(Why.QUESTION_LAPSED)
-    return store_change(tx, game, resigned, now)
+    return store_change(tx, game, resigned, now, actor=press.member)
 
 
 def computer_move(
@@ -116,8 +116,11 @@ def _pressed(game: Game, press: Press) -> Game:
     if press.channel_id != message.channel_id or not known:
         raise Refused(Why.ELSEWHERE, boards=[message])
     if game.series.next_id:
-        raise Refused(Why.REMATCH_BEGUN if game.is_binding else Why.GAME_OVER)
-    return game.with_message(id=message.id or press.message_id, may_attach=press.may_attach)
+        was_between_people = game.is_binding and not game.seats.level
+        raise Refused(Why.REMATCH_BEGUN if was_between_people else Why.GAME_OVER)
+    return game.with_message(
+        id=message.id or press.message_id, may_attach=press.may_attach, in_thread=press.in_thread
+    )
 
 
 def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) -> Game:
@@ -127,6 +130,9 @@ def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) 
             return challenge.accept(game, member, now)
         case "move" if press.square is not None:
             return turns.play(game, member, press.square, now, press.stamp)
+        case "pick" if challenge.can_join(game, member):
+            accepted = challenge.accept(game, member, now)
+            return turns.choose(accepted, member, press.square, press.stamp)
         case "pick" | "back":
             return turns.choose(game, member, press.square, press.stamp)
         case "decline" | "cancel":
@@ -151,23 +157,11 @@ def _joining(old: Game, new: Game, member: int) -> list[int]:
 
 
 def _admit(tx: Transaction, game: Game, joining: list[int], now: int) -> tuple[Change, ...]:
-    """See that these members may play here, and have room for another game."""
-    locks.members(tx, *joining)
-    limits.check_not_banned(tx, game.message.guild_id, *joining)
+    """See that both players may play here, and that those `joining` have room for another game."""
+    locks.members(tx, *game.seats.members)
+    opponent = game.seats.of(other(game.seats.player_of(joining[0])))
+    limits.check_not_banned(tx, game.message.guild_id, joining[0], opponent)
     idle = [
         limits.check_room(limits.open_games(tx, each), each, each != joining[0]) for each in joining
     ]
     return () if game.series.offer else start.end_idle(tx, idle, now)
-
-
-def _ping(tx: Transaction, old: Game, new: Game, member: int, now: int) -> int | None:
-    """Return the other player, if `member` has just done something that they would wait for."""
-    if now - old.clock.moved_at <= SLOW_MOVE and not new.clock.pings_always:
-        return None
-    if (opponent := next((each for each in new.seats.members if each != member), None)) is None:
-        return None
-    if new.series.offer:  # an old board must not be a way to ping somebody again and again
-        first = counters.add(tx, f"offers {new.id}", now, expires=now + DAY) == 1
-        return opponent if first and not preferences.opted_out(tx, opponent) else None
-    advanced = (new.id, new.moves, new.accepted) != (old.id, old.moves, old.accepted)
-    return opponent if advanced else None

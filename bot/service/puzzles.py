@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.puzzle import Puzzle, Verdict, of_day
-from ..game.clock import DAY
+from ..game.clock import DAY, HOUR
 from ..game.preferences import Preferences
 from ..game.refusals import Refused, Why
 from ..store import counters, locks, preferences
@@ -52,11 +52,11 @@ def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Sol
 
 
 def record(
-    tx: Transaction, seen: Solver, square: int, verdict: Verdict, misses: int, now: int
+    tx: Transaction, seen: Solver, square: int, verdict: Verdict, button: str, now: int
 ) -> Solver:
     """Store a move that was judged in `seen`, unless another has come first.
 
-    `misses` is the count on the screen that was pressed, so that a double tap is one try.
+    `button` names the button and the message that it was on, so that a double tap is one try.
     """
     member = seen.progress.user_id
     locks.members(tx, member)
@@ -64,7 +64,8 @@ def record(
     if progress.moves != seen.progress.moves:
         raise Refused(Why.BOARD_CHANGED)
     if not verdict.right:
-        progress = progress._replace(misses=max(progress.misses, misses + 1))
+        if counters.add(tx, f"tried {button}", now, expires=now + HOUR) == 1:
+            progress = progress._replace(misses=progress.misses + 1)
     elif verdict.answer is None:
         progress = progress._replace(moves=(*progress.moves, square), solved=True)
     else:
@@ -79,6 +80,15 @@ def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> So
     if not solver.progress.solved:
         raise Refused(Why.NOT_SOLVED)
     locks.members(tx, member)
-    if counters.add(tx, f"shared {member} {guild_id} {day}", now, expires=now + 2 * DAY) > 1:
+    if counters.add(tx, _shared(member, guild_id, day), now, expires=now + 2 * DAY) > 1:
         raise Refused(Why.ALREADY_SHARED)
     return solver
+
+
+def unshare(tx: Transaction, member: int, guild_id: int, day: int) -> None:
+    """Let a member share again, as their result was not posted."""
+    counters.delete(tx, _shared(member, guild_id, day))
+
+
+def _shared(member: int, guild_id: int, day: int) -> str:
+    return f"shared {member} {guild_id} {day}"

@@ -1,9 +1,9 @@
-"""/ttt board: bringing a game down to a new message."""
+"""Moving a game to a new message: for /ttt board, or because its own can't be shown."""
 
 from ..game import turns
 from ..game.clock import MINUTE
 from ..game.game import Game
-from ..game.message import Token
+from ..game.message import Posted
 from ..game.refusals import Refused, Why
 from ..store import counters, games
 from ..store.rows import Transaction
@@ -20,19 +20,42 @@ def candidates(tx: Transaction, member: int, channel_id: int) -> list[Game]:
     return sorted(here, key=lambda game: game.id, reverse=True)
 
 
-def claim(tx: Transaction, game_id: int, member: int, now: int) -> Game:
-    """Return a game that `member` may repost now, and start the wait before the next time."""
-    if (game := games.lock(tx, game_id)) is None or game.ending:
+def movable(tx: Transaction, game_id: int, member: int, now: int) -> Game:
+    """Return a game, and refuse if `member` may not move it now."""
+    if (game := games.get(tx, game_id)) is None:
         raise Refused(Why.GAME_OVER)
-    game.seats.player_of(member)
-    if (last := counters.get(tx, f"moved {game.id}", now)).total:
-        raise Refused(Why.MOVED_LATELY, when=last.expires, boards=[game.message])
-    counters.add(tx, f"moved {game.id}", now, expires=now + COOLDOWN)
+    _check_movable(tx, game, member, now)
     return game
 
 
-def move(tx: Transaction, game: Game, now: int, message_id: int, token: Token) -> Change:
-    """Hand a game to the new message that is the response to `token`."""
+def bring_down(
+    tx: Transaction, game: Game, now: int, member: int, to: Posted, board_was_lost: bool
+) -> Change:
+    """Move a game to a new message, for one of its players.
+
+    The player to move is warned again, and so has more time, only if the board was taken from them.
+    """
+    _check_movable(tx, game, member, now)
+    counters.add(tx, f"moved {game.id}", now, expires=now + COOLDOWN)
+    by_opponent = member != game.seats.of(game.turn) and now < (game.clock.deadline or 0)
+    moved = _moved(game, to)
+    if by_opponent or board_was_lost:
+        moved = moved.with_clock(warned=False)
+    return store_change(tx, game, moved, now)
+
+
+def rescue(tx: Transaction, game: Game, now: int, to: Posted) -> Change:
+    """Move a game whose board could not be edited to a message that can be."""
     turns.check_open(game)
-    moved = game.with_message(id=message_id, earlier_id=message_id - 1, token=token)
-    return store_change(tx, game, moved.with_clock(warned=False), now)
+    return store_change(tx, game, _moved(game, to), now)
+
+
+def _check_movable(tx: Transaction, game: Game, member: int, now: int) -> None:
+    turns.check_open(game)
+    game.seats.player_of(member)
+    if (last := counters.get(tx, f"moved {game.id}", now)).total:
+        raise Refused(Why.MOVED_LATELY, when=last.expires, boards=[game.message])
+
+
+def _moved(game: Game, to: Posted) -> Game:
+    return game.with_message(id=to.id, earlier_id=to.id - 1, token=to.token)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ..core.levels import has_beaten
 from ..game import rematch
-from ..game.clock import DAY, RETRY
+from ..game.clock import RETRY, end_of_day
 from ..game.ending import Ending, Reason, Remark
 from ..game.game import Game
 from ..game.preferences import Preferences
 from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, month_of, rate
 from ..store import counters, games, locks, preferences, standings
 from ..store.rows import Transaction
-from . import limits, servers
+from . import limits, pings, servers
 
 
 class Change(NamedTuple):
@@ -21,7 +21,8 @@ class Change(NamedTuple):
     before: Game | None  # what its message held
     game: Game
     preferences: Preferences
-    ping: int | None = None  # a player who has probably looked away
+    pings: tuple[int, ...] = ()  # the players who have probably looked away
+    outdated_ping: int | None = None  # the id of a message to delete
     others: tuple["Change", ...] = ()  # games that ended, and gave this one their place
 
     @property
@@ -36,26 +37,37 @@ class Change(NamedTuple):
 
 
 def store_change(
-    tx: Transaction, before: Game | None, game: Game, now: int, wait: int = RETRY
+    tx: Transaction, before: Game | None, game: Game, now: int, actor: int = 0
 ) -> Change:
-    """Store a change, which the loop will show after `wait` unless it hears that somebody has.
+    """Store a change, which the loop will show after RETRY unless it hears that somebody has.
 
     Every ending passes here, in the transaction that made it, so it counts exactly once.
+    `actor` is the player who made the change, if one did.
     """
     change = Change(before, game, preferences.of_server(tx, game.message.guild_id))
     if change.ended and game.ending and game.has_result:
         game = game._replace(ending=_count(tx, game, game.ending, now))
     elif change.ended and game.ending and game.ending.reason is not Reason.VOID:
         limits.count_unplayed(tx, game, game.ending.reason, now)
+    if before:
+        change = change._replace(
+            pings=pings.recipients(tx, before, game, actor, now),
+            outdated_ping=pings.outdated(before, game),
+        )
+    if change.outdated_ping:
+        game = game._replace(ping_id=None)
     if before and change.ended and (previous := _previous(tx, game)):
         games.save(tx, rematch.handed_over(game, previous.id))
         held = previous._replace(message=before.message, version=before.version)
         back = held._replace(message=game.message).with_series(next_id=None, called_off=True)
-        return store_change(tx, held, back, now, wait)._replace(others=(change,))
+        return store_change(tx, held, back, now)._replace(others=(change,))
+    guild_id = game.message.guild_id
+    if rematch.is_possible(game) and preferences.banned_among(tx, guild_id, game.seats.members):
+        game = game._replace(terms=game.terms._replace(rematch=False))
     if before and before.is_behind and game.clock.deadline:  # a turn starts when it is shown
         game = game.with_clock(deadline=now + game.turn_length, warned=False)
     game = game._replace(version=game.version + 1).with_message(
-        out_of_reach=False, due_at=now + wait
+        out_of_reach=False, due_at=now + RETRY
     )
     (games.insert if change.began else games.save)(tx, game)
     return change._replace(game=game)
@@ -95,8 +107,7 @@ def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
 
 def _games_today(tx: Transaction, season: str, game: Game, now: int) -> int:
     low, high = sorted(game.seats.members)
-    midnight = now - now % DAY + DAY
-    return counters.add(tx, f"rated {season} {low} {high}", now, expires=midnight)
+    return counters.add(tx, f"rated {season} {low} {high}", now, expires=end_of_day(now))
 
 
 def _rate(tx: Transaction, season: str, ending: Ending, x: Record, o: Record, now: int) -> Ending:

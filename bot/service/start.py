@@ -9,7 +9,7 @@ from ..game.ending import Reason, Remark
 from ..game.game import Game, Terms
 from ..game.message import Message
 from ..game.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks, Preferences
-from ..game.seats import COMPUTER, Seats
+from ..game.seats import COMPUTER, OPEN, Seats
 from ..store import games, locks, preferences
 from ..store.rows import Transaction
 from . import limits
@@ -17,11 +17,12 @@ from .results import Change, store_change
 
 
 class Options(NamedTuple):
-    """What kind of game is wanted. None is the server's default."""
+    """What kind of game is wanted. None matches any that is waiting, or else is the default."""
 
     mode: str | None = None
     pace: str | None = None
     level: str | None = None
+    first: str | None = None
 
 
 class Challenge(NamedTuple):
@@ -56,8 +57,8 @@ def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, check
         raise Repeated
     chosen = preferences.of_server(tx, asked.message.guild_id)
     game, theirs = _new(asked, chosen, clocks, now), limits.open_games(tx, asked.member)
-    if waiting := _matching(tx, asked, game, now):
-        raise AlreadyAsked(min(waiting))
+    if waiting := _waiting_for(tx, asked, now):
+        raise AlreadyAsked(waiting.id)
     ended = end_idle(tx, [limits.check_room(theirs, asked.member)], now)
     limits.check_challenge(tx, game, theirs, now)
     limits.check_channel(tx, game, chosen, now)
@@ -80,30 +81,43 @@ def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Ch
     """End the games against the computer that have to give up their places."""
     locked = (games.lock(tx, game.id, wait=False) for game in idle if game)
     return tuple(
-        store_change(tx, game, game.ended(Reason.VOID, now, remark=Remark.MADE_ROOM), now, wait=0)
+        store_change(tx, game, game.ended(Reason.VOID, now, remark=Remark.MADE_ROOM), now)
         for game in locked
         if game and not game.ending
     )
 
 
-def _matching(tx: Transaction, asked: Challenge, game: Game, now: int) -> list[int]:
-    """Return the ids of the challenges that `game` would answer. A host's terms match nothing."""
+def _waiting_for(tx: Transaction, asked: Challenge, now: int) -> Game | None:
+    """Return the oldest challenge that a request would accept, and one to its member before any."""
     if asked.opponent == COMPUTER or asked.terms != Terms():
-        return []
-
-    def kind(each: Game) -> tuple[object, ...]:
-        return each.message.channel_id, each.mode, each.clock.pace, each.terms
-
-    return [
-        each.id
-        for each in games.open_of(tx, asked.opponent)
-        if can_join(each, asked.member) and kind(each) == kind(game)
-        if limits.is_visible(each, now) and not each.message.out_of_reach
+        return None
+    candidates = games.open_of(tx, asked.opponent)
+    if asked.opponent == OPEN:
+        candidates += games.open_of(tx, asked.member)
+    matching = [
+        game
+        for game in candidates
+        if can_join(game, asked.member) and _is_as_asked(game, asked)
+        if limits.is_visible(game, now) and not game.message.out_of_reach
     ]
+    return min(matching, key=lambda game: (game.seats.has(OPEN), game.id), default=None)
+
+
+def _is_as_asked(game: Game, asked: Challenge) -> bool:
+    """Tell whether a challenge fits every option that was given. A host's game fits none."""
+    options = asked.options
+    first = "me" if game.seats.invited == 1 else "opponent"
+    return (
+        game.message.channel_id == asked.message.channel_id
+        and game.terms == Terms()
+        and options.mode in (None, game.mode)
+        and options.pace in (None, game.clock.pace or "normal")
+        and options.first in (None, "random", first)
+    )
 
 
 def _new(asked: Challenge, chosen: Preferences, clocks: Clocks, now: int) -> Game:
-    message, member, opponent, moves_first, (mode, pace, level), terms = asked
+    message, member, opponent, moves_first, (mode, pace, level, _), terms = asked
     level = level or chosen.level or DEFAULT_LEVEL if opponent == COMPUTER else ""
     seats = Seats(member, opponent, 1, level) if moves_first else Seats(opponent, member, 2, level)
     clock, mode = chosen.clock(clocks).at_pace(None if level else pace), mode or chosen.mode

@@ -11,7 +11,7 @@ from ..game.clock import DAY, GRACE, MINUTE, REMINDER, RETRY, SECOND, WARNING, T
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..store import counters, games, schedule
+from ..store import counters, games, preferences, schedule
 from ..store.rows import Transaction
 from ..store.schedule import Due, Shards
 from .results import Change, store_change
@@ -23,7 +23,7 @@ Action = Callable[[Transaction, Game, int], Change | None]
 
 
 class Unchecked(Exception):
-    """A player is about to lose on time, once the caller has checked that all is well."""
+    """A game is about to end, once the caller has found out whether its board can be played."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -49,9 +49,12 @@ def poll(
 
 
 def step(
-    tx: Transaction, game: Game, now: int, trouble: Trouble, checked: bool = False
+    tx: Transaction, game: Game, now: int, trouble: Trouble, playable: bool | None = None
 ) -> Change | None:
-    """Do the first thing that a game is due, and return it if the board has to change."""
+    """Do the first thing that a game is due, and return it if there is anything to show or say.
+
+    `playable` is what the caller found out after Unchecked.
+    """
     clock, message = game.clock, game.message
     if message.due_at is None or message.due_at > now:
         return None
@@ -62,14 +65,14 @@ def step(
         return refresh(tx, game, now)
     fair, owed = trouble.fair_deadline(game.turn_length), game.is_behind or game.computer_to_move
     overdue = clock.deadline > clock.moved_at + game.turn_length + MOST_OVERTIME
-    ping = None
-    if (message.out_of_reach and fair <= now) or (overdue and (owed or fair > clock.deadline)):
-        cause = Remark.NO_BOARD if message.out_of_reach else Remark.OVERDUE
-        after = turns.run_out(game, now) if game.ending else game.ended(Reason.VOID, now, 0, cause)
+    if message.out_of_reach and fair <= now:
+        raise Unchecked(game)
+    if overdue and (owed or fair > clock.deadline):
+        after = _abandoned(game, now, Remark.OVERDUE)
     elif owed:
         after = game.with_clock(deadline=now + game.turn_length)
     elif (_reminder_due(game) or clock.deadline) <= now < clock.deadline:
-        after, ping = game.with_clock(reminded=True), game.seats.of(game.turn)
+        return _remind(tx, game)
     elif _clock_due(game) > now:  # only its token has expired
         games.save(tx, _resting(game.with_message(token=None)))
         return None
@@ -78,12 +81,21 @@ def step(
             deadline=max(clock.deadline, fair, now + _notice(game)), warned=False
         )
         after = after.with_clock(warned=game.forfeits and _clock_due(after) <= now)
-    elif game.forfeits and not checked:
+    elif game.forfeits and playable is None:
         raise Unchecked(game)
+    elif game.forfeits and not playable:
+        games.save(tx, _out_of_reach(game._replace(version=game.version + 1), now))
+        return None
     else:
         after = turns.run_out(game, now)
-        ping = game.seats.of(game.turn) if game.forfeits and clock.pings_always else None
-    return store_change(tx, game, after, now)._replace(ping=ping)
+    return store_change(tx, game, after, now)
+
+
+def give_up(tx: Transaction, game: Game, now: int) -> Change | None:
+    """End a game with no result, if its board is still out of reach."""
+    if not game.message.out_of_reach:
+        return None
+    return store_change(tx, game, _abandoned(game, now, Remark.NO_BOARD), now)
 
 
 def refresh(tx: Transaction, game: Game, now: int) -> Change | None:
@@ -102,15 +114,33 @@ def shown(change: Change, now: int) -> Game:
 
 
 def refused(change: Change, gone: bool, now: int) -> Game:
-    """Return the receipt for an edit that can never be made.
+    """Return the receipt for an edit that Discord has refused.
 
-    A board that is there and shows the turn plays on without it. Any other waits for /ttt board.
+    A board that shows the turn plays on without the edit, unless it is `gone`.
     """
     before, game = change.before, change.game
-    shows_turn = before and not before.is_behind and before.moves == game.moves
+    is_same_turn = before and (before.moves, before.accepted) == (game.moves, game.accepted)
+    shows_turn = before and is_same_turn and not before.is_behind
     if game.ending or (shows_turn and not gone):
         return shown(change, now)
+    return _out_of_reach(game, now)
+
+
+def _out_of_reach(game: Game, now: int) -> Game:
+    """Return a game that has one more turn's time for a press, /ttt board or a last edit."""
     return game.with_message(out_of_reach=True, due_at=now + max(game.turn_length, MINUTE))
+
+
+def _abandoned(game: Game, now: int, why: Remark) -> Game:
+    return game.without_offer() if game.ending else game.ended(Reason.VOID, now, remark=why)
+
+
+def _remind(tx: Transaction, game: Game) -> Change:
+    """Ping the player to move. The board stays as it is, and so needs no edit."""
+    reminded = _resting(game.with_clock(reminded=True))
+    games.save(tx, reminded)
+    chosen = preferences.of_server(tx, game.message.guild_id)
+    return Change(game, reminded, chosen, pings=(game.seats.of(game.turn),))
 
 
 def _resting(game: Game, delay: int = 0) -> Game:

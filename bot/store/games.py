@@ -38,7 +38,7 @@ _COLUMNS: dict[object, tuple[str, ...]] = {
     Message: (
         *("first_game_id", "guild_id", "channel_id", "locale", "joined", "pictures", "token"),
         *("message_id", "earlier_message_id", "last_press"),
-        *("shown_version", "out_of_reach", "due_at"),
+        *("shown_version", "out_of_reach", "due_at", "in_thread"),
     ),
 }
 
@@ -84,13 +84,6 @@ def save_messages(tx: Transaction, shown: Iterable[Game]) -> None:
     tx.execute(_update_if_same, rows)
 
 
-def swap_ping(tx: Transaction, game_id: int, ping_id: int) -> int | None:
-    """Keep the id of a game's newest ping, and return that of the other one, if it has two."""
-    known = tx.scalar(select(_c.ping_id).filter_by(id=game_id).with_for_update())
-    tx.execute(games.update().filter_by(id=game_id).values(ping_id=max(ping_id, known or 0)))
-    return min(ping_id, known) if known else None
-
-
 def delete(tx: Transaction, game_id: int) -> None:
     """Delete a game."""
     tx.execute(games.delete().filter_by(id=game_id))
@@ -99,6 +92,13 @@ def delete(tx: Transaction, game_id: int) -> None:
 def open_of(tx: Transaction, member: int) -> list[Game]:
     """Return the unfinished games in which `member` has a seat."""
     return _readable(tx.execute(_open_of, {"member": member}))
+
+
+def offers_of(tx: Transaction, member: int) -> list[Game]:
+    """Return the finished games of `member` in which a rematch is on offer."""
+    offered = select(games).where(_c.offer != 0)
+    theirs = union_all(*(offered.where(seat == member) for seat in (_c.x_id, _c.o_id)))
+    return _readable(tx.execute(theirs))
 
 
 def active_in(tx: Transaction, channel_id: int, since: int) -> list[Game]:
@@ -143,12 +143,13 @@ def _game(row: Row[Any]) -> Game:
     if row.mode not in MODES or (row.level and row.level not in LEVELS):
         raise ValueError(f"game {row.id} has an unknown mode or level")
     ending, message = _part(Ending, row), _part(Message, row)
+    token = row.token and Token(row.token, row.token_expires, row.token_follow_up)
     return Game(
         id=row.id,
         mode=row.mode,
         seats=_part(Seats, row),
         clock=_part(Clock, row),
-        message=message._replace(token=row.token and Token(row.token, row.token_expires)),
+        message=message._replace(token=token),
         series=_part(Series, row),
         terms=_part(Terms, row),
         variant=row.variant,
@@ -156,6 +157,7 @@ def _game(row: Row[Any]) -> Game:
         moves=tuple(map(int, row.moves.split())),
         chosen=row.chosen,
         ending=row.ending and ending._replace(reason=Reason(row.ending)),
+        ping_id=row.ping_id,
     )
 
 
@@ -171,13 +173,15 @@ def _row(game: Game) -> dict[str, Any]:
         "version": game.version,
         "moves": " ".join(map(str, game.moves)),
         "chosen": game.chosen,
+        "ping_id": game.ping_id,
         **(_columns(game.ending) if game.ending else {"winner": 0}),
     }
 
 
 def _message_row(message: Message) -> dict[str, Any]:
-    token, expires = message.token or (None, None)
-    return _columns(message) | {"token": token, "token_expires": expires}
+    secret, expires, follow_up = message.token or (None, None, False)
+    token = {"token": secret, "token_expires": expires, "token_follow_up": follow_up}
+    return _columns(message) | token
 
 
 def _part(kind: Callable[..., T], row: Row[Any]) -> T:

@@ -1,6 +1,8 @@
 """Servers' settings and bans, and members' opt-outs."""
 
-from sqlalchemy import Table, select
+from collections.abc import Sequence
+
+from sqlalchemy import Table, bindparam, select
 
 from ..game.preferences import SETTINGS, Preferences
 from . import erasures, rows
@@ -8,6 +10,10 @@ from .rows import Transaction
 from .tables import bans, opt_outs, servers
 
 _DEFAULTS = Preferences()
+_banned_among = select(bans.c.user_id).where(
+    bans.c.guild_id == bindparam("guild_id"),
+    bans.c.user_id.in_(bindparam("members", expanding=True)),
+)
 
 
 def of_server(tx: Transaction, guild_id: int) -> Preferences:
@@ -42,6 +48,11 @@ def set_opted_out(tx: Transaction, member: int, out: bool) -> None:
 def is_banned(tx: Transaction, guild_id: int, member: int) -> bool:
     """Tell whether a server's moderators have stopped `member` playing."""
     return rows.get(tx, bans, guild_id=guild_id, user_id=member) is not None
+
+
+def banned_among(tx: Transaction, guild_id: int, members: Sequence[int]) -> set[int]:
+    """Return those of `members` who may not play in a server."""
+    return set(tx.scalars(_banned_among, {"guild_id": guild_id, "members": members}))
 
 
 def banned(tx: Transaction, guild_id: int) -> list[int]:

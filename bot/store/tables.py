@@ -53,6 +53,7 @@ games = Table(
     *_required(Integer, "challenger", "invite_clock", "move_clock", "version", "winner", "offer"),
     *_required(Integer, "x_score", "o_score", "tie_score", "tie_run", "shown_version"),
     *_required(Boolean, "joined", "pictures", "warned", "out_of_reach"),
+    *_required(Boolean, "token_follow_up", "in_thread"),
     *_required(Boolean, "rematch", "hosted", "arranged", "reminded", "called_off"),
     *_optional(Text, "ending", "token", "pace", "variant", "remark", "note", "offer_mode"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from discord import Interaction, User, app_commands
+from discord import app_commands
 
 from bot import GameInfo, ModeStats, Refused, Standing, TicTacToeCog, locales
 from bot.game.refusals import Why
@@ -19,41 +19,6 @@ from tests.standin.process import until
 from tests.standin.server import Fault
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def duel(world):
-    """Use a host's command that calls `challenge`. Return the exchange, and what the call gave."""
-    calls = []
-
-    @world.bot.tree.command()
-    async def duel(interaction: Interaction, opponent: User | None = None):
-        before, options, outcome = calls.pop()
-        await before(interaction) if before else None
-        try:
-            outcome.set_result(await world.cog.challenge(interaction, opponent, **options))
-        except (Refused, ValueError) as error:
-            outcome.set_result(error)
-
-    async def use(member, opponent=None, before=None, place=HERE, **options):
-        calls.append((before, options, outcome := asyncio.Future()))
-        given = {"opponent": opponent} if opponent else {}
-        exchange = await world.command(member, "duel", place, **given)
-        return exchange, await outcome
-
-    return use
-
-
-@pytest.fixture
-def events(world):
-    heard = []
-    for name in ("start", "end", "cancel"):
-
-        async def listener(game, name=name):
-            heard.append((name, game.game_id if name == "end" else game.id))
-
-        world.bot.add_listener(listener, f"on_tictactoe_{name}")
-    return heard
 
 
 async def arranged(world, **options):
@@ -139,6 +104,7 @@ async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
         {"level": ""},
         {"note": "a\nb"},
         {"note": "a" * 101},
+        {"note": "a\ud83d"},
     ],
 )
 async def test_a_wrong_argument_is_named(duel, wrong):
@@ -260,7 +226,11 @@ async def test_a_seat_check_runs_for_every_seat_and_for_nothing_else(world):
 @pytest.mark.logs_errors
 @pytest.mark.parametrize(
     ("error", "words"),
-    [(app_commands.CheckFailure("{No} @everyone"), "{No} @everyone"), (KeyError(1), "went wrong")],
+    [
+        (app_commands.CheckFailure("{No} @everyone"), "{No} @everyone"),
+        (app_commands.CheckFailure("No \ud83d"), "No ?"),
+        (KeyError(1), "went wrong"),
+    ],
 )
 async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplog, error, words):
     board = await world.start(ADA, opponent=LIN)
@@ -342,7 +312,14 @@ def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
 
 
 @pytest.mark.parametrize(
-    "names", [{"chess": "c"}, {"ttt": "Two words"}, {"ttt": "tictactoe"}, {"ttt": 5}]
+    "names",
+    [
+        {"chess": "c"},
+        {"ttt": "Two words"},
+        {"ttt": "tictactoe"},
+        {"ttt": 5},
+        {"Play tic-tac-toe": "\ud83d"},
+    ],
 )
 def test_a_bad_name_is_named(names):
     with pytest.raises(ValueError, match=r"^names"):

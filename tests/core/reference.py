@@ -5,8 +5,10 @@ A value is for the player to move: 100 - n wins in n moves, n - 100 loses in n, 
 
 from functools import cache
 from itertools import count
+from random import Random
 
 from bot.core.modes import replay
+from bot.core.ultimate import DRAWN
 
 LINES = [set(map(int, line)) for line in ("012", "345", "678", "036", "147", "258", "048", "246")]
 
@@ -116,3 +118,10 @@ def fake_clock(monkeypatch):
     monkeypatch.setattr("bot.core.search.alphabeta.monotonic", clock)
     monkeypatch.setattr("bot.core.review.monotonic", clock)
     return clock
+
+
+@cache
+def drawn_small_board():
+    """Return the moves of a game of ultimate that has a small board full with no line."""
+    games = (random_moves("ultimate", Random(seed)) for seed in range(99))
+    return next(moves for moves in games if DRAWN in replay("ultimate", moves).owners)

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from itertools import product
 from random import Random
-from unicodedata import category, east_asian_width
+from unicodedata import bidirectional, category, east_asian_width
 
 import pytest
 from babel.messages import pofile
@@ -17,16 +17,11 @@ from bot import locales
 from bot.chat.views import personal, phrases, standings
 from bot.chat.views.board import board_view
 from bot.chat.views.faces import NAMES, Look
-from bot.chat.views.notices import accepted, challenged, moved_view, ping, resign_question
+from bot.chat.views.moderation import bans_view, ended_lines, remove_question, removed_view
+from bot.chat.views.notices import accepted, moved_view, ping, resign_question
 from bot.chat.views.puzzle import PuzzleScreen, share_view
 from bot.chat.views.review import review_view
-from bot.chat.views.settings import (
-    bans_view,
-    remove_question,
-    reset_question,
-    reset_view,
-    settings_view,
-)
+from bot.chat.views.settings import not_reset_view, reset_question, reset_view, settings_view
 from bot.core.levels import LEVELS
 from bot.core.modes import MODES, VARIANT_OF, new_board
 from bot.core.puzzle import Puzzle, Verdict, judge
@@ -47,6 +42,7 @@ from bot.service.puzzles import Solver, puzzles
 from bot.standalone import registration
 from bot.store.leaderboards import Entry
 from bot.store.puzzles import Progress
+from tests.core.reference import drawn_small_board
 from tests.standin.message import check
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, MODERATOR, SAM, V2, Place
 from tests.standin.process import answer
@@ -162,6 +158,9 @@ def games(code):
         yield game._replace(seats=Seats(BIG, FORGOTTEN, 1)).ended(EndReason.DECLINED, 0)
         tied = game._replace(moves=moves[:2], series=Series(tie_run=1, called_off=True))
         yield tied.ended(EndReason.TIE, 0)
+        yield tied._replace(seats=computer.seats).ended(EndReason.TIE, 0)
+        yield from (game.ended(reason, 0) for reason in (EndReason.DECLINED, EndReason.WITHDRAWN))
+        yield game._replace(moves=tuple(drawn_small_board()), mode="ultimate")
         for remark, winner in product((*Remark, None), (0, 1)):
             yield computer._replace(moves=moves, ending=Ending(EndReason.LINE, 0, winner, remark))
         over = game._replace(moves=moves)
@@ -186,7 +185,7 @@ def screens(code):
         yield board_view(game, marks, look)
         yield ping(game, marks, BIG)
         if game.ending and game.moves:
-            slips = tuple(Slip(n, 1, 0, 1, why) for n, why in enumerate(reasons * 17, 1))[
+            slips = tuple(Slip(n, 1, 0, 1, why, 2) for n, why in enumerate(reasons * 17, 1))[
                 : len(game.moves)
             ]
             full = Review(False, slips[-1], slips[:1], slips)
@@ -198,9 +197,9 @@ def screens(code):
                 review_view(game, Review(exact, None, ()), 1, spoken, True, look)
                 for exact in (0, 1)
             )
-    for moves in (0, 4, 1, 8, 3, 2, 6), (0, 1, 2, 4):
+    for moves in (0, 4, 1, 8, 3, 2, 6), (0, 1, 2, 4), (0, 1, 4, 8, 3, 2, 6):
         game = all_games[0]._replace(moves=moves).ended(EndReason.LINE, 0, 1)
-        for number in range(len(moves)):
+        for number in range(len(moves) + 1):
             yield review_view(game, review("classic", moves), number, spoken, True, look)
     for puzzle in puzzles()[:6]:
         solver = Solver(puzzle, Progress(BIG, 30_000, misses=99), 999, marks)
@@ -218,9 +217,9 @@ def screens(code):
         yield PuzzleScreen(solved, spoken, False).playing(look)
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
     yield PuzzleScreen(tied, spoken, True).failed(look, 8, Verdict(False, None, True))
-    yield challenged(all_games[0], marks, BIG)
+    yield "\n".join(ended_lines(99, all_games, spoken))
     yield from (accepted(all_games[0], marks), bans_view([BIG] * 999, spoken))
-    yield remove_question(BIG, spoken)
+    yield from (remove_question(BIG, spoken), removed_view(BIG, spoken))
     yield from (moved_view(all_games[0], marks), resign_question(all_games[0], spoken))
     mine = [all_games[0]._replace(id=n, seats=Seats(BIG, n, 1)) for n in range(20)]
     yield personal.which_game_question(BIG, mine, spoken)
@@ -240,10 +239,10 @@ def screens(code):
         yield standings.stats_view(
             Stats(BIG, shown, (1, 2, 5), None, len(shown), len(shown)), BIG, spoken
         )
-        for period, gain in ("all", None), ("last-month", 99999):
+        for period, gain in ("all", None), ("month", 99999), ("last-month", 99999):
             listed = [(99999, Entry(BIG, *[99999] * 4, gain)) for _ in shown[:10]]
             own = listed[0] if listed else None
-            page = Leaderboard("five", period, len(shown), listed, True, BIG, own, 3, None)
+            page = Leaderboard("five", period, len(shown), listed, True, BIG, own, 3, None, gain)
             yield standings.leaderboard_view(page, spoken)
     ended = [
         all_games[-1]._replace(id=n).ended(EndReason.LINE, 2 * 10**12, n % 3) for n in range(5)
@@ -252,12 +251,27 @@ def screens(code):
     asked = mine[1]._replace(seats=Seats(1, BIG, 1)), mine[1]._replace(moves=(0,))
     yield from (personal.games_view(BIG, games, [], spoken) for games in ([], asked))
     yield from (
-        personal.help_view(spoken, {"ttt": BIG}, "https://a.example"),
+        personal.help_view(spoken, {"ttt": BIG}, "https://a.example", personal.CanUse(*[True] * 3)),
         personal.forgotten_view(spoken),
     )
-    yield from (personal.forget_question(BIG, spoken), reset_question(BIG, spoken))
-    yield reset_view(spoken)
+    yield from (personal.forget_question(BIG, spoken), reset_question(BIG, spoken, False))
+    yield from (reset_view(spoken), not_reset_view(spoken))
     yield from (settings_view(each, Clocks(1, 2), spoken) for each in (marks, Preferences()))
+
+
+def texts(screen):
+    if isinstance(screen, str):
+        return [screen]
+    return [getattr(each, "content", "") for each in screen.walk_children()]
+
+
+def follows_a_name_with_no_letter_between(words):
+    """By Unicode's rules, a number or a name there would be turned round by a Hebrew name."""
+    for after_name in re.findall(r"<@\d+>(?=(.*))", words):
+        kinds = map(bidirectional, after_name.replace("<t:", ""))
+        if next((kind for kind in kinds if kind in ("L", "EN")), "L") != "L":
+            return True
+    return False
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -268,6 +282,8 @@ def test_every_screen_keeps_to_discord_s_limits(code):
         else:
             check(V2, "", screen.to_components(), {"board.png": b""})
             assert "{member}" not in str(screen.to_components())
+        for words in texts(screen):
+            assert not follows_a_name_with_no_letter_between(words), words
 
 
 async def test_these_screens_and_the_commands_use_every_message(world, monkeypatch):
@@ -288,7 +304,7 @@ async def test_these_screens_and_the_commands_use_every_message(world, monkeypat
     (question,) = (await world.press(ADA, board, board.buttons[-1]["custom_id"])).messages
     await world.press(ADA, (await world.show(ADA, "ttt forget")), "No")
     await world.press(ADA, question, question.buttons[0]["custom_id"])
-    for name in ("end", "ban", "unban", "remove"):
+    for name in ("end", "ban", "ban", "unban", "remove"):
         question = await world.show(SAM, f"ttt-mod {name}", MODERATOR, member=LIN)
     await world.press(SAM, question, question.buttons[0]["custom_id"])
     await registration.register(world.bot)
@@ -338,7 +354,7 @@ async def test_the_board_speaks_the_server_s_language_and_refusals_the_member_s(
     assert words("tr", "Challenge back") in board.controls
     in_private = await world.start(LIN, replace(GROUP_DM, locale="ru"), opponent=ADA)
     assert in_private.controls[0] == words("ru", "Cancel")
-    not_a_community = await world.start(7, Place(guild=5, locale="de"), opponent=ADA)
+    not_a_community = await world.start(7, Place(guild=5, locale="de"), opponent=LIN)
     assert not_a_community.controls[0] == words("de", "Cancel")
     await world.command(ADA, "ttt-settings", replace(MANAGER, guild=5), language="en")
     assert (await world.start(ADA, Place(guild=5, locale="de"))).controls[-1] == "Cancel"

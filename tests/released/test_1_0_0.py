@@ -36,20 +36,20 @@ async def test_every_game_plays_on(chat, boards, url):
     await chat.play(boards["open"], SAM, LIN, "A1 C3")
     assert boards["open"].grid == "O...X...X"
     await chat.press(ADA, boards["finished"], "Rematch")
-    assert f"<@{LIN}> 0 - 1 <@{ADA}>" in boards["finished"].text
+    assert f"<@{LIN}>\u200e 0 - 1 <@{ADA}>" in boards["finished"].text
     await chat.press(EVE, boards["challenge"], "Decline")
     assert "declined" in boards["challenge"].text
     for game in rows(url, "games"):
         check_rules(game)
 
 
-async def test_standings_settings_and_open_questions_are_kept(chat, boards, url):
-    assert f"<@{ADA}> is number 1" in (await chat.show(ADA, "ttt leaderboard")).text
-    assert "challenges off" in (await chat.command(ADA, "tictactoe", opponent=KIM)).private
-    assert "600 seconds" in (await chat.command(ADA, "ttt-settings", MANAGER)).private
-    await chat.press(EVE, boards["forget"], "Erase my data")
+async def test_standings_settings_and_open_questions_are_kept(world, boards, url):
+    assert f"<@{ADA}> is number 1" in (await world.show(ADA, "ttt leaderboard")).text
+    assert "challenges off" in (await world.command(ADA, "tictactoe", opponent=KIM)).private
+    assert "600 seconds" in (await world.command(ADA, "ttt-settings", MANAGER)).private
+    await world.press(EVE, boards["forget"], "Erase my data")
     assert all(EVE not in (game["x_id"], game["o_id"]) for game in rows(url, "games"))
-    await chat.press(ADA, boards["reset"], "Reset the standings")
+    await world.press(ADA, boards["reset"], "Reset the standings")
     assert rows(url, "records") == []
 
 

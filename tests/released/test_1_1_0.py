@@ -30,7 +30,7 @@ async def test_every_game_plays_on(world, boards, url):
     for name, member in (winners | {"moved": 39, "vanishing": 47}).items():
         await world.press(member, boards[name], "C1")
         assert f"<@{member}> wins" in boards[name].text
-    assert "<@22> 1 - 1 <@21>" in boards["rematch"].text
+    assert "<@22>\u200e 1 - 1 <@21>" in boards["rematch"].text
     await world.play(boards["five"], 45, 46, "C1 C2 D1")
     assert "<@45> wins" in boards["five"].text
     await world.play(boards["ultimate"], 51, 52, "C1 A1")
@@ -41,7 +41,7 @@ async def test_every_game_plays_on(world, boards, url):
     await world.press(61, boards["computer"], "B1")
     assert boards["computer"].grid == "XXO.O...."
     await world.press(ADA, boards["finished"], "Rematch")
-    assert f"<@{LIN}> 0 - 1 <@{ADA}>" in boards["finished"].text
+    assert f"<@{LIN}>\u200e 0 - 1 <@{ADA}>" in boards["finished"].text
     await world.press(62, boards["ladder"], "Next level: Medium")
     assert "Computer · Medium" in boards["ladder"].text
     (again,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages

@@ -38,7 +38,7 @@ async def test_every_game_under_way_plays_on(world, boards, url):
     for name, member in one_move_from_winning.items():
         await world.press(member, boards[name], "C1")
         assert f"<@{member}> wins" in boards[name].text
-    assert "<@22> 1 - 1 <@21>" in boards["rematch"].text
+    assert "<@22>\u200e 1 - 1 <@21>" in boards["rematch"].text
     assert "Final 🏆" in boards["arranged"].text
     assert boards["arranged"].controls == ["Review"]
     await world.press(49, boards["german"], "C1")
@@ -66,7 +66,7 @@ async def test_every_challenge_can_be_taken_up(world, boards):
 
 async def test_every_finished_board_keeps_its_buttons(world, boards):
     await world.press(20, boards["offered"], "Rematch")
-    assert "<@20> 0 - 1 <@19>" in boards["offered"].text
+    assert "<@20>\u200e 0 - 1 <@19>" in boards["offered"].text
     await world.press(26, boards["ties"], "Try Vanishing")
     assert "**Vanishing**" in boards["ties"].text
     for name, x in (("called_off", 23), ("resigned", 27), ("on_time", 73), ("voided", 87)):

@@ -24,7 +24,7 @@ async def test_a_database_of_the_first_format_plays_on(chat):
     await chat.press(ADA, playing, "ttt:move:1000000000000000008:2")
     assert playing.grid == "XXXOO...."
     await chat.press(ADA, offered, "ttt:rematch:1000000000000000000")
-    assert f"Score: <@{LIN}> 0 - 1 <@{ADA}>" in offered.text
+    assert f"Score: <@{LIN}>\u200e 0 - 1 <@{ADA}>" in offered.text
     await chat.press(SAM, ultimate, "ttt:move:1000000000000000014:38:0")
     assert "Last move: B2/C1" in ultimate.alt_text
     assert "2 wins" in (await chat.show(ADA, "ttt stats")).text

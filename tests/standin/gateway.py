@@ -19,7 +19,9 @@ class Session:
 
 
 class Gateway:
-    def __init__(self):
+    def __init__(self, clock):
+        self.clock = clock
+        self.received = deque(maxlen=1000)  # the time and opcode of each frame from the bot
         self.url = None
         self.shard_count = 1
         self.sessions = {}  # by shard
@@ -36,6 +38,11 @@ class Gateway:
 
     def is_up(self, shard=0):
         return shard in self.sessions and self.sessions[shard].socket is not None
+
+    def most_in_a_minute(self):
+        """Count the frames in the bot's busiest minute. Discord disconnects it after 120."""
+        times = [when for when, _ in self.received]
+        return max(sum(start <= each < start + 60 for each in times) for start in times)
 
     async def dispatch(self, shard, name, data):
         if session := self.sessions.get(shard):
@@ -84,6 +91,7 @@ class Gateway:
         return socket
 
     async def _receive(self, socket, frame):
+        self.received.append((self.clock(), frame["op"]))
         if frame["op"] == 1:
             await self._send(socket, '{"op": 11}')
         elif frame["op"] == 2:

@@ -5,7 +5,7 @@ from collections import Counter
 from math import isqrt
 
 from tests.standin import payloads
-from tests.standin.payloads import EPHEMERAL, V2
+from tests.standin.payloads import EPHEMERAL, LOADING, V2
 
 _MARKS = {"x": "X", "❌": "X", "✖️": "X", "o": "O", "⭕": "O", "🔘": "O", "▫️": "."}
 _MARKS |= {"drawn": "-", "➖": "-"}
@@ -45,7 +45,7 @@ class Message:
         self.pinged = self.listed  # only a new message pings
 
     def edit(self, body, files=None):
-        flags = self.flags | (body.get("flags", 0) & V2)
+        flags = self.flags & ~LOADING | (body.get("flags", 0) & V2)
         content = body.get("content", self.content) or ""
         components = body.get("components", self.components)
         files = (files or {}) if "attachments" in body else self.files | (files or {})

@@ -11,7 +11,7 @@ ADA, LIN, SAM, KIM, EVE = (100_000_000_000_000_001 + n for n in range(5))
 GUILD = 50_000_000_000 << 22  # on shard 0; adding 1 << 22 gives the next shard
 TOKEN = "not-a-real.bot.secret-0123456789"
 
-EPHEMERAL, V2 = 1 << 6, 1 << 15
+EPHEMERAL, LOADING, V2 = 1 << 6, 1 << 7, 1 << 15
 PEOPLE = "opponent", "member", "target", "friend", "rival"  # the options that name somebody
 STAMP = "2026-01-01T00:00:00+00:00"
 
@@ -26,11 +26,13 @@ class Place:
     channel: int = 300_000_000_000_000_001
     joined: bool = True  # with no guild: the DM with the bot, and not one between people
     thread: bool = False
+    private: bool = False  # the thread is
     locale: str = "en-US"
     guild_locale: str = "en-US"
     permissions: int = MEMBER.value
     attach_files: bool = True
     others: int | None = -1  # a named member's permissions: -1 as the caller's, None if no member
+    others_timed_out_until: str | None = None
 
 
 HERE = Place()
@@ -38,6 +40,8 @@ MANAGER = Place(permissions=(MEMBER | Permissions(manage_guild=True)).value)
 MODERATOR = Place(permissions=(MEMBER | Permissions(moderate_members=True)).value)
 BOT_DM = Place(guild=None, channel=300_000_000_000_000_002)
 GROUP_DM = Place(guild=None, channel=300_000_000_000_000_003, joined=False)
+THREAD = Place(channel=300_000_000_000_000_005, thread=True)
+PRIVATE_THREAD = Place(channel=300_000_000_000_000_006, thread=True, private=True)
 UNJOINED = Place(guild=GUILD + (2 << 22), channel=300_000_000_000_000_004, joined=False)
 
 
@@ -92,7 +96,8 @@ def channel(place):
     data |= {"guild_id": str(place.guild), "parent_id": None, "position": 0, "type": 0}
     if place.thread:
         about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": STAMP}
-        data |= {"type": 11, "parent_id": "1", "owner_id": str(ADA), "thread_metadata": about}
+        data["type"] = 12 if place.private else 11
+        data |= {"parent_id": "1", "owner_id": str(ADA), "thread_metadata": about}
         data |= {"message_count": 1, "member_count": 1}
     return data
 
@@ -131,7 +136,8 @@ def command(name, place, options):
     resolved = {"users": {str(person): user(person) for person in people}}
     if place.guild and place.others is not None:
         theirs = place if place.others < 0 else Place(permissions=place.others)
-        resolved["members"] = {str(person): membership(theirs) for person in people}
+        timeout = {"communication_disabled_until": place.others_timed_out_until}
+        resolved["members"] = {str(person): membership(theirs) | timeout for person in people}
     if "target" in options:
         return {"id": "1", "type": 2, "name": name, "target_id": str(people[0])} | {
             "resolved": resolved

@@ -13,7 +13,7 @@ from tests.standin import payloads
 from tests.standin.gateway import Gateway
 from tests.standin.limits import Limits
 from tests.standin.message import Invalid, Message, check_commands, require, walk
-from tests.standin.payloads import EPHEMERAL, HERE, Place
+from tests.standin.payloads import EPHEMERAL, HERE, LOADING, Place
 
 ANSWER_SECONDS = 3
 
@@ -38,6 +38,16 @@ class Fault:
     is_global: bool = False
     message: str = "refused"
     page: str = ""  # something in front of Discord answers with this, and with `status`
+
+
+@dataclass
+class Thread:
+    """The state of a thread. Only its members can reach a private one."""
+
+    place: Place
+    archived: bool = False
+    locked: bool = False
+    members: set = field(default_factory=set)
 
 
 @dataclass
@@ -74,7 +84,7 @@ class Discord:
         self.port, self.tls = port, tls
         self.clock = clock  # ids hold its time, and tokens expire by it
         self.steady = time.monotonic if clock is time.time else clock
-        self.gateway = Gateway()
+        self.gateway = Gateway(self.steady)
         self.messages, self.exchanges = {}, {}  # by id; by token
         self.commands, self.calls, self.violations, self.roles = [], [], [], []
         self.bodies = None  # a list, to keep (kind, JSON) of every request
@@ -85,6 +95,9 @@ class Discord:
         self.user_install = True
         self.portal = {}  # fields of the application
         self.servers = [{"id": "1", "name": "Games", "permissions": "8"}]
+        self.threads = {}  # by id, from the first interaction in each
+        self.manages_threads = False  # the bot has that permission
+        self.removed_from = set()  # the ids of servers
         self.force_private = False
         self.emoji, self.refused_emoji = [], set()
         self.logins_left = 1000
@@ -116,6 +129,8 @@ class Discord:
             "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
             "token_delete": ("DELETE", hook + "/messages/{message}"),
             "channel": ("GET", "/channels/{channel}"),
+            "reopen": ("PATCH", "/channels/{channel}"),
+            "thread_member": ("GET", "/channels/{channel}/thread-members/{member}"),
             "post": ("POST", "/channels/{channel}/messages"),
             "channel_delete": ("DELETE", "/channels/{channel}/messages/{message}"),
             "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
@@ -166,6 +181,10 @@ class Discord:
         await self.gateway.dispatch(shard, "INTERACTION_CREATE", exchange.event)
 
     async def _begin(self, kind, member_id, place, data, pressed=None, on_the_way=None):
+        if place.thread:
+            thread = self.threads.setdefault(place.channel, Thread(place))
+            assert not thread.locked, "members can do nothing in a locked thread"
+            thread.archived = False  # Discord's client reopens it first
         number = next(self._ids)
         token = f"interaction-secret-{number}"
         event = payloads.interaction(number, token, kind, member_id, place, data)
@@ -313,6 +332,8 @@ class Discord:
             return {"interaction": {"id": str(exchange.id), "type": 4}}
         if kind in (4, 5):
             exchange.original = self._create(exchange.place, data, files, exchange)
+            if kind == 5:
+                exchange.original.flags |= LOADING
         else:
             require(kind in (6, 7) and exchange.pressed, f"response type {kind} is not allowed")
             if kind == 7:
@@ -331,17 +352,29 @@ class Discord:
 
     def _follow_up(self, path, body, files):
         exchange = self._live(path)
-        if exchange.response_type == 5 and not (
-            exchange.original.text or exchange.original.deleted
-        ):
+        if exchange.response_type == 5 and exchange.original.flags & LOADING:
             return self._edit(exchange.original, body, files)  # it fills the placeholder
         return self._create(exchange.place, body, files, exchange).payload()
 
     def _channel(self, path, *_):
-        return payloads.channel(Place(channel=int(path["channel"]))) | {"permission_overwrites": []}
+        data = payloads.channel(self._place(path)) | {"permission_overwrites": []}
+        if thread := self.threads.get(int(path["channel"])):
+            data["thread_metadata"] |= {"archived": thread.archived, "locked": thread.locked}
+        return data
+
+    def _reopen(self, path, body, _files):
+        require(body == {"archived": False}, "a change of a channel, other than reopening it")
+        self._open_thread(self._place(path))
+        return self._channel(path)
+
+    def _thread_member(self, path, *_):
+        if int(path["member"]) not in self.threads[self._place(path).channel].members:
+            raise Refusal(404, 10007)
+        about = {"join_timestamp": payloads.STAMP, "flags": 0}
+        return about | {"id": path["channel"], "user_id": path["member"]}
 
     def _post(self, path, body, files):
-        return self._create(Place(channel=int(path["channel"])), body, files).payload()
+        return self._create(self._place(path), body, files).payload()
 
     def _token_delete(self, path, *_):
         _present(self._by_token(path)).deleted = True
@@ -362,14 +395,27 @@ class Discord:
         return self._edit(self._in_channel(path), body, files)
 
     def _by_token(self, path):
-        """A token reaches only its own response, and its follow-ups."""
+        """A token reaches its response only as @original, and by id only its follow-ups."""
         exchange = self._live(path)
-        for message in (exchange.original, *exchange.messages):
-            if path["message"] in ("@original", str(message.id)):
+        if path["message"] == "@original":
+            return exchange.original
+        for message in exchange.messages:
+            if message is not exchange.original and path["message"] == str(message.id):
                 return message
+        self.violations.append("a token's call by id, for a message that is not its follow-up")
         raise Refusal(404, 10008)
 
+    def _place(self, path):
+        """Return the channel that a call names, if the bot has access to it."""
+        thread = self.threads.get(int(path["channel"]))
+        place = thread.place if thread else Place(channel=int(path["channel"]))
+        is_shut_out = place.private and not (self.manages_threads or payloads.BOT in thread.members)
+        if is_shut_out or place.guild in self.removed_from:
+            raise Refusal(403, 50001)
+        return place
+
     def _in_channel(self, path):
+        self._place(path)
         if (message := self.messages.get(int(path["message"]))) is None:
             raise Refusal(404, 10008)
         if not message.place.joined:
@@ -379,7 +425,15 @@ class Discord:
             raise Refusal(404, 10008)
         return message
 
+    def _open_thread(self, place):
+        if thread := self.threads.get(place.channel):
+            if thread.locked and not self.manages_threads:
+                raise Refusal(403, 160005)
+            thread.archived = False
+
     def _guild(self, path, *_):
+        if int(path["guild"]) in self.removed_from:
+            raise Refusal(404, 10004)
         return {"id": path["guild"], "name": "Games"}
 
     def _member(self, path, *_):
@@ -393,12 +447,13 @@ class Discord:
         if exchange and self.clock() - exchange.created > 15 * 60:
             self.violations.append("an expired token")
             raise Refusal(401, 50027)
-        if not (exchange and exchange.response_type):
+        if not (exchange and exchange.response_type) or exchange.place.guild in self.removed_from:
             raise Refusal(404, 10015)
         return exchange
 
     def _create(self, place, body, files, exchange=None):
         self._screen(place, body, files)
+        self._open_thread(place)
         if self.force_private:
             body["flags"] = body.get("flags", 0) | EPHEMERAL
         message = Message(next(self._ids), place, body, files)
@@ -412,6 +467,9 @@ class Discord:
         if message.deleted:
             self.on_edit_of_deleted(Message(message.id, message.place, body, files))
         self._screen(_present(message).place, body, files)
+        if (thread := self.threads.get(message.place.channel)) and thread.archived:
+            raise Refusal(400, 50083)
+        self._open_thread(message.place)
         message.edit(body, files)
         self.on_edit(message)
         return message.payload()

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from ...game.game import Game, Terms
-from ...game.message import Message
+from ...game.message import Message, Posted
 from ...game.preferences import Clocks
 from ...game.refusals import Refused, Why
 from ...service import start
@@ -47,17 +47,18 @@ class Arranger:
             locale=str(getattr(guild, "preferred_locale", None) or "en-US"),
             bot_in_channel=True,
             may_attach=True,  # until a refusal or a press says otherwise
+            in_thread=isinstance(channel, discord.Thread),
         )
         asked = start.Challenge(message, x, o, True, options, terms)
         begin = partial(start.arranged, asked=asked, clocks=self._clocks)
         return (await self._boards.post(game_id, begin, partial(self._post, message, x, o), 0)).game
 
-    async def _post(self, message: Message, x: int, o: int, layout: Layout) -> int:
+    async def _post(self, message: Message, x: int, o: int, layout: Layout) -> Posted:
         channel = self._client.get_partial_messageable(message.channel_id)
         files = await layout.files(self._pictures)
         sending = channel.send(view=layout, files=files, allowed_mentions=mentioning(x, o))
         try:
-            return (await call_to_the_end(sending)).id
+            return Posted((await call_to_the_end(sending)).id)
         except Undelivered as failure:
             if failure.may_have_landed:  # but with no token and no id, it could never be edited
                 raise Refused(Why.NOT_POSTED) from None

@@ -13,20 +13,22 @@ from ...core import N_
 from ...core.modes import MODES
 from ...game.clock import PACES
 from ...game.game import Game, Terms
-from ...game.message import Message
+from ...game.message import Message, Posted
 from ...game.preferences import Clocks
 from ...game.refusals import Refused, Why
-from ...game.seats import COMPUTER, OPEN
+from ...game.seats import COMPUTER
 from ...locales.names import Names
-from ...service import play, start
+from ...service import play, repost, start
 from ...service.results import Change
 from ..interactions.checks import Checks
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
 from ..rest.calls import Undelivered
+from ..sync.pings import Pings
 from ..sync.updater import BoardUpdater
 from ..views import notices
 from ..views.layout import Layout
+from . import opponents
 from .options import LEVEL_CHOICES, MODE_CHOICES, check_choices, choices
 
 # Translators: This and the next two answer "Who moves first".
@@ -74,7 +76,7 @@ class ChallengeCommands:
         opponent: discord.User | None = None,
         mode: str | None = None,
         level: str | None = None,
-        first: str = "me",
+        first: str | None = None,
         pace: str | None = None,
     ) -> None:
         check_choices(mode, level, pace)
@@ -102,8 +104,9 @@ class ChallengeCommands:
 class Challenger:
     """Begins a game, and answers an interaction with its board."""
 
-    def __init__(self, boards: BoardUpdater, checks: Checks, clocks: Clocks) -> None:
+    def __init__(self, boards: BoardUpdater, pings: Pings, checks: Checks, clocks: Clocks) -> None:
         self._boards = boards
+        self._pings = pings
         self._checks = checks
         self._clocks = clocks
 
@@ -111,14 +114,12 @@ class Challenger:
         self,
         reply: Reply,
         opponent: discord.abc.Snowflake | None,
-        first: str,
         options: start.Options,
         terms: Terms,
     ) -> Game:
         """Return the game, or raise Refused and leave none."""
-        interaction, seat = reply.interaction, _opponent_seat(reply, opponent, options.level)
-        if seat != COMPUTER and reply.guild_id and not reply.bot_in_channel:
-            _check_visible(interaction)
+        interaction = reply.interaction
+        seat = await opponents.seat_for(reply, opponent, options.level)
         message = Message(
             first_game_id=interaction.id,
             guild_id=reply.guild_id,
@@ -127,7 +128,9 @@ class Challenger:
             bot_in_channel=reply.bot_in_channel,
             may_attach=interaction.app_permissions.attach_files,
             token=reply.token,
+            in_thread=reply.in_thread,
         )
+        first = options.first or "me"
         moves_first = random.random() < 0.5 if first == "random" else first == "me"
         asked = start.Challenge(message, reply.member, seat, moves_first, options, terms)
 
@@ -147,11 +150,10 @@ class Challenger:
                 interaction.id, begin, partial(_post, reply, seat), reply.age
             )
 
-        _, game, preferences, *_ = await self._checks.seating(interaction, attempt)
+        change = await self._checks.seating(interaction, attempt)
         if seat > 0 and reply.posted_by_edit:  # which pings nobody
-            with suppress(Undelivered):
-                await reply.ping(notices.challenged(game, preferences, seat), seat)
-        return game
+            await self._pings.update(change._replace(pings=(seat,)), reply.ping)
+        return change.game
 
     async def _join(self, reply: Reply, game_id: int) -> Game | None:
         async def attempt(checked: bool) -> Change | None:
@@ -160,59 +162,21 @@ class Challenger:
 
         if (change := await self._checks.seating(reply.interaction, attempt)) is None:
             return None
-        _, game, preferences, *_ = change
-        with suppress(Undelivered):
-            await reply.post(
-                notices.accepted(game, preferences), game.seats.of(game.seats.challenger)
-            )
+        game, challenger = change.game, change.game.seats.of(change.game.seats.challenger)
+        is_shown = self._boards.is_shown(game)
+        with suppress(Refused, Undelivered):  # the challenge is accepted, whatever happens now
+            notice = await reply.post(notices.accepted(game, change.preferences), (challenger,))
+            if not (is_shown or notice.private):  # it may link to nothing, so it becomes the board
+                await self._move(game_id, notice)
         return game
 
+    async def _move(self, game_id: int, to: Posted) -> None:
+        if moved := await self._boards.edit(game_id, partial(repost.rescue, to=to)):
+            await self._boards.link_old_board(moved)
 
-async def _post(reply: Reply, opponent: int, layout: Layout) -> int:
-    message_id, private = await reply.post(layout, ping=opponent if opponent > 0 else None)
-    if private and opponent != COMPUTER:
+
+async def _post(reply: Reply, opponent: int, layout: Layout) -> Posted:
+    posted = await reply.post(layout, ping=(opponent,) if opponent > 0 else ())
+    if posted.private and opponent != COMPUTER:
         raise Refused(Why.ONLY_YOU_SEE)
-    return message_id
-
-
-def _opponent_seat(reply: Reply, opponent: discord.abc.Snowflake | None, level: str | None) -> int:
-    """Return who is challenged, or refuse a challenge that could never be played."""
-    interaction, me = reply.interaction, reply.interaction.client.user
-    alone = interaction.context.dm_channel  # the member's DM with the bot
-    if opponent is None:
-        return COMPUTER if level or alone else OPEN
-    if me and opponent.id == me.id:
-        return COMPUTER
-    if opponent.id == reply.member:
-        raise Refused(Why.YOURSELF)
-    if getattr(opponent, "bot", False):
-        raise Refused(Why.OTHER_BOT)
-    if level:
-        raise Refused(Why.LEVEL_WITH_MEMBER, member=opponent.id)
-    if alone:
-        raise Refused(Why.BOT_DM, member=opponent.id)
-    if reply.guild_id and reply.bot_in_channel:
-        _check_present(interaction, opponent.id)
-    return opponent.id
-
-
-def _check_present(interaction: discord.Interaction, opponent: int) -> None:
-    """Refuse an opponent of whom Discord says that they could not answer here."""
-    data: Any = interaction.data or {}
-    resolved = data.get("resolved", {})
-    if str(opponent) not in resolved.get("users", {}):
-        return
-    if (member := resolved.get("members", {}).get(str(opponent))) is None:
-        raise Refused(Why.NOT_IN_SERVER, member=opponent)
-    ours = interaction.permissions  # stands in where Discord gives none for them
-    theirs = discord.Permissions(int(member.get("permissions", ours.value)))
-    if ours.view_channel and not (theirs.view_channel or theirs.administrator):
-        raise Refused(Why.CANNOT_SEE, member=opponent)
-
-
-def _check_visible(interaction: discord.Interaction) -> None:
-    """Refuse where Discord would show the board only to the member who asked for it."""
-    allowed, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
-    may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-    if not (allowed.use_external_apps and may_send):
-        raise Refused(Why.ONLY_YOU_SEE)
+    return posted

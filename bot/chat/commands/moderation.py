@@ -1,19 +1,23 @@
 """/ttt-mod."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
 from ...core import N_
-from ...game.refusals import Why
+from ...game.ending import Remark
+from ...game.game import Game
+from ...game.refusals import Refused, Why
 from ...service import moderation
+from ...service.sync import Action
 from ...store import preferences
 from ...store.database import Database
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
 from ..sync.updater import BoardUpdater
-from ..views.layout import Layout, text
-from ..views.settings import bans_view, remove_question
-from .options import check_allowed
+from ..views.moderation import bans_view, ended_lines, remove_question, removed_view
+from .options import check_allowed, check_person, may_moderate
 
 _member_option = app_commands.describe(member=N_("The member, or their id if they have left"))
 
@@ -37,7 +41,10 @@ class ModeratorCommands(app_commands.Group):
     async def end(self, reply: Reply, member: discord.User) -> None:
         """End the games."""
         _check_moderator(reply)
-        await reply.send(await self._end_games(reply, member.id))
+        check_person(member)
+        if not (lines := await self._end_games(reply, member.id)):
+            raise Refused(Why.NO_OPEN_GAMES, member=member.id)
+        await reply.send("\n".join(lines))
 
     @app_commands.command(description=N_("Take a member off this server's standings"))
     @_member_option
@@ -45,26 +52,32 @@ class ModeratorCommands(app_commands.Group):
     async def remove(self, reply: Reply, member: discord.User) -> None:
         """Ask before erasing."""
         _check_moderator(reply)
+        check_person(member)
         await self._db.run(moderation.check_standings, reply.guild_id, member.id)
         await reply.send(remove_question(member.id, reply.language))
 
     async def _confirm_remove(self, reply: Reply) -> None:
         _check_moderator(reply)
-        _, member = reply.language.gettext, reply.button.subject
+        member = reply.button.subject
         await self._db.run(moderation.remove, reply.guild_id, member)
-        words = _("{member} is no longer in this server's standings.")
-        await reply.update(Layout(text(words.format(member=f"<@{member}>")), members=[member]))
+        await reply.update(removed_view(member, reply.language))
 
     @app_commands.command(description=N_("Stop a member playing in this server"))
     @_member_option
     @answered
     async def ban(self, reply: Reply, member: discord.User) -> None:
-        """Ban the member, and end their games."""
+        """Ban the member, and end their games and offers of a rematch."""
         _check_moderator(reply)
+        check_person(member)
         _ = reply.language.gettext
-        await self._db.run(moderation.set_banned, reply.guild_id, member.id, True)
-        words = _("{member} can no longer play in this server.").format(member=f"<@{member.id}>")
-        await reply.send(f"{words}\n{await self._end_games(reply, member.id)}")
+        if await self._db.run(moderation.set_banned, reply.guild_id, member.id, True):
+            words = _("{member} can no longer play in this server.")
+        else:
+            words = _("{member} was already banned here.")
+        lines = await self._end_games(reply, member.id)
+        offers = await self._db.run(moderation.offers, reply.guild_id, member.id)
+        await self._change_each(offers, moderation.withdraw_offer)
+        await reply.send("\n".join([words.format(member=f"<@{member.id}>"), *lines]))
 
     @app_commands.command(description=N_("Let a member play in this server again"))
     @_member_option
@@ -73,7 +86,9 @@ class ModeratorCommands(app_commands.Group):
         """Lift the ban."""
         _check_moderator(reply)
         _ = reply.language.gettext
-        await self._db.run(moderation.set_banned, reply.guild_id, member.id, False)
+        if not await self._db.run(moderation.set_banned, reply.guild_id, member.id, False):
+            check_person(member)  # not sooner, since the list may hold a bot from 1.2.0
+            raise Refused(Why.NOT_BANNED, member=member.id)
         await reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
 
     @app_commands.command(description=N_("List the members who may not play here"))
@@ -84,18 +99,22 @@ class ModeratorCommands(app_commands.Group):
         banned = await self._db.run(preferences.banned, reply.guild_id)
         await reply.show(bans_view(banned, reply.language), private=True)
 
-    async def _end_games(self, reply: Reply, member: int) -> str:
-        ended = 0
-        for game_id in await self._db.run(
-            moderation.games_to_end, reply.guild_id, member, reply.member
-        ):
-            change = await self._db.run(moderation.end_game, game_id, reply.now)
-            ended += bool(self._boards.committed(change))
-        _ = reply.language.gettext
-        # Translators: A moderator reads this, and can't end a game in which they play.
-        words = _("Games ended with no result: {count}. Games that you play in are never ended.")
-        return words.format(count=ended)
+    async def _end_games(self, reply: Reply, member: int) -> list[str]:
+        """End a member's games here, and return a line each for those ended and those spared."""
+        found = await self._db.run(moderation.open_games, reply.guild_id, member, reply.member)
+        end = partial(moderation.cancel, by=Remark.MODERATOR)
+        ended = await self._change_each(found.to_end, end)
+        return ended_lines(ended, found.own, reply.language)
+
+    async def _change_each(self, games: list[Game], action: Action) -> int:
+        """Run `action` on each game, and count those that it changed."""
+        changed = 0
+        for game in games:
+            if change := await self._boards.change(game.id, action):
+                self._boards.show_soon(change)
+                changed += 1
+        return changed
 
 
 def _check_moderator(reply: Reply) -> None:
-    check_allowed(reply, reply.interaction.permissions.moderate_members, Why.NOT_A_MODERATOR)
+    check_allowed(reply, may_moderate(reply), Why.NOT_A_MODERATOR)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import discord
 from discord.app_commands import Choice
 
 from ...core.levels import LEVELS
@@ -30,9 +31,25 @@ def check_choices(
         raise Refused(Why.UNKNOWN_COMMAND)
 
 
-def check_allowed(reply: Reply, has_permission: bool, otherwise: Why) -> None:
+def check_person(member: discord.User) -> None:
+    """Refuse a bot where a command takes a member."""
+    if member.bot:
+        raise Refused(Why.IS_A_BOT, member=member.id)
+
+
+def may_moderate(reply: Reply) -> bool:
+    """Tell whether the caller may use /ttt-mod here."""
+    allowed = reply.interaction.permissions
+    return reply.is_in_server and (allowed.moderate_members or allowed.administrator)
+
+
+def may_manage(reply: Reply) -> bool:
+    """Tell whether the caller may use /ttt-settings here."""
+    allowed = reply.interaction.permissions
+    return reply.is_in_server and (allowed.manage_guild or allowed.administrator)
+
+
+def check_allowed(reply: Reply, is_allowed: bool, otherwise: Why) -> None:
     """Refuse a member who lacks a permission. Discord's check is a default that can be changed."""
-    if not (reply.guild_id and reply.bot_in_channel):
-        raise Refused(Why.SERVERS_ONLY)
-    if not (has_permission or reply.interaction.permissions.administrator):
-        raise Refused(otherwise)
+    if not is_allowed:
+        raise Refused(otherwise if reply.is_in_server else Why.SERVERS_ONLY)

@@ -18,7 +18,6 @@ from ..interactions.intake import Handler, Intake
 from ..interactions.reply import Reply, created_at
 from ..rest.calls import Undelivered
 from ..rest.sender import Sender
-from ..sync.pings import Pings
 from ..sync.updater import BoardUpdater
 from ..views import buttons, notices
 from ..views.board import board_view
@@ -34,7 +33,6 @@ class Presses:
         checks: Checks,
         db: Database,
         boards: BoardUpdater,
-        pings: Pings,
         sender: Sender,
         clocks: Clocks,
         elsewhere: Mapping[str, Handler],
@@ -44,7 +42,6 @@ class Presses:
         self._checks = checks
         self._db = db
         self._boards = boards
-        self._pings = pings
         self._sender = sender
         self._clocks = clocks
         self._elsewhere = {"concede": self._resign, "no": _answer_no, **elsewhere}
@@ -64,19 +61,22 @@ class Presses:
                 await reply.send(notices.resign_question(change.game, reply.language))
             return
         move = partial(play.press, press=press, clocks=self._clocks)
-        change = await self._checks.seating(
+        await self._checks.seating(
             reply.interaction, lambda checked: self._answer(reply, partial(move, checked=checked))
         )
-        if change:
-            await self._pings.send(change, reply.ping)
 
     async def _answer(self, reply: Reply, action: Action) -> Change | None:
         try:
-            return await self._boards.answer(reply.button.subject, action, reply.as_answer())
+            return await self._change(reply, reply.button.subject, action)
         except Refused:
             with suppress(Refused, Unavailable, Undelivered):
                 await self._repair(reply)
             raise
+
+    async def _change(self, reply: Reply, game_id: int, action: Action) -> Change | None:
+        if reply.can_update_pressed:
+            return await self._boards.answer(game_id, action, reply.as_answer())
+        return await self._boards.edit(game_id, action)
 
     async def _repair(self, reply: Reply) -> None:
         """Before a refusal, bring the pressed message up to date if it is not."""
@@ -84,11 +84,11 @@ class Presses:
             game, preferences = found
             if not board_view(game, preferences, self._sender.look).is_shown_by(reply.pressed):
                 repair = partial(play.repair, message_id=reply.pressed.id)
-                await self._boards.answer(game.id, repair, reply.as_answer())
+                await self._change(reply, game.id, repair)
 
     async def _resign(self, reply: Reply) -> None:
         resign = partial(play.resign, press=_read(reply), asked_at=created_at(reply.pressed))
-        await self._boards.edit(reply.button.subject, resign)
+        await self._boards.edit(reply.button.subject, resign, reply.ping)
         _ = reply.language.gettext
         await reply.update(Layout(text(_("You resigned."))))
 
@@ -107,6 +107,7 @@ def _read(reply: Reply) -> play.Press:
         message_id=reply.pressed.id,
         channel_id=interaction.channel_id or 0,
         may_attach=interaction.app_permissions.attach_files,
+        in_thread=reply.in_thread,
         action=button.action,
         square=square,
         stamp=stamp,

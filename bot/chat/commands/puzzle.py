@@ -9,6 +9,7 @@ from ...service.puzzles import Solver
 from ...store.database import Database
 from ...workers.pool import SearchPool
 from ..interactions.reply import Reply
+from ..rest.calls import Undelivered
 from ..rest.sender import Sender
 from ..views.puzzle import PER_MISS, PuzzleScreen, share_view
 
@@ -52,8 +53,8 @@ class Puzzles:
             if square is None or not puzzle.board(played).is_legal(square):
                 raise Refused(Why.SQUARE_TAKEN)
             verdict = await self._searches.judge(puzzle, played, square)
-            misses = (reply.button.args[1] or 0) // PER_MISS
-            solver = await self._db.run(puzzles.record, solver, square, verdict, misses, reply.now)
+            button = f"{reply.pressed.id} {reply.interaction.custom_id}"
+            solver = await self._db.run(puzzles.record, solver, square, verdict, button, reply.now)
             if not verdict.right:
                 failed = partial(_screen(reply, solver).failed, square=square, verdict=verdict)
                 await self._sender.send(failed, reply.update)
@@ -64,7 +65,12 @@ class Puzzles:
         day = reply.button.subject
         solver = await self._db.run(puzzles.share, reply.member, reply.guild_id, day, reply.now)
         language = reply.language_here(solver.preferences.language)
-        await reply.show(share_view(solver, language))
+        try:
+            await reply.show(share_view(solver, language))
+        except Undelivered as failure:
+            if not failure.may_have_landed:
+                await self._db.run(puzzles.unshare, reply.member, reply.guild_id, day)
+            raise
 
     async def _look(self, reply: Reply, day: int) -> Solver:
         return await self._db.run(puzzles.look, reply.member, reply.guild_id, day, reply.now)

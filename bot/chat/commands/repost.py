@@ -1,8 +1,8 @@
 """What /ttt board does."""
 
-from contextlib import suppress
 from functools import partial
 
+from ...game.message import Message, Posted
 from ...game.refusals import Refused, Why
 from ...service import repost
 from ...store.database import Database
@@ -10,7 +10,6 @@ from ..interactions.reply import Reply
 from ..rest.calls import Undelivered
 from ..rest.editor import Editor
 from ..sync.updater import BoardUpdater
-from ..views.notices import moved_view
 from ..views.personal import which_game_question
 
 
@@ -37,16 +36,24 @@ class Reposts:
         await self._move(reply, reply.button.subject)
 
     async def _move(self, reply: Reply, game_id: int) -> None:
-        game = await self._db.run(repost.claim, game_id, reply.member, reply.now)
+        game = await self._db.run(repost.movable, game_id, reply.member, reply.now)
         placeholder = await reply.reserve(private=False)
         if placeholder is None or placeholder.message_id is None:
             raise Refused(Why.BUSY)
         if placeholder.is_ephemeral() and not game.seats.level:
             raise Refused(Why.ONLY_YOU_SEE)
-        move = partial(repost.move, message_id=placeholder.message_id, token=reply.token)
-        if (
-            change := await self._boards.answer(game_id, move, reply.as_answer())
-        ) and change.before:
-            with suppress(Undelivered):  # until it is a link, the old board's buttons work
-                link = moved_view(change.game, change.preferences)
-                await self._editor.edit(change.before.message, link)
+        bring_down = partial(
+            repost.bring_down,
+            member=reply.member,
+            to=Posted(placeholder.message_id, reply.token),
+            board_was_lost=game.clock.warned and await self._is_lost(game.message),
+        )
+        if change := await self._boards.answer(game_id, bring_down, reply.as_answer()):
+            await self._boards.link_old_board(change)
+
+    async def _is_lost(self, board: Message) -> bool:
+        try:
+            await self._editor.check_playable(board)
+        except Undelivered as failure:
+            return failure.refused
+        return False

@@ -16,8 +16,8 @@ from ...store import purge
 from ...store.database import Database
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
-from ..views.settings import reset_question, reset_view, settings_view
-from .options import check_allowed, check_choices, choices
+from ..views.settings import not_reset_view, reset_question, reset_view, settings_view
+from .options import check_allowed, check_choices, choices, may_manage
 
 _RESETS = {name: setting.title for name, setting in SETTINGS.items()} | {
     "all": N_("All settings"),
@@ -62,7 +62,7 @@ class SettingsCommands:
         self.intake = intake
         self._db = db
         self._clocks = clocks
-        self.buttons = {"reset": self._confirm_reset}
+        self.buttons = {"reset": self._confirm_reset, "keep": _keep_standings}
 
     def command(self) -> app_commands.Command[Any, ..., None]:
         """Return /ttt-settings."""
@@ -113,10 +113,10 @@ class SettingsCommands:
                 raise Refused(Why.WHICH_LANGUAGE, languages=", ".join(map(_title, codes)))
             changes["language"] = codes[0]
         preferences = await self._db.run(servers.change, reply.guild_id, changes)
-        if reset == "standings":
-            await reply.send(reset_question(reply.guild_id, reply.language))
-        else:
+        if changes or reset != "standings":
             await reply.send(settings_view(preferences, self._clocks, reply.language))
+        if reset == "standings":
+            await reply.send(reset_question(reply.guild_id, reply.language, bool(changes)))
 
     async def _confirm_reset(self, reply: Reply) -> None:
         _check_manager(reply)
@@ -130,5 +130,9 @@ class SettingsCommands:
         await reply.update(reset_view(reply.language))
 
 
+async def _keep_standings(reply: Reply) -> None:
+    await reply.update(not_reset_view(reply.language))
+
+
 def _check_manager(reply: Reply) -> None:
-    check_allowed(reply, reply.interaction.permissions.manage_guild, Why.NOT_A_MANAGER)
+    check_allowed(reply, may_manage(reply), Why.NOT_A_MANAGER)

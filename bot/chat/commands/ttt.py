@@ -1,5 +1,7 @@
 """/ttt: everything for members other than starting a game."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -16,7 +18,7 @@ from ..sync.updater import BoardUpdater
 from ..views import personal
 from ..views.standings import leaderboard_view, stats_view
 from .mentions import CommandIds
-from .options import MODE_CHOICES, check_choices, choices
+from .options import MODE_CHOICES, check_choices, check_person, choices, may_manage, may_moderate
 from .puzzle import Puzzles
 from .repost import Reposts
 
@@ -65,6 +67,8 @@ class MemberCommands(app_commands.Group):
     @answered
     async def stats(self, reply: Reply, member: discord.User | None = None) -> None:
         """Show stats to the channel."""
+        if member:
+            check_person(member)
         subject = member.id if member else reply.member
         found = await self._db.run(members.stats, reply.guild_id, subject, reply.member, reply.now)
         language = reply.language_here(found.language)
@@ -79,7 +83,7 @@ class MemberCommands(app_commands.Group):
     @answered
     async def leaderboard(self, reply: Reply, mode: str | None = None, period: str = "all") -> None:
         """Show the leaderboard's first page to the channel."""
-        if not (reply.guild_id and reply.bot_in_channel):
+        if not reply.is_in_server:
             raise Refused(Why.SERVERS_ONLY)
         check_choices(mode, period=period)
         query = Query(reply.guild_id, mode, period)
@@ -115,7 +119,8 @@ class MemberCommands(app_commands.Group):
         app = reply.interaction.client.application
         policy = app.privacy_policy_url if app else None
         ids = await self._command_ids.get()
-        await reply.send(personal.help_view(reply.language, ids, policy))
+        can_use = personal.CanUse(reply.is_in_server, may_moderate(reply), may_manage(reply))
+        await reply.send(personal.help_view(reply.language, ids, policy, can_use))
 
     @app_commands.command(description=N_("Turn being challenged off or on"))
     @app_commands.describe(allow=N_("Whether others may challenge you. Leave it out to see"))
@@ -140,11 +145,16 @@ class MemberCommands(app_commands.Group):
     async def _confirm_forget(self, reply: Reply) -> None:
         if reply.member != reply.button.subject:
             raise Refused(Why.UNKNOWN_BUTTON)
-        await self.erase(reply.member, reply.now)
+        await self.erase(reply.member)
         await reply.update(personal.forgotten_view(reply.language))
 
-    async def erase(self, member: int, now: int) -> None:
+    async def erase(self, member: int) -> None:
         """Have a member leave their games, one at a time, and then erase their data."""
+        leave = partial(members.leave_game, member=member)
+        changes = []
         while playing := await self._db.run(members.forget, member):
             for game_id in playing:
-                self._boards.committed(await self._db.run(members.leave_game, game_id, member, now))
+                if change := await self._boards.change(game_id, leave):
+                    changes.append(change)
+        for change in changes:  # only now, so that the boards no longer name the member
+            self._boards.show_soon(change)

@@ -54,7 +54,8 @@ class Checks:
                 CHECK_SECONDS, discord.utils.maybe_coroutine(check, *args)
             )
         except app_commands.CheckFailure as failure:
-            raise Refused(Why.NOT_ALLOWED, words=str(failure).strip()) from None
+            words = str(failure).strip().encode(errors="replace").decode()  # a lone surrogate
+            raise Refused(Why.NOT_ALLOWED, words=words) from None
         except Exception:
             log.exception("The host's check %s failed.", getattr(check, "__name__", check))
             raise Refused(Why.FAULT) from None

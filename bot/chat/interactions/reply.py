@@ -10,19 +10,20 @@ import discord
 
 from ... import locales
 from ...game.clock import SECOND
-from ...game.message import TOKEN_LIFE, Token
-from ...game.refusals import Refused
+from ...game.message import TOKEN_LIFE, Posted, Token
+from ...game.refusals import Refused, Why
 from ...locales.names import Names
 from .. import metrics
 from ..clock import DiscordClock
-from ..rest.calls import Undelivered, call
+from ..rest.calls import CALL_SECONDS, PATIENT_SECONDS, Undelivered, call
 from ..sync.updater import Answer
 from ..views import buttons, phrases
-from ..views.layout import Layout, mentioning, text
+from ..views.layout import Layout, is_placeholder, mentioning, text
 
 Receipt = discord.InteractionCallbackResponse[Any]
 
 _THINKING = discord.InteractionResponseType.deferred_channel_message
+_NEW_MESSAGE = _THINKING, discord.InteractionResponseType.channel_message
 WINDOW_SECONDS = 3  # for the first response, from the time in the interaction's id
 DEFER_SECONDS = 2.4
 _LEAST_SECONDS = 0.15  # enough for a plain press, however late it came
@@ -52,6 +53,7 @@ class Reply:
         self.guild_id = interaction.guild_id or 0
         self.language = locales.language(interaction.locale.value, names)
         self.bot_in_channel = _is_in_channel(interaction)
+        self.in_thread = isinstance(interaction.channel, discord.Thread)
         self.is_host_s = False  # the interaction is of a host's own command
         self.is_press = interaction.type is discord.InteractionType.component
         self.token = Token(interaction.token, created_at(interaction) + TOKEN_LIFE)
@@ -64,16 +66,20 @@ class Reply:
         self._late = late if 0 < late < WINDOW_SECONDS else 0  # any more may be a wrong clock
         wait = max(DEFER_SECONDS - self._late, _LEAST_SECONDS)
         self._timer = clock.call_later(wait, self._defer)
-        # the first response is a "thinking" message, still unfilled
-        self._placeholder = interaction.response.type is _THINKING
+        self._is_filled = False  # a "thinking" message has been given its content
         self.posted_by_edit = False
-        self._hidden: int | None = None  # a board that Discord made private: a refusal replaces it
+        self._hidden: Posted | None = None  # a board that Discord made private, for a refusal
         self._deferral: asyncio.Task[object] | None = None
 
     @property
     def age(self) -> float:
         """Seconds since the interaction was made."""
         return (self._clock.elapsed() - self._arrived) / SECOND + self._late
+
+    @property
+    def is_in_server(self) -> bool:
+        """Whether this is a server that has added the bot."""
+        return bool(self.guild_id) and self.bot_in_channel
 
     @property
     def button(self) -> buttons.ButtonId:
@@ -106,9 +112,20 @@ class Reply:
         """Whether a host's check has given the answer itself."""
         return self.interaction.response.is_done() and not self._deferral
 
+    @property
+    def can_update_pressed(self) -> bool:
+        """Whether `update` would reach the pressed message, and not one from a host's check."""
+        return self.interaction.response.type not in _NEW_MESSAGE
+
+    @property
+    def _has_placeholder(self) -> bool:
+        return self.interaction.response.type is _THINKING and not self._is_filled
+
     def as_answer(self) -> Answer:
         """Return the way to show a board on the message that `update` replaces."""
-        return Answer(self.interaction.id, self._message_id, self.token, self.age, self.update)
+        return Answer(
+            self.interaction.id, self._message_id, self.token, self.age, self.update, self.ping
+        )
 
     async def started(self) -> bool:
         """Stop the countdown to deferring, and tell whether a first response has gone out."""
@@ -120,31 +137,39 @@ class Reply:
 
     async def send(self, message: str | Layout, private: bool = True) -> None:
         """Send a new message, or fill the placeholder if there is one."""
-        await self._send(message, private, None)
+        await self._send(message, private)
 
-    async def ping(self, words: str, member: int) -> int:
-        """Send the channel a line that notifies a member, and return its id."""
-        return (await self._send(words, False, member))[0]
+    async def ping(self, words: str, members: tuple[int, ...]) -> int:
+        """Send the channel a follow-up that notifies these members, and return its id."""
+        if not await self.started():
+            await self._first(self.interaction.response.defer())
+        return (await self._send(words, False, members)).id
 
-    async def post(self, layout: Layout, ping: int | None) -> tuple[int, bool]:
-        """Show a layout to the channel. Return its id, and whether Discord made it private."""
-        filling = await self.started() and self._placeholder
-        message_id, private = await self._send(layout, False, ping)
-        if filling and private:  # only once a placeholder is filled is a follow-up a new message
-            message_id, private = await self._send(layout, False, ping)
-            with suppress(Undelivered):
-                await call(self.interaction.delete_original_response(), self._clock)
-        else:
-            self.posted_by_edit = filling
-        self._hidden = message_id if private else None
-        return message_id, private
+    async def post(self, layout: Layout, ping: tuple[int, ...]) -> Posted:
+        """Show a layout to the channel, which only Discord can make private.
+
+        A follow-up that Discord does not confirm could never be found again, so it is a refusal.
+        """
+        is_first_response = not await self.started()
+        try:
+            if self._has_placeholder:
+                await self._keep_only_a_public_placeholder()
+            self.posted_by_edit = self._has_placeholder
+            seconds = CALL_SECONDS if is_first_response or self.posted_by_edit else PATIENT_SECONDS
+            posted = await self._send(layout, False, ping, seconds)
+        except Undelivered as failure:
+            if failure.may_have_landed and not (is_first_response or self.posted_by_edit):
+                raise Refused(Why.NOT_POSTED) from None
+            raise
+        self._hidden = posted if posted.private else None
+        return posted
 
     async def update(self, layout: Layout) -> None:
         """Replace the message that was pressed, or that `send` made for a command."""
         parts = await layout.as_edit(self._pictures)
         if await self.started():
             await call(self.interaction.edit_original_response(**parts), self._clock)
-            self._placeholder = False
+            self._is_filled = True
         else:
             await self._first(self.interaction.response.edit_message(**parts))
 
@@ -155,51 +180,71 @@ class Reply:
         receipt = await self._first(
             self.interaction.response.defer(ephemeral=private, thinking=True)
         )
-        self._placeholder, self._message_id = True, (receipt and receipt.message_id) or 0
+        self._message_id = (receipt and receipt.message_id) or 0
         return receipt
 
     async def show(self, layout: Layout, private: bool = False) -> None:
         """Send a new message by way of an edit, so that its members' names show with no ping."""
         await self.reserve(private)
-        await (self.update(layout) if self._placeholder else self.send(layout, private))
+        await (self.update(layout) if self._has_placeholder else self.send(layout, private))
 
     async def refuse(self, refused: Refused) -> None:
         """Give the private reason for a refusal. If that fails, nothing more can be done."""
         self.outcome = refused.reason
         words = phrases.refusal(refused, self.language)
         with suppress(Undelivered):
-            if self._hidden:
-                editing = self.interaction.followup.edit_message(
-                    self._hidden, view=Layout(text(words)), attachments=[]
-                )
+            if self._hidden is None:
+                await self.send(words)
+            elif self._hidden.token and self._hidden.token.follow_up:
+                parts = await Layout(text(words)).as_edit(self._pictures)
+                editing = self.interaction.followup.edit_message(self._hidden.id, **parts)
                 await call(editing, self._clock)
             else:
-                await self.send(words)
+                await self.update(Layout(text(words)))
+
+    async def _keep_only_a_public_placeholder(self) -> None:
+        """Get a private "thinking" message out of the way, as the next message would fill it."""
+        interaction = self.interaction
+        if self._deferral is None:  # the host's, and discord.py does not keep how it was made
+            first = await call(interaction.original_response(), self._clock, PATIENT_SECONDS)
+            self._is_filled = not is_placeholder(first)
+            if self._is_filled or not first.flags.ephemeral:
+                return
+        await self._send("…", True, seconds=PATIENT_SECONDS)
+        with suppress(Undelivered):
+            await call(interaction.delete_original_response(), self._clock)
 
     async def _send(
-        self, message: str | Layout, private: bool, ping: int | None
-    ) -> tuple[int, bool]:
-        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(ping)}
+        self,
+        message: str | Layout,
+        private: bool,
+        ping: tuple[int, ...] = (),
+        seconds: float = CALL_SECONDS,
+    ) -> Posted:
+        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(*ping)}
         if isinstance(message, str):
             parts["content"] = message
         else:
             parts |= {"view": message, "files": await message.files(self._pictures)}
         if not await self.started():
             receipt = await self._first(self.interaction.response.send_message(**parts))
-            return (receipt.message_id or 0, receipt.is_ephemeral()) if receipt else (0, private)
+            if receipt is None:
+                return Posted(0, self.token, private)
+            return Posted(receipt.message_id or 0, self.token, receipt.is_ephemeral())
         sent: discord.Message
-        if self._placeholder:
+        if self._has_placeholder:
             del parts["ephemeral"]
             parts["attachments"] = parts.pop("files", [])
-            sent = await call(self.interaction.edit_original_response(**parts), self._clock)
-            self._placeholder = False
-        else:
-            sent = await call(self.interaction.followup.send(wait=True, **parts), self._clock)
-        return sent.id, sent.flags.ephemeral
+            sent = await call(
+                self.interaction.edit_original_response(**parts), self._clock, seconds
+            )
+            self._is_filled = True
+            return Posted(sent.id, self.token, sent.flags.ephemeral)
+        sent = await call(self.interaction.followup.send(wait=True, **parts), self._clock, seconds)
+        return Posted(sent.id, self.token._replace(follow_up=True), sent.flags.ephemeral)
 
     def _defer(self) -> None:
         if not self.interaction.response.is_done():  # a host may have answered
-            self._placeholder = self.interaction.type is discord.InteractionType.application_command
             deferring = self.interaction.response.defer(ephemeral=True)
             self._deferral = asyncio.create_task(self._first(deferring))
 

@@ -18,6 +18,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 CALL_SECONDS = 6  # Left alone, discord.py retries for 25 s and waits out any rate limit.
+PATIENT_SECONDS = 30  # for a call that must not be given up while it may yet succeed
 
 # Discord's error codes
 ALREADY_ANSWERED = 40060
@@ -25,8 +26,11 @@ MISSING_ACCESS = 50001
 NO_ACCESS = (MISSING_ACCESS, 50013)
 BAD_EMOJI = (10014, 50035)
 DEAD_TOKEN = (10015, 10062, 50027)
-# The channel or the message is gone, or the thread is archived or locked.
-OUT_OF_REACH = (10003, 10008, 50083, 160005)
+UNKNOWN_MEMBER = 10007
+UNKNOWN_MESSAGE = 10008
+THREAD_ARCHIVED = 50083
+THREAD_LOCKED = 160005
+STILL_PLAYABLE = (*NO_ACCESS, THREAD_ARCHIVED)  # the bot can't edit a board, but members can press
 
 CLOUDFLARE_BAN = (
     "Cloudflare has banned this machine's address from Discord for a while. On a shared host, "
@@ -49,10 +53,12 @@ class Undelivered(Exception):
         self.leaves_unanswered = status in (400, 403, 413) and code != ALREADY_ANSWERED
 
 
-async def call(request: Awaitable[T], clock: DiscordClock | None) -> T:
+async def call(
+    request: Awaitable[T], clock: DiscordClock | None, seconds: float = CALL_SECONDS
+) -> T:
     """Await one request, within a limit on `clock`. A failure is logged, and raises Undelivered."""
     try:
-        return await (clock.within(CALL_SECONDS, request) if clock else request)
+        return await (clock.within(seconds, request) if clock else request)
     except discord.HTTPException as error:
         status, detail = (
             (429, CLOUDFLARE_BAN) if is_cloudflare_ban(error) else (error.status, error.text)

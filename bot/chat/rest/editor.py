@@ -1,22 +1,25 @@
 """Reaches a board that no press is waiting for: by a token, else through its channel."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Executor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import discord
 
-from ...game.message import Message
+from ...game.message import Message, Token
 from ..clock import DiscordClock
 from ..undocumented import ORIGINAL, webhook_for
-from ..views.layout import Layout
+from ..views.layout import Layout, has_buttons_of, is_placeholder
 from . import calls
 from .calls import Undelivered, call, call_to_the_end
 
-TURNS_PER_SECOND = 20  # each is two calls at most, and Discord allows a bot 50
+T = TypeVar("T")
+
+TURNS_PER_SECOND = 20  # most are one or two calls, and Discord allows a bot 50
 
 
 class Editor:
@@ -28,6 +31,7 @@ class Editor:
         self._pictures = pictures
         self._channels: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._next_turn = 0.0
+        self._useless_tokens: set[Token] = set()  # Discord penalises using one again
 
     @asynccontextmanager
     async def turn_in(self, channel_id: int) -> AsyncIterator[None]:
@@ -40,40 +44,107 @@ class Editor:
             yield
 
     async def edit(self, message: Message, layout: Layout) -> int:
-        """Edit a game's message, and return its id."""
+        """Edit a game's message, and return its id. A thread that has gone quiet is reopened."""
         parts = partial(layout.as_edit, self._pictures)  # a call spends its files
-        if webhook := self._webhook(message):
-            with _unless_dead():
-                editing = webhook.edit_message(message.id or ORIGINAL, **await parts())
-                return (await call(editing, self._clock)).id
-        if not (message.bot_in_channel and message.id):
-            raise Undelivered(403, calls.MISSING_ACCESS)
-        return (await call_to_the_end(self._in_channel(message).edit(**await parts()))).id
 
-    async def read(self, message: Message) -> object:
-        """Read a game's message or, with no way to reach it, anything at all."""
-        if webhook := self._webhook(message):
-            with _unless_dead():
-                return await call(webhook.fetch_message(message.id or ORIGINAL), self._clock)
-        anything = self._client.application_info
-        read = self._in_channel(message).fetch if message.bot_in_channel else anything
-        return await call(call_to_the_end(read()), self._clock)
+        async def by_token(webhook: discord.Webhook, target: int) -> int:
+            return (await call(webhook.edit_message(target, **await parts()), self._clock)).id
 
-    def _webhook(self, message: Message) -> discord.Webhook | None:
-        if message.token and message.token.expires > self._clock.now():
-            return webhook_for(self._client, message.token.secret)
-        return None
+        async def in_channel(board: discord.PartialMessage) -> int:
+            return (await call_to_the_end(board.edit(**await parts()))).id
 
-    def _in_channel(self, message: Message) -> discord.PartialMessage:
-        channel = self._client.get_partial_messageable(message.channel_id)
-        return channel.get_partial_message(message.id or 0)
+        try:
+            return await self._reach(message, by_token, in_channel)
+        except Undelivered as failure:
+            if failure.code != calls.THREAD_ARCHIVED or not await self._reopen_thread(message):
+                raise
+        return await self._reach(message, by_token, in_channel)
+
+    async def check_playable(self, message: Message) -> None:
+        """Raise Undelivered if Discord does not answer, or if nobody could press this board."""
+        reading = self._reach(
+            message,
+            by_token=lambda webhook, target: call(webhook.fetch_message(target), self._clock),
+            in_channel=lambda board: self._read(board.fetch()),
+        )
+        if not await _if_allowed(reading):
+            # Presses work in a channel that the bot can't see, but not once it has left the server.
+            if message.bot_in_channel and message.guild_id:
+                await self._read(self._client.fetch_guild(message.guild_id, with_counts=False))
+            else:
+                await self._read(self._client.application_info())
+        if message.in_thread:
+            await self._unlocked_thread(message)
+
+    async def _reach(
+        self,
+        message: Message,
+        by_token: Callable[[discord.Webhook, int], Awaitable[T]],
+        in_channel: Callable[[discord.PartialMessage], Awaitable[T]],
+    ) -> T:
+        """Make a call on a board by its token or, if that does not reach it, in its channel."""
+        failure = Undelivered(403, calls.MISSING_ACCESS)
+        token = message.token
+        if token and token.expires > self._clock.now() and token not in self._useless_tokens:
+            webhook = webhook_for(self._client, token.secret)
+            try:
+                return await by_token(webhook, await self._target(webhook, message, token))
+            except Undelivered as of_token:
+                if of_token.code not in (*calls.DEAD_TOKEN, calls.UNKNOWN_MESSAGE):
+                    raise
+                self._give_up_on(token)
+                failure = of_token
+        if message.bot_in_channel and message.id:
+            channel = self._client.get_partial_messageable(message.channel_id)
+            try:
+                return await in_channel(channel.get_partial_message(message.id))
+            except Undelivered as of_channel:
+                if of_channel.code != calls.MISSING_ACCESS:
+                    raise
+        raise failure
+
+    async def _target(self, webhook: discord.Webhook, message: Message, token: Token) -> int:
+        """Return what a token calls its board. Discord promises an id only for a follow-up."""
+        if message.id is None:  # its posting was never confirmed, so it may be anywhere or nowhere
+            first = await call(webhook.fetch_message(ORIGINAL), self._clock)
+            is_board = is_placeholder(first) or has_buttons_of(first, message.first_game_id)
+            if first.flags.ephemeral or not is_board:
+                raise Undelivered(404, calls.UNKNOWN_MESSAGE)
+        return message.id if message.id and token.follow_up else ORIGINAL
+
+    def _give_up_on(self, token: Token) -> None:
+        now = self._clock.now()
+        self._useless_tokens = {each for each in self._useless_tokens if each.expires > now}
+        self._useless_tokens.add(token)
+
+    async def _reopen_thread(self, message: Message) -> bool:
+        """Unarchive a board's thread, and tell whether that worked. One that is locked raises."""
+        if thread := await self._unlocked_thread(message):
+            with suppress(Undelivered):
+                await call_to_the_end(thread.edit(archived=False))
+                return True
+        return False
+
+    async def _unlocked_thread(self, message: Message) -> discord.Thread | None:
+        """Return a board's thread if the bot can see it, and raise Undelivered if it is locked."""
+        if not message.bot_in_channel:
+            return None
+        thread = await _if_allowed(self._read(self._client.fetch_channel(message.channel_id)))
+        if not isinstance(thread, discord.Thread):
+            return None
+        if thread.locked:
+            raise Undelivered(403, calls.THREAD_LOCKED)
+        return thread
+
+    async def _read(self, request: Awaitable[T]) -> T:
+        return await call(call_to_the_end(request), self._clock)
 
 
-@contextmanager
-def _unless_dead() -> Iterator[None]:
-    """Carry on after the block if its token has died early."""
+async def _if_allowed(request: Awaitable[T]) -> T | None:
+    """Return the answer to a request, or None if the bot lacks the permission for it."""
     try:
-        yield
+        return await request
     except Undelivered as failure:
-        if failure.code not in calls.DEAD_TOKEN:
+        if failure.code not in calls.NO_ACCESS:
             raise
+        return None

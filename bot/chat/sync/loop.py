@@ -14,13 +14,11 @@ from ...store import schedule
 from ...store.database import Database
 from ...store.schedule import Shards
 from ..clock import DiscordClock
-from ..rest import calls
 from ..rest.calls import Undelivered
 from ..rest.editor import Editor
 from ..tasks import Tasks
 from .erasures import Erasures
 from .gateway import Gateway
-from .pings import Pings
 from .receipts import NEVER, Receipts
 from .trouble import Troubles
 from .updater import BoardUpdater
@@ -43,12 +41,11 @@ class Loop:
         receipts: Receipts,
         editor: Editor,
         boards: BoardUpdater,
-        pings: Pings,
         tasks: Tasks,
     ) -> None:
         self._db, self._clock, self._troubles, self._gateway = db, clock, troubles, gateway
         self._receipts, self._editor, self._boards = receipts, editor, boards
-        self._pings, self._tasks = pings, tasks
+        self._tasks = tasks
         self._erasures = Erasures(db, clock, tasks)
         self._in_hand: set[int] = set()
         self._polled_at = 0
@@ -128,24 +125,29 @@ class Loop:
         finally:
             self._in_hand.remove(due.id)
 
-    async def _step(self, game_id: int, shard: int, checked: bool = False) -> None:
-        step = partial(sync.step, trouble=self._troubles.of(shard), checked=checked)
+    async def _step(self, game_id: int, shard: int, playable: bool | None = None) -> None:
+        step = partial(sync.step, trouble=self._troubles.of(shard), playable=playable)
         try:
-            if change := await self._boards.edit(game_id, step):
-                await self._pings.send(change)
-        except sync.Unchecked as forfeit:
-            if await self._all_is_well(forfeit.game, shard):
-                await self._step(game_id, shard, checked=True)
+            await self._boards.edit(game_id, step)
+        except sync.Unchecked as ending:
+            if (playable := await self._is_playable(ending.game, shard)) is None:
+                return
+            if not ending.game.message.out_of_reach:
+                await self._step(game_id, shard, playable)
+                return
+            if playable:  # whatever was in the way may have passed
+                await self._boards.edit(game_id, sync.refresh)
+            await self._boards.edit(game_id, sync.give_up)
 
-    async def _all_is_well(self, game: Game, shard: int) -> bool:
-        """Tell whether REST answers, the board is still there, and the gateway can be heard."""
+    async def _is_playable(self, game: Game, shard: int) -> bool | None:
+        """Tell whether a game's board can be pressed, or return None if Discord does not answer."""
+        if not await self._gateway.hears(shard):
+            return None
         try:
-            await self._editor.read(game.message)
+            await self._editor.check_playable(game.message)
         except Undelivered as failure:
-            if not failure.refused:
-                self._troubles.note(shard)
+            if failure.refused:
                 return False
-            if failure.code in calls.OUT_OF_REACH:
-                await self._boards.edit(game.id, sync.refresh)
-                return False
-        return await self._gateway.hears(shard)
+            self._troubles.note(shard)
+            return None
+        return True

@@ -1,19 +1,21 @@
-"""Pings for a player who has looked away. A game's newest takes the place of the one before."""
+"""Sends the pings for players who have looked away, and deletes those that are out of date."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from ...errors import Unavailable
+from ...game.message import Message
+from ...service import pings
 from ...service.results import Change
-from ...store import games
 from ...store.database import Database
 from ..rest.calls import Undelivered, call_to_the_end
 from ..views import notices
 from ..views.layout import mentioning
 
-Send = Callable[[str, int], Awaitable[int]]  # takes the words and the member; returns an id
+Send = Callable[[str, tuple[int, ...]], Awaitable[int]]  # takes words and members; returns an id
 
 
 class Pings:
@@ -23,21 +25,25 @@ class Pings:
         self._client = client
         self._db = db
 
-    async def send(self, change: Change, as_follow_up: Send | None = None) -> None:
-        """Send the change's ping, if it has one. With no interaction, it needs the channel."""
-        game, member = change.game, change.ping
-        if not (member and (as_follow_up or game.message.bot_in_channel)):
-            return
-        channel = self._client.get_partial_messageable(game.message.channel_id)
+    async def update(self, change: Change, as_follow_up: Send | None = None) -> None:
+        """Send a change's ping, and delete the one before. Only a follow-up needs no channel."""
+        game, message = change.game, change.game.message
+        if change.pings and (as_follow_up or message.bot_in_channel):
+            send = as_follow_up or partial(self._send_in_channel, message)
+            lines = (notices.ping(game, change.preferences, member) for member in change.pings)
+            with suppress(Undelivered, Unavailable):
+                ping_id = await send("\n".join(lines), change.pings)
+                if message.bot_in_channel:
+                    await self._delete(message, await self._db.run(pings.record, game, ping_id))
+        await self._delete(message, change.outdated_ping)
 
-        async def in_channel(words: str, member: int) -> int:
-            sending = channel.send(words, allowed_mentions=mentioning(member))
-            return (await call_to_the_end(sending)).id
+    async def _send_in_channel(self, message: Message, words: str, members: tuple[int, ...]) -> int:
+        channel = self._client.get_partial_messageable(message.channel_id)
+        sending = channel.send(words, allowed_mentions=mentioning(*members))
+        return (await call_to_the_end(sending)).id
 
-        with suppress(Undelivered, Unavailable):
-            words = notices.ping(game, change.preferences, member)
-            ping_id = await (as_follow_up or in_channel)(words, member)
-            if game.message.bot_in_channel and (
-                older := await self._db.run(games.swap_ping, game.id, ping_id)
-            ):
-                await call_to_the_end(channel.get_partial_message(older).delete())
+    async def _delete(self, message: Message, ping_id: int | None) -> None:
+        if ping_id:
+            channel = self._client.get_partial_messageable(message.channel_id)
+            with suppress(Undelivered):
+                await call_to_the_end(channel.get_partial_message(ping_id).delete())

@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 from ...errors import Unavailable
 from ...game.game import Game
-from ...game.message import Token
-from ...game.refusals import Refused
+from ...game.message import Posted, Token
+from ...game.refusals import Refused, Why
 from ...service import play, sync
 from ...service.results import Change
 from ...service.sync import Action
@@ -27,6 +27,7 @@ from ..tasks import Tasks
 from ..views.board import board_view
 from ..views.layout import Layout
 from ..views.notices import moved_view
+from .pings import Pings, Send
 from .receipts import Receipts
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Answer(NamedTuple):
     token: Token
     age: float  # seconds
     send: Callable[[Layout], Awaitable[None]]
+    ping: Send
 
 
 class BoardUpdater:
@@ -55,11 +57,13 @@ class BoardUpdater:
         editor: Editor,
         sender: Sender,
         searches: SearchPool,
+        pings: Pings,
         tasks: Tasks,
         announce: Callable[[Change], None],
     ) -> None:
         self._db, self._clock, self._receipts, self._editor = db, clock, receipts, editor
         self._sender, self._searches, self._tasks = sender, searches, tasks
+        self._pings = pings
         self._announce = announce
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -75,61 +79,93 @@ class BoardUpdater:
             if (change := await self._change(game_id, once)) is None:
                 return None
             change = await self._with_computer(change, answer.age)
-            if change.game.message.has_left(answer.message_id):
-                await self._start_edit(change)
-                await answer.send(moved_view(change.game, change.preferences))
-                return change
             try:
-                await self._show(change, answer.send)
+                await self._answer_with(change, answer)
             except Undelivered:
-                self._tasks.spawn(self.edit(change.game.id, sync.refresh))
+                self.show_soon(change)
                 raise
-            self._shown(change, token=answer.token)
-            return change
+        await self._pings.update(change, answer.ping)
+        return change
 
     async def post(
         self,
         game_id: int,
         start: Callable[[Transaction, int], Change],
-        send: Callable[[Layout], Awaitable[int]],
+        send: Callable[[Layout], Awaitable[Posted]],
         age: float,
     ) -> Change:
         """Begin a game, and `send` its board. One that nobody can see is taken back."""
         async with self._lock(game_id):
             change = await self._db.run(start, self._clock.now())
             self._receipts.expect(change.game.message.due_at)
-            for other in change.others:
-                self.committed(other)
+            self._show_others(change)
             change = await self._with_computer(change._replace(others=()), age)
             try:
-                change = change._replace(
-                    game=self._shown(change, id=await self._show(change, send))
-                )
+                posted = await self._show(change, send)
+                change = change._replace(game=self._shown(change, id=posted.id, token=posted.token))
                 with suppress(Unavailable):  # links to the board need its id now
                     await self._db.run(games.save_messages, [change.game])
             except (Refused, Undelivered) as error:
                 if not (isinstance(error, Undelivered) and error.may_have_landed):
                     await self._db.run(games.delete, game_id)
                     raise
-                self._tasks.spawn(self.edit(game_id, sync.refresh))
-            self.committed(change)
+                self.show_soon(change)
+            self._committed(change)
             return change
 
-    async def edit(self, game_id: int, action: Action) -> Change | None:
-        """Change a game in one transaction, and edit its board."""
+    async def edit(self, game_id: int, action: Action, ping: Send | None = None) -> Change | None:
+        """Change a game in one transaction, and edit its board. `ping` sends a follow-up."""
         async with self._lock(game_id):
             if (change := await self._change(game_id, action)) is None:
                 return None
-            editing = await self._start_edit(change)
-        await editing
+            editing = await self._start_edit(change) if change.game.is_behind else None
+        if editing:
+            await editing
+        await self._pings.update(change, ping)
         return change
 
-    def committed(self, change: Change | None) -> Change | None:
-        """Tell the host and the loop of a change."""
-        for each in (*change.others, change) if change else ():
-            self._announce(each)
-            self._receipts.expect(each.game.message.due_at)
-        return change
+    async def change(self, game_id: int, action: Action) -> Change | None:
+        """Change a game, if it still exists, and leave showing it to `show_soon`."""
+        async with self._lock(game_id):
+            try:
+                return await self._change(game_id, action)
+            except Refused as refusal:
+                if refusal.why is not Why.NO_SUCH_GAME:
+                    raise
+                return None
+
+    def is_shown(self, game: Game) -> bool:
+        """Tell whether an edit has just shown this version of a game, or a later one."""
+        receipt = self._receipts.get(game.id)
+        return receipt is not None and receipt.message.shown_version >= game.version
+
+    async def link_old_board(self, change: Change) -> None:
+        """Turn the message that a game has left into a link. Until then, its buttons work."""
+        if change.before:
+            with suppress(Undelivered):
+                link = moved_view(change.game, change.preferences)
+                await self._editor.edit(change.before.message, link)
+
+    def show_soon(self, change: Change) -> None:
+        """Edit a board and update its ping in the background, for a change that is committed."""
+
+        async def show() -> None:
+            with suppress(Refused):  # the game is gone
+                await self.edit(change.game.id, sync.refresh)
+                await self._pings.update(change)
+
+        self._tasks.spawn(show())
+
+    def _committed(self, change: Change) -> None:
+        """Tell the host and the loop of a change, and of all the endings that came with it."""
+        self._show_others(change)
+        self._announce(change)
+        self._receipts.expect(change.game.message.due_at)
+
+    def _show_others(self, change: Change) -> None:
+        for other in change.others:
+            self._committed(other)
+            self.show_soon(other)
 
     def _lock(self, game_id: int) -> asyncio.Lock:
         return self._locks.setdefault(game_id, asyncio.Lock())
@@ -139,7 +175,16 @@ class BoardUpdater:
         change = await self._db.run(lambda tx: action(tx, sync.locked(tx, game_id, receipt), now))
         if change:  # a rematch has another id, on the same board
             self._locks[change.game.id] = self._lock(game_id)
-        return self.committed(change)
+            self._committed(change)
+        return change
+
+    async def _answer_with(self, change: Change, answer: Answer) -> None:
+        if change.game.message.has_left(answer.message_id):
+            await self._start_edit(change)
+            await answer.send(moved_view(change.game, change.preferences))
+        else:
+            await self._show(change, answer.send)
+            self._shown(change, token=answer.token)
 
     async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:
         if change.game.computer_to_move:
@@ -164,8 +209,10 @@ class BoardUpdater:
         try:
             self._shown(change, id=await self._show(change, partial(self._editor.edit, message)))
         except Undelivered as failure:
-            if failure.refused:
-                gone = failure.code not in calls.NO_ACCESS
+            # A ping reopens an archived thread, so the loop's next try will get through.
+            will_pass = failure.code == calls.THREAD_ARCHIVED and change.pings
+            if failure.refused and not will_pass:
+                gone = failure.code not in calls.STILL_PLAYABLE
                 self._receipts.add(sync.refused(change, gone, self._clock.now()), message.due_at)
 
     async def _with_computer(self, change: Change, age: float) -> Change:

@@ -7,7 +7,7 @@ Posted boards keep their ids for ever, so every later release has to read these.
     resign:GAME    concede:GAME:STAMP    bring:GAME
     challenge-MODE:MEMBER:PACE:IN_CHANNEL[:INVITED]
     page-MODE:MEMBER:PAGE[:PERIOD]    challenges:MEMBER:ALLOW    forget:MEMBER    reset:SERVER
-    harder:GAME    step:GAME:MOVE    remove:MEMBER    no:0
+    harder:GAME    step:GAME:MOVE    remove:MEMBER    no:0    keep:0
     move-puzzle:DAY:SQUARE:STAMP    pick-puzzle:DAY:SMALL_BOARD:STAMP    puzzle:DAY    share:DAY
 
 STAMP is the number of moves made. It is there wherever a second tap could otherwise be a second
@@ -45,6 +45,12 @@ def make(action: str, subject: int, *args: int | None) -> str:
 def name_in(custom_id: str) -> str | None:
     """Return the action in an id, with any mode, or None if the button is not ours."""
     return custom_id.split(":")[1] if custom_id.startswith("ttt:") else None
+
+
+def is_about(custom_id: str, subject: int) -> bool:
+    """Tell whether an id is ours, and has this subject."""
+    match = _ID.fullmatch(custom_id)
+    return match is not None and int(match[3]) == subject
 
 
 @lru_cache(maxsize=64)

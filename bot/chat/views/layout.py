@@ -1,6 +1,7 @@
 """The frame that every screen shares."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from io import BytesIO
@@ -10,10 +11,16 @@ import discord
 from discord import ButtonStyle, ui
 
 from ...game.preferences import BLURPLE
+from . import buttons
 
 Item = ui.Item[Any]
 
 _PICTURE_NAME = "board.png"
+
+# A name in Hebrew or Arabic would turn round the numbers and names that follow it with no word
+# between them. A left-to-right mark after it prevents that.
+_NAME_BEFORE_A_NUMBER = re.compile(r"<@\d+>(?=[^\w\n]*(\d|t:))")
+_LEFT_TO_RIGHT = "\u200e"
 
 
 class Layout(ui.LayoutView):
@@ -62,7 +69,8 @@ def mentioning(*members: int | None) -> discord.AllowedMentions:
 
 def text(*lines: str) -> Item:
     """Return a block of Markdown. An empty line is left out."""
-    return ui.TextDisplay("\n".join(filter(None, lines)))
+    words = "\n".join(filter(None, lines))
+    return ui.TextDisplay(_NAME_BEFORE_A_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT}", words))
 
 
 def button(
@@ -76,6 +84,18 @@ def picture(alt_text: str) -> Item:
     """Return the place where a layout's picture appears."""
     image = discord.MediaGalleryItem(f"attachment://{_PICTURE_NAME}", description=alt_text)
     return ui.MediaGallery(image)
+
+
+def is_placeholder(message: discord.Message) -> bool:
+    """Tell whether a message is the "thinking" of a deferred answer, with nothing in it yet."""
+    return not (message.content or message.components or message.embeds or message.attachments)
+
+
+def has_buttons_of(message: discord.Message, game_id: int) -> bool:
+    """Tell whether a message has the buttons of this game."""
+    items = ui.LayoutView.from_message(message).walk_children()
+    ids = (item.custom_id or "" for item in items if isinstance(item, ui.Button))
+    return any(buttons.is_about(custom_id, game_id) for custom_id in ids)
 
 
 def _outline(view: ui.View | ui.LayoutView) -> list[object]:

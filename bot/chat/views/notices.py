@@ -22,10 +22,12 @@ def ping(game: Game, preferences: Preferences, member: int) -> str:
     _ = phrases.language_of(game, preferences).gettext
     if game.series.offer:
         words = _("{member}, you've been offered a rematch: {board}")
-    elif game.ending and game.ending.reason is Reason.TIME:
+    elif game.ending and game.ending.reason is Reason.TIME and member == game.seats.of(game.turn):
         words = _("{member}, you ran out of time and lost: {board}")
     elif game.ending:
         words = _("{member}, your game is over: {board}")
+    elif not (game.accepted or game.moves):
+        words = _("{member}, you've been challenged: {board}")
     elif game.clock.reminded:
         words = _("{member}, your time to move runs out {when}: {board}")
     elif game.is_rematch and not game.moves:
@@ -34,13 +36,6 @@ def ping(game: Game, preferences: Preferences, member: int) -> str:
         words = _("{member}, it's your move: {board}")
     when = phrases.when(game.clock.deadline or 0)
     return words.format(member=f"<@{member}>", board=phrases.link(game.message), when=when)
-
-
-def challenged(game: Game, preferences: Preferences, member: int) -> str:
-    """Return the ping for a challenge whose board could not ping."""
-    _ = phrases.language_of(game, preferences).gettext
-    words = _("{member}, you've been challenged: {board}")
-    return words.format(member=f"<@{member}>", board=phrases.link(game.message))
 
 
 def accepted(game: Game, preferences: Preferences) -> Layout:
@@ -54,10 +49,10 @@ def accepted(game: Game, preferences: Preferences) -> Layout:
     return Layout(text(words), colour=preferences.colour, members=seats.members)
 
 
-def question(language: Language, custom_id: str, yes: str, *lines: str) -> Layout:
-    """Return a private question about something that can't be undone."""
+def question(language: Language, custom_id: str, yes: str, *lines: str, no: str = "no") -> Layout:
+    """Return a private question about something that can't be undone. `no` is No's action."""
     _ = language.gettext
-    answers = button(custom_id, yes, ButtonStyle.red), button(buttons.make("no", 0), _("No"))
+    answers = button(custom_id, yes, ButtonStyle.red), button(buttons.make(no, 0), _("No"))
     return Layout(text(*lines), ui.ActionRow(*answers))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 from discord import ui
 
@@ -23,6 +24,14 @@ from .notices import question
 _OPEN_SHOWN = MAX_OPEN + 2  # this leaves room for challenges, within Discord's limit on text
 
 
+class CanUse(NamedTuple):
+    """Which of the commands that not everyone has a member can use, where they asked for help."""
+
+    leaderboard: bool
+    moderation: bool
+    settings: bool
+
+
 def games_view(member: int, playing: list[Game], recent: list[Game], language: Language) -> Layout:
     """Return a member's open games with links, and their recent ones with Review buttons."""
     _ = language.gettext
@@ -33,7 +42,8 @@ def games_view(member: int, playing: list[Game], recent: list[Game], language: L
     for game in playing[:_OPEN_SHOWN]:
         deadline = "" if game.seats.level else " · " + phrases.clock(game, language)
         state = f"[{_state(game, member, language)}]({phrases.link(game.message)})"
-        lines.append(f"{against(game)}\n-# {state}{deadline}")
+        title = _rematch_title(game, member, language) if game.series.offer else against(game)
+        lines.append(f"{title}\n-# {state}{deadline}")
     if (more := len(playing) - _OPEN_SHOWN) > 0:
         line = language.ngettext("…and {count} more game.", "…and {count} more games.", more)
         lines.append(line.format(count=more))
@@ -69,7 +79,9 @@ def which_game_question(member: int, here: list[Game], language: Language) -> La
     return Layout(text(_("Which game should I bring down?")), *choices)
 
 
-def help_view(language: Language, command_ids: Mapping[str, int], policy: str | None) -> Layout:
+def help_view(
+    language: Language, command_ids: Mapping[str, int], policy: str | None, can_use: CanUse
+) -> Layout:
     """Return the one screen of help. A command can be clicked if its id is known.
 
     `policy` is the address of the app's privacy policy, if its owner has given Discord one.
@@ -85,6 +97,9 @@ def help_view(language: Language, command_ids: Mapping[str, int], policy: str | 
         mentions = " ".join(map(mention, filter(None, map(language.names.of, ours))))
         return mentions and f"{mentions}\n-# {words}"
 
+    moderators = [f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]]
+    moderation = line(_("Moderate tic-tac-toe in this server"), *moderators)
+    settings = line(_("Show or change this server's settings"), "ttt-settings")
     return Layout(
         text(
             phrases.heading(_("Tic-tac-toe")),
@@ -93,14 +108,11 @@ def help_view(language: Language, command_ids: Mapping[str, int], policy: str | 
             line(_("Bring your game down here"), "ttt board"),
             line(_("Your open and recent games"), "ttt games"),
             line(_("Results and rating"), "ttt stats"),
-            line(_("The best players here"), "ttt leaderboard"),
+            line(_("The best players here"), "ttt leaderboard") if can_use.leaderboard else "",
             line(_("Turn challenges off or on"), "ttt challenges"),
             line(_("Erase your data"), "ttt forget"),
-            line(
-                _("Moderate tic-tac-toe in this server"),
-                *(f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]),
-            ),
-            line(_("Show or change this server's settings"), "ttt-settings"),
+            moderation if can_use.moderation else "",
+            settings if can_use.settings else "",
             *([f"-# [{policy_title}](<{policy}>)"] if policy else []),
         ),
         text(
@@ -167,13 +179,23 @@ def forgotten_view(language: Language) -> Layout:
 
 def _state(game: Game, member: int, language: Language) -> str:
     _ = language.gettext
-    if challenge.can_join(game, member):
+    if game.series.offer and game.seats.of(game.series.offer) == member:
+        return _("not answered yet")
+    if game.series.offer or challenge.can_join(game, member):
         # Translators: About a challenge, in a list of games.
         return "**" + _("waiting for your answer") + "**"
     if game.seats.of(game.turn) == member:
         return "**" + _("your move") + "**"
     # Translators: It is the opponent's turn.
     return _("their move") if game.accepted else _("not answered yet")
+
+
+def _rematch_title(game: Game, member: int, language: Language) -> str:
+    _ = language.gettext
+    rematch = Game(
+        game.id, game.series.offer_mode or game.mode, game.seats, game.clock, game.message
+    )
+    return _("Rematch") + " · " + _against(rematch, member, language)
 
 
 def _against(game: Game, member: int, language: Language) -> str:

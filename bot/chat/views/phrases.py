@@ -44,12 +44,12 @@ def when(time: int) -> str:
 
 
 def clock(game: Game, language: Language) -> str:
-    """Return when the present turn, or the challenge, runs out."""
+    """Return when the present turn, the challenge or the offer of a rematch runs out."""
     _ = language.gettext
     # Translators: A board line, about the time for this move.
     running = _("Time runs out {when}")
     # Translators: A board line, about a challenge.
-    words = running if game.accepted else _("Expires {when}")
+    words = running if game.accepted and not game.ending else _("Expires {when}")
     return words.format(when=when(game.clock.deadline or 0))
 
 
@@ -72,6 +72,12 @@ def duration(time: int, language: Language) -> str:
         if count:
             parts.append(format_unit(count, f"duration-{unit}", format="0", locale=locale))
     return " ".join(parts)
+
+
+def puzzles_remain(language: Language) -> str:
+    """Return the small print for anything that erases a server's standings."""
+    _ = language.gettext
+    return small(_("Puzzles belong to no server, so their counts and streaks remain."))
 
 
 def link(message: Message) -> str:

@@ -36,9 +36,8 @@ class PuzzleScreen:
 
         if solver.progress.solved:
             share = button(buttons.make("share", day), _("Share"), ButtonStyle.blurple)
-            after = _("Next puzzle {when}").format(when=phrases.when((day + 1) * DAY))
             return self._layout(
-                grid, make_id, _("Solved!"), [_record(solver, self._language), after], share
+                grid, make_id, _("Solved!"), [_record(solver, self._language)], share
             )
         left = solver.puzzle.moves_left(self._played)
         # Translators: A board line, and the puzzle's task. The mark is X.
@@ -96,11 +95,13 @@ class PuzzleScreen:
         _, (overview, draw) = self._language.gettext, grid.overview()
         heading, goal = _heading(self._solver, self._language), phrases.small(_(grid.board.rule))
         above = text(heading, goal, f"**{title}**", *map(phrases.small, hints))
+        after = _("Next puzzle {when}").format(when=phrases.when((self._day + 1) * DAY))
         parts = [
             above,
             *overview,
             *grid.rows(make_id),
             *([ui.ActionRow(*controls)] if controls else []),
+            text(phrases.small(after)),
         ]
         return Layout(*parts, colour=self._solver.preferences.colour, draw=draw)
 

@@ -6,9 +6,7 @@ from ...locales import NAMES, Language
 from . import buttons
 from .layout import Layout, text
 from .notices import question
-from .phrases import duration, heading, small
-
-_BANS_SHOWN = 100
+from .phrases import duration, heading, puzzles_remain, small
 
 
 def settings_view(preferences: Preferences, defaults: Clocks, language: Language) -> Layout:
@@ -26,34 +24,37 @@ def settings_view(preferences: Preferences, defaults: Clocks, language: Language
             shown = _(setting.choices.get(value) or setting.show(value))
         line = _("{setting}: {value} (default)") if chosen is None else _("{setting}: {value}")
         lines.append(line.format(setting=f"**{_(setting.title)}**", value=shown))
+        if name == "o_mark":
+            # Translators: Ultimate is the mode. It ignores a server's own marks.
+            lines.append(small(_("Ultimate always shows X and O.")))
     lines.append(small(_("Change or reset them with the options of /ttt-settings.")))
     return Layout(text(*lines), colour=preferences.colour)
 
 
-def reset_question(guild_id: int, language: Language) -> Layout:
-    """Return the confirmation for resetting the standings."""
+def reset_question(guild_id: int, language: Language, with_settings: bool) -> Layout:
+    """Return the confirmation for resetting the standings.
+
+    `with_settings`: the same command changed some, so No can't say that nothing was changed.
+    """
     _ = language.gettext
     words = _("This erases every member's ratings and stats in this server. It can't be undone.")
-    return question(language, buttons.make("reset", guild_id), _("Reset the standings"), words)
+    return question(
+        language,
+        buttons.make("reset", guild_id),
+        _("Reset the standings"),
+        words,
+        puzzles_remain(language),
+        no="keep" if with_settings else "no",
+    )
 
 
 def reset_view(language: Language) -> Layout:
-    """Return what replaces the question."""
+    """Return what replaces the question after a yes."""
     _ = language.gettext
-    return Layout(text(_("The standings are reset.")))
+    return Layout(text(_("The standings are reset."), puzzles_remain(language)))
 
 
-def remove_question(member: int, language: Language) -> Layout:
-    """Return the confirmation for taking one member off the standings."""
+def not_reset_view(language: Language) -> Layout:
+    """Return what replaces the question after a no."""
     _ = language.gettext
-    words = _("This erases the ratings and stats of {member} in this server. It can't be undone.")
-    words = words.format(member=f"<@{member}>")
-    return question(language, buttons.make("remove", member), _("Remove"), words)
-
-
-def bans_view(banned: list[int], language: Language) -> Layout:
-    """Return the list of a server's bans."""
-    _, shown = language.gettext, banned[:_BANS_SHOWN]
-    count = _("Members who may not play here: {count}").format(count=len(banned))
-    lines = [f"<@{member}>" for member in shown] + ["…"] * (shown != banned)
-    return Layout(text(count, *lines), members=shown)
+    return Layout(text(_("The standings were not reset.")))

@@ -44,12 +44,14 @@ def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
 
 def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
     """Return one page of a leaderboard, with the caller's own place."""
-    _, monthly = language.gettext, board.period != "all"
-    lines = [heading(_("Leaderboard"), _(MODES[board.mode].title))]
-    if monthly:
-        lines.append(_("{period}, by rating gained").format(period=_(PERIODS[board.period])))
+    _ = language.gettext
+    lines = [heading(_("Leaderboard"), _(MODES[board.mode].title)), *_period(board, language)]
     for place, entry in board.leaders:
-        rating = _("rating {rating}").format(rating=f"**{entry.score:{'+' * monthly}}**")
+        if entry.gain is None:
+            rating = _("rating {rating}").format(rating=f"**{entry.rating}**")
+        else:
+            # Translators: How much a rating rose or fell in a month, such as +40 or -105.
+            rating = _("change {gain}").format(gain=f"**{entry.gain:+}**")
         results = _results(language, entry.wins, entry.losses, entry.ties)
         lines.append(f"**{place}.** <@{entry.user_id}> · {rating}\n-# {results}")
     if not board.leaders:
@@ -68,6 +70,15 @@ def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
         button(turn_to(board.page + 1), _("Next"), disabled=not board.more),
     )
     return Layout(text(*lines), pages, members=members)
+
+
+def _period(board: Leaderboard, language: Language) -> Iterator[str]:
+    _ = language.gettext
+    if board.ends_at is not None:
+        yield _("{period}, by rating gained").format(period=_(PERIODS[board.period]))
+        # Translators: This and the next are about a month.
+        words = _("Ends {when}") if board.period == "month" else _("Ended {when}")
+        yield phrases.small(words.format(when=phrases.when(board.ends_at)))
 
 
 def _own_place(board: Leaderboard, language: Language) -> Iterator[str]:

@@ -10,7 +10,7 @@ from ...core import N_
 from ...core.board import other
 from ...core.levels import LEVELS
 from ...game import rematch
-from ...game.clock import PACES
+from ...game.clock import PACES, end_of_day
 from ...game.ending import Ending, Reason, Remark
 from ...game.game import Game
 from ...game.seats import COMPUTER, FORGOTTEN, OPEN
@@ -92,14 +92,18 @@ class Status:
         words = words.format(member=self._name(player))
         return f"**{words}**" if player == game.turn else words
 
-    def _hint(self) -> str:
+    def _how_to_accept(self) -> str:
         game, _ = self.game, self.language.gettext
         if game.seats.has(OPEN):
             # Translators: A board line.
             return _("Anyone can press a square to join")
-        if not game.accepted:
-            # Translators: A board line. They would accept a challenge.
-            return _("Press a square to accept")
+        # Translators: A board line. They would accept a challenge.
+        return _("Press a square to accept")
+
+    def _hint(self) -> str:
+        game, _ = self.game, self.language.gettext
+        if not game.accepted and game.chosen is None:
+            return self._how_to_accept()
         if hint := None if game.ending else self.grid.hint():
             return hint
         if game.moves:
@@ -154,12 +158,20 @@ class Status:
     def below(self) -> Iterator[str]:
         """Yield the lines below the controls."""
         game, _ = self.game, self.language.gettext
+        if not game.accepted and game.board.live_boards():  # each side needs a hint of its own
+            hint = self.grid.hint() if game.chosen is None else self._how_to_accept()
+            yield phrases.small(hint or "")
         if game.terms.note:
             yield game.terms.note
         if game.series.offer:
             yield self.offer()
+        elif game.series.called_off and game.seats.level:  # a rematch, or the next level
+            yield _("The next game was not played.")
         elif game.series.called_off:
             yield _("The rematch was not played.")
+        if game.ending and game.ending.remark == Remark.DAILY_LIMIT:
+            midnight = phrases.when(end_of_day(game.ending.at))
+            yield phrases.small(_("The daily limit starts afresh {when}.").format(when=midnight))
         if game.is_rematch and any(rematch.score(game)):
             x_score, o_score, ties = rematch.score(game)
             score = f"{self._label(1)} {x_score} - {o_score} {self._label(2)}"
@@ -213,6 +225,10 @@ class Status:
             case Reason.RESIGNED:
                 # Translators: A board line. The opponent gave up.
                 player, line = game.winner, _("{member} wins by resignation")
+            case Reason.DECLINED if game.accepted:
+                player, line = game.seats.invited, _("{member} cancelled the game")
+            case Reason.WITHDRAWN if game.accepted:
+                player, line = game.seats.challenger, _("{member} cancelled the game")
             case Reason.DECLINED:
                 player, line = game.seats.invited, _("{member} declined the challenge")
             case Reason.WITHDRAWN:

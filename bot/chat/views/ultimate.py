@@ -28,7 +28,7 @@ class UltimateGrid(Grid):
             # Translators: A board line. Here {board} is a small board's name, such as B2.
             return _("Pick a square in board {board}").format(board=grid_name(live[0]))
         # Translators: A board line. The player may choose any of the small boards.
-        return _("Free choice: pick a board")
+        return _("Free choice: pick a board, then a square")
 
     def overview(self) -> tuple[list[Item], Callable[[], bytes] | None]:
         """Return the whole board as a picture or, where files are not allowed, as text."""
@@ -64,10 +64,12 @@ class UltimateGrid(Grid):
         for small, owner in enumerate(self.board.owners):
             cells = enumerate(self.board.cells[9 * small : 9 * small + 9])
             marks = comma.join(f"{grid_name(cell)} {MARKS[held]}" for cell, held in cells if held)
-            # Translators: This and the next two describe a small board to a screen reader.
+            # Translators: This and the next three describe a small board to a screen reader.
             words = _("{board}: empty.")
             if owner in (1, 2):
                 words, marks = _("{board}: taken by {marks}."), MARKS[owner]
+            elif owner:
+                words = _("{board}: a tie.")
             elif marks:
                 words = _("{board}: {marks}.")
             boards.append(words.format(board=grid_name(small), marks=marks))

@@ -110,7 +110,7 @@ async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url
     assert len(rows(url, "games")) == 1
     await world.play(board, ADA, LIN, "Rematch Rematch")
     await world.play(board, LIN, ADA, "A1 A2 B1 B2 C1")
-    assert f"<@{LIN}> 1 - 1 <@{ADA}>" in board.text
+    assert f"<@{LIN}>\u200e 1 - 1 <@{ADA}>" in board.text
     audit(url)
 
 
@@ -133,25 +133,6 @@ async def test_a_closed_small_board_is_refused_by_name(chat):
     assert "board is closed" in (await chat.press(ADA, board, "B2")).private
 
 
-def pings(discord):
-    return [each for each in discord.messages.values() if each.content and not each.deleted]
-
-
-@on_both
-async def test_a_daily_game_reminds_once_and_leaves_one_ping(world, discord):
-    board = await world.start(ADA, opponent=LIN, pace="daily")
-    await world.play(board, ADA, LIN, "A1 B2 B1 C1")
-    await world.wait(22 * 3600 - 1)
-    assert ["it's your move" in each.text for each in pings(discord)] == [True]
-    await world.wait(1)
-    (reminder,) = pings(discord)
-    assert (reminder.pinged, "runs out <t:" in reminder.text) == ({ADA}, True)
-    await world.wait(2 * 3600 + 4)
-    (lost,) = pings(discord)
-    assert (lost.pinged, "ran out of time and lost" in lost.text) == ({ADA}, True)
-    assert discord.calls.count("post") == 2
-
-
 async def test_a_daily_game_where_the_bot_is_no_member_never_uses_the_channel(world, discord):
     board = await world.start(ADA, GROUP_DM, opponent=LIN, pace="daily")
     await world.play(board, ADA, LIN, "A1 B2")
@@ -165,3 +146,19 @@ async def test_a_game_that_ends_before_a_move_does_not_ask_for_one(world, discor
     await world.wait(304)
     words = discord.messages[game.message_id].text
     assert ("wins on time" in words, "Press a square" in words) == (True, False)
+
+
+@on_both
+@pytest.mark.parametrize("by_accepting", [False, True])
+async def test_a_rematch_that_gives_up_its_place_is_announced(world, events, by_accepting):
+    board = await world.start(ADA, level="easy")
+    await world.press(ADA, board, "A1")
+    await world.resign(ADA, board)
+    rematch = await world.press(ADA, board, "Rematch")
+    for _ in range(9):
+        await world.skip(1)
+        await world.start(ADA, level="easy")
+    challenge = await (world.start(LIN, opponent=ADA) if by_accepting else world.start(ADA))
+    await world.press(ADA, challenge, "A1")
+    assert [game for name, game in events if name == "cancel"] == [rematch.id]
+    assert "was not played" in board.text

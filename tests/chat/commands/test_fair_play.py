@@ -121,7 +121,7 @@ async def test_one_member_cannot_fill_a_capped_channel(chat):
 async def test_computer_daily_and_abandoned_games_lock_nobody_out(chat, clock):
     await chat.command(ADA, "ttt-settings", MANAGER, games_per_channel=1, move_seconds=86_400)
     await chat.start(ADA, level="easy")
-    await chat.start(LIN, pace="daily")
+    await chat.start(LIN, opponent=7, pace="daily")
     await chat.play(await chat.start(SAM, opponent=KIM), SAM, KIM, "A1 B2")
     assert "as many games" in await refusal(chat, EVE)
     clock.seconds += 600
@@ -140,7 +140,8 @@ async def test_end_spares_the_caller_s_own_games_and_other_servers(world, url):
     boards.append(await world.start(LIN, Place(guild=GUILD + 1), opponent=KIM))
     await world.play(boards[0], LIN, SAM, "A1 B2")
     assert "result: 1." in (await world.command(ADA, "ttt-mod end", MODERATOR, member=LIN)).private
-    assert "result: 0." in (await world.command(ADA, "ttt-mod end", MODERATOR, member=ADA)).private
+    own = (await world.command(ADA, "ttt-mod end", MODERATOR, member=ADA)).private
+    assert (own.startswith("You can't end"), own.endswith(f"/{boards[1].id}")) == (True, True)
     await world.tick()
     assert ["no result" in board.text for board in boards] == [True, False, False]
     assert rows(url, "records") == []
@@ -163,12 +164,14 @@ async def test_remove_asks_and_erases_one_member_here(chat, url):
 @on_both
 async def test_a_ban_stops_every_way_in_and_outlasts_being_forgotten(chat):
     finished, offered = await chat.win(LIN, SAM), await chat.win(LIN, KIM)
-    await chat.press(LIN, offered, "Rematch")
+    rematch = offered.button_id("Rematch")
+    await chat.press(LIN, offered, rematch)
     seats = [await chat.start(EVE), await chat.start(KIM, first="opponent", mode="five")]
     await chat.command(ADA, "ttt-mod ban", MODERATOR, member=LIN)
     for board, button in ((finished, "Rematch"), (seats[0], "A1"), (seats[1], "A1")):
         assert "stopped you" in (await chat.press(LIN, board, button)).private
-    assert "can't play" in (await chat.press(KIM, offered, "Rematch")).private
+    assert "can't play" in (await chat.press(SAM, finished, "Rematch")).private
+    assert "can't have a rematch" in (await chat.press(KIM, offered, rematch)).private
     await forget(chat, LIN)
     for name in ("tictactoe", "ttt puzzle"):
         assert "stopped you" in (await chat.command(LIN, name)).private

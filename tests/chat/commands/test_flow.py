@@ -47,7 +47,9 @@ async def test_resign_asks_first_and_shows_the_result_by_the_first_press_s_token
     discord.calls.clear()
     await world.press(LIN, question, "Yes, resign")
     assert f"<@{ADA}> wins by resignation" in board.text
-    assert (question.text, sorted(discord.calls)) == ("You resigned.", ["callback", "token_edit"])
+    pings = ["follow_up", "channel_delete"] if place.joined else ["follow_up"]
+    calls = ["token_edit", "callback", *pings, "token_edit"]  # the board, and last the question
+    assert (question.text, discord.calls) == ("You resigned.", calls)
 
 
 @pytest.mark.parametrize("lapse", ["move", "time"])

@@ -15,7 +15,15 @@ SEEING = replace(HERE, permissions=(MEMBER | Permissions(view_channel=True)).val
 @on_both
 @pytest.mark.parametrize(
     ("asked", "answered"),
-    [({"opponent": LIN}, {"opponent": ADA}), ({}, {}), ({}, {"opponent": ADA})],
+    [
+        ({"opponent": LIN}, {"opponent": ADA}),
+        ({}, {}),
+        ({}, {"opponent": ADA}),
+        ({"opponent": LIN}, {}),
+        ({"opponent": LIN, "pace": "blitz"}, {"opponent": ADA}),
+        ({"pace": "daily"}, {"mode": "classic", "first": "opponent"}),
+        ({}, {"pace": "normal", "first": "random"}),
+    ],
 )
 async def test_a_matching_command_accepts_the_waiting_challenge(world, url, asked, answered):
     board = await world.start(ADA, **asked)
@@ -36,9 +44,61 @@ async def test_any_other_command_starts_a_game_of_its_own(chat, url):
     await chat.start(LIN, mode="five")
     await chat.start(LIN, pace="blitz")
     await chat.start(LIN, replace(HERE, channel=7))
+    await chat.start(KIM, opponent=ADA, first="me")
     await chat.start(SAM, opponent=KIM)
     await chat.start(7, opponent=SAM)
     assert not any(game["accepted_at"] for game in rows(url, "games"))
+
+
+async def test_a_bare_command_takes_a_challenge_to_its_caller_first_in_any_mode(chat):
+    for_anyone = await chat.start(SAM)
+    for_lin = await chat.start(ADA, opponent=LIN, mode="five")
+    await chat.command(LIN, "tictactoe")
+    assert ("accepted" in for_lin.text, "accepted" in for_anyone.text) == (True, False)
+
+
+@pytest.mark.parametrize("options", [{}, {"opponent": LIN}])
+async def test_picking_a_small_board_takes_the_seat(world, events, options):
+    board = await world.start(ADA, mode="ultimate", first="opponent", **options)
+    await world.press(LIN, board, "B2")
+    assert (board.players, "in board B2" in board.text) == ([LIN, ADA], True)
+    assert [name for name, _ in events] == ["start"]
+    for button in "A1", "Back":
+        assert "not your game" in (await world.press(SAM, board, button)).private
+
+
+@pytest.mark.parametrize("options", [{}, {"opponent": LIN}])
+async def test_a_challenge_at_ultimate_tells_each_side_what_to_press(chat, options):
+    board = await chat.start(ADA, mode="ultimate", **options)
+    to_accept = "Press a square to accept" if options else "press a square to join"
+    assert ("a board, then a square" in board.text, to_accept in board.text) == (True, True)
+    await chat.press(ADA, board, "B2")
+    assert board.text.splitlines()[2] == "-# Pick a square in board B2"
+    assert to_accept in board.text
+
+
+@pytest.mark.parametrize("place", [SEEING, UNJOINED])
+async def test_an_opponent_who_is_timed_out_is_refused_until_that_ends(world, url, clock, place):
+    place = replace(place, others_timed_out_until="2027-01-15T08:10:00+00:00")
+    refusal = (await world.command(ADA, "tictactoe", place, opponent=LIN)).private
+    assert ("timed out" in refusal, f"<t:{clock() + 600}:R>" in refusal) == (True, True)
+    assert rows(url, "games") == []
+    await world.start(SAM, replace(place, others=Permissions(administrator=True).value), opponent=7)
+    await world.wait(600)
+    await world.start(ADA, place, opponent=LIN)
+
+
+@pytest.mark.parametrize("options", [{}, {"opponent": LIN}])
+@pytest.mark.parametrize("leaver", [ADA, LIN, None])
+async def test_a_challenge_that_was_accepted_is_not_held_against_its_author(
+    world, url, options, leaver
+):
+    board = await world.start(ADA, **options)
+    await world.press(LIN, board, "A1")
+    await (world.press(leaver, board, "Cancel") if leaver else world.wait(303))
+    assert (f"<@{leaver}> cancelled the game" if leaver else "never made a first") in board.text
+    assert rows(url, "counters") == []
+    await world.start(ADA, opponent=LIN)
 
 
 @on_both

@@ -37,6 +37,7 @@ async def test_a_first_win_says_so_and_offers_the_next_level(chat, url):
     assert ("Computer · Medium" in board.text, board.grid) == (True, ".-.-.-.-.")
     await chat.press(ADA, board, "Cancel")
     assert "first win at level Easy" in board.text
+    assert ("The next game was not played" in board.text, "rematch" in board.text) == (True, False)
 
     board = await chat.start(ADA, level="easy", mode="vanishing")
     await play_perfectly(chat, url, board)
@@ -88,6 +89,20 @@ async def test_it_opens_before_the_deciding_move_and_steps_through_the_game(chat
     assert [button["disabled"] for button in message.buttons] == [True, False, False]
 
 
+async def test_a_lost_position_a_missed_block_and_the_winning_move_are_called_that(chat):
+    message = await reviewed(chat, "A1 B1 B2 C3 A2 C1 A3")
+    assert "allowed a win by force.\nThe winning reply is B2." in message.text
+    verdicts = []
+    for _ in range(5):
+        await chat.press(SAM, message, "Next")
+        verdicts.append(message.text.splitlines()[2])
+    assert verdicts[1::2] == [
+        "The game was already lost.",
+        "The game was already lost. It also missed the block at C2.",
+    ]
+    assert verdicts[4] == "This won the game."
+
+
 async def test_no_slip_of_the_winner_s_decides_a_resigned_game(chat):
     message = await reviewed(chat, "A1 B1", resigns=ADA)
     assert "ended before it was played out" in message.text
@@ -116,7 +131,7 @@ def test_each_kind_of_slip_gets_its_reason(moves, reason):
 
 
 def test_in_ultimate_a_slip_gives_away_a_board():
-    games = (random_moves("ultimate", Random(seed)) for seed in range(6))
+    games = (random_moves("ultimate", Random(seed)) for seed in range(8))
     reasons = {slip.reason for moves in games for slip in review("ultimate", moves, 0).slips}
     assert Reason.GAVE_BOARD in reasons
     assert Reason.FORK not in reasons

@@ -9,6 +9,7 @@ from bot.service.puzzles import puzzles
 from tests.core.solver import winning_first_moves
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN
+from tests.standin.server import Fault
 
 
 def position(world, day):
@@ -89,12 +90,28 @@ async def test_a_double_tap_on_a_wrong_square_is_one_try(world):
         await world.press(ADA, message, "Try again")
 
 
+@on_both
+async def test_a_wrong_square_on_each_of_two_messages_is_two_tries(world, url):
+    for message in [await world.show(ADA, "ttt puzzle") for _ in range(2)]:
+        await move(world, message, right=False)
+    assert "Tries: 3" in (await solve(world)).text
+
+
+async def test_a_result_that_discord_did_not_take_can_be_shared_again(world, discord):
+    message = await solve(world)
+    discord.faults["callback"].append(Fault(404, 10062))
+    await world.press(ADA, message, "Share")
+    (shared,) = (await world.press(ADA, message, "Share")).messages
+    assert "solved it" in shared.text
+
+
 async def test_the_screen_confirms_a_right_move_and_says_when_the_next_puzzle_comes(world):
     message = await world.show(ADA, "ttt puzzle")
     assert "win in 1 move" not in message.text.lower()
     await move(world, message)
     assert "is right. Answer:" in message.text
     midnight = (world.clock() // 86_400 + 1) * 86_400
+    assert f"Next puzzle <t:{midnight}:R>" in message.text
     assert f"Next puzzle <t:{midnight}:R>" in (await solve(world, message)).text
 
 

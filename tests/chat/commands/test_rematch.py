@@ -16,11 +16,11 @@ async def test_a_rematch_swaps_sides_and_keeps_the_score(chat):
     assert "already offered" in (await chat.press(LIN, board, "Rematch")).private
     await chat.press(ADA, board, "Rematch")
     assert board.players == [LIN, ADA]
-    assert f"Score: <@{LIN}> 0 - 1 <@{ADA}>" in board.text
+    assert f"Score: <@{LIN}>\u200e 0 - 1 <@{ADA}>" in board.text
     await chat.play(board, LIN, ADA, "A1 B2 B1 C1 A3 A2 C2 B3 C3")
     await chat.play(board, ADA, LIN, "Rematch Rematch")
     await chat.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
-    assert f"Score: <@{ADA}> 2 - 0 <@{LIN}> · 1 tie" in board.text
+    assert f"Score: <@{ADA}>\u200e 2 - 0 <@{LIN}>\u200e · 1 tie" in board.text
 
 
 async def test_many_presses_make_one_game(chat, url):

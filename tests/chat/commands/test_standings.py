@@ -106,7 +106,7 @@ async def test_stats_show_results_ratings_and_the_head_to_head(chat):
     assert re.fullmatch(r"\*\*Classic\*\* · provisional rating 1\d+", rating)
     assert classic == "-# 3 wins · 1 loss · winning streak 3"
     assert computer == ["**Five by five against the computer**", "-# 1 loss"]
-    assert versus == f"<@{LIN}> against <@{ADA}>: 1 win · 2 losses"
+    assert versus == f"<@{LIN}> against <@{ADA}>\u200e: 1 win · 2 losses"
     elsewhere = replace(HERE, guild=GUILD + 1)
     assert "No finished games" in (await chat.show(ADA, "ttt stats", elsewhere)).text
 
@@ -200,7 +200,7 @@ async def test_challenges_can_be_turned_off_and_on(chat):
     await chat.start(LIN, opponent=ADA, mode="five")
     await chat.press(LIN, state, "Turn on")
     assert "are on" in state.text
-    await chat.start(ADA, opponent=LIN)
+    await chat.start(ADA, opponent=LIN, mode="classic")
 
 
 @on_both
@@ -208,7 +208,8 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     finished = await world.win(ADA, LIN)
     playing, invited = await world.start(LIN, opponent=ADA), await world.start(SAM, opponent=LIN)
     await world.play(playing, LIN, ADA, "A1 B2")
-    await world.press(LIN, finished, "Rematch")
+    rematch = finished.button_id("Rematch")
+    await world.press(LIN, finished, rematch)
     await world.command(LIN, "ttt challenges", allow=False)
     await world.command(LIN, "ttt forget")
     assert len(rows(url, "records")) == 2  # nothing happens before the confirmation
@@ -221,7 +222,8 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     assert f"<@{ADA}> wins by resignation" in playing.text
     assert invited.text.startswith("The game ended with no result · A player erased their data ·")
     assert "2 wins" in (await world.show(ADA, "ttt stats")).text
-    assert "can't have a rematch" in (await world.press(ADA, finished, "Rematch")).private
+    assert ("offers" in finished.text, finished.controls) == (False, ["Review"])
+    assert "can't have a rematch" in (await world.press(ADA, finished, rematch)).private
     assert "A former player" in (await world.press(ADA, finished, "Review")).private
 
 

@@ -1,10 +1,14 @@
 """Answers say what happened, and every question can be refused."""
 
+from dataclasses import replace
+
 import pytest
+from discord import Permissions
 
 from bot.game.refusals import Why
-from tests.databases import everything
-from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
+from bot.store import preferences
+from tests.databases import everything, on_both
+from tests.standin.payloads import ADA, BOT, HERE, LIN, MANAGER, MODERATOR, OTHER_BOT, SAM, UNJOINED
 
 
 async def test_every_question_takes_no_for_an_answer(world, url):
@@ -54,6 +58,136 @@ async def test_each_name_keeps_its_own_line_whoever_is_to_move(chat):
 
 
 async def test_help_covers_how_to_play_and_to_moderate(chat):
-    words = (await chat.command(ADA, "ttt help")).private
+    words = (await chat.command(ADA, "ttt help", MODERATOR)).private
     for topic in ("open challenge", "Blitz", "Master", "clock", "Review", "rated", "/ttt-mod ban"):
         assert topic in words
+
+
+ADMINISTRATOR = Permissions(administrator=True).value
+
+
+@pytest.mark.parametrize(
+    ("place", "listed"),
+    [
+        (HERE, []),
+        (MODERATOR, ["/ttt-mod"]),
+        (MANAGER, ["/ttt-settings"]),
+        (replace(HERE, permissions=ADMINISTRATOR), ["/ttt-mod", "/ttt-settings"]),
+        (replace(UNJOINED, permissions=ADMINISTRATOR), []),
+    ],
+)
+async def test_help_lists_only_the_commands_that_a_member_can_use(chat, place, listed):
+    words = (await chat.command(ADA, "ttt help", place)).private
+    assert [name for name in ("/ttt-mod", "/ttt-settings") if name in words] == listed
+    assert ("/ttt leaderboard" in words) == place.joined
+
+
+@pytest.mark.parametrize("bot", [BOT, OTHER_BOT])
+async def test_every_command_that_takes_a_member_refuses_a_bot(world, url, bot):
+    before = everything(url)
+    commands = [
+        command.qualified_name
+        for command in world.bot.tree.walk_commands()
+        if "member" in [each.name for each in getattr(command, "parameters", ())]
+    ]
+    assert len(commands) >= 5
+    for name in commands:
+        assert "is a bot" in (await world.command(ADA, name, MODERATOR, member=bot)).private
+    assert everything(url) == before
+
+
+async def test_a_bot_that_an_earlier_release_banned_can_be_unbanned(chat):
+    await chat.app.db.run(preferences.set_banned, HERE.guild, BOT, True)
+    assert "can play" in (await chat.command(ADA, "ttt-mod unban", MODERATOR, member=BOT)).private
+
+
+async def moderate(world, name, member):
+    return (await world.command(ADA, f"ttt-mod {name}", MODERATOR, member=member)).private
+
+
+@on_both
+async def test_a_ban_names_the_moderator_s_own_game_which_then_offers_no_rematch(world):
+    finished, board = await world.win(ADA, LIN), await world.under_way()
+    own_game = (await moderate(world, "ban", LIN)).splitlines()[1]
+    assert ("go on" in own_game, own_game.endswith(f"/{board.id}")) == (True, True)
+    await world.play(board, ADA, LIN, "B1 A2 C1")
+    assert board.controls == ["Review"]
+    assert "can't play" in (await world.press(ADA, finished, "Rematch")).private
+    assert "offers" not in finished.text
+
+
+@on_both
+@pytest.mark.parametrize("offerer", [LIN, SAM])
+async def test_a_ban_takes_back_an_offer_of_a_rematch(world, offerer):
+    board = await world.win(SAM, LIN)
+    await world.press(offerer, board, "Rematch")
+    assert await moderate(world, "ban", LIN) == f"<@{LIN}> can no longer play in this server."
+    assert ("offers" in board.text, board.controls) == (False, ["Review"])
+
+
+async def test_a_banned_member_s_challenge_cannot_be_accepted(world):
+    board = await world.start(LIN, opponent=ADA)
+    await moderate(world, "ban", LIN)
+    assert "can't play" in (await world.press(ADA, board, "A1")).private
+
+
+async def test_a_moderator_is_told_what_was_done_and_no_more(world):
+    assert "no open game here, so nothing was changed" in await moderate(world, "end", LIN)
+    await world.win(LIN, SAM)
+    await world.start(LIN, opponent=SAM)
+    assert await moderate(world, "end", LIN) == "Games ended with no result: 1."
+    await moderate(world, "ban", LIN)
+    assert await moderate(world, "ban", LIN) == f"<@{LIN}> was already banned here."
+
+
+async def test_erasing_standings_says_that_puzzles_remain(world):
+    await world.win(ADA, LIN)
+    for question in (
+        await world.show(ADA, "ttt-mod remove", MODERATOR, member=LIN),
+        await world.show(ADA, "ttt-settings", MANAGER, reset="standings"),
+    ):
+        assert "Puzzles" in question.text
+        await world.press(ADA, question, question.controls[0])
+        assert (question.buttons, "Puzzles" in question.text) == ([], True)
+
+
+async def test_settings_that_come_with_a_reset_are_shown_and_no_is_only_about_the_reset(world):
+    answer = await world.command(ADA, "ttt-settings", MANAGER, reset="standings", colour="00ff00")
+    settings, question = answer.messages
+    await world.press(ADA, question, "No")
+    assert ("#00FF00" in settings.text, question.text) == (True, "The standings were not reset.")
+
+
+async def test_the_settings_say_that_ultimate_ignores_marks(chat):
+    shown = await chat.show(ADA, "ttt-settings", MANAGER, x_mark="🐱")
+    assert "Ultimate always shows X and O" in shown.text
+
+
+async def test_a_month_shows_changes_and_says_when_it_ends(chat, clock):
+    february = "<t:1801440000:R>"
+    await chat.win(ADA, LIN)
+    words = (await chat.show(ADA, "ttt leaderboard", period="month")).text
+    assert (f"<@{LIN}> · change **-105**" in words, f"Ends {february}" in words) == (True, True)
+    clock.seconds += 20 * 86_400
+    words = (await chat.show(ADA, "ttt leaderboard", period="last-month")).text
+    assert f"Ended {february}" in words
+    assert "<t:" not in (await chat.show(ADA, "ttt leaderboard")).text
+
+
+async def test_the_daily_limit_on_rated_games_says_when_it_ends(chat, clock):
+    for number in range(11):
+        board = await chat.win(*((ADA, LIN) if number % 2 else (LIN, ADA)))
+    assert "daily limit" in board.text
+    assert f"<t:{clock() + 16 * 3600}:R>" in board.text
+
+
+@on_both
+async def test_an_offer_of_a_rematch_is_among_both_players_games(world):
+    board = await world.win(ADA, LIN)
+    await world.press(ADA, board, "Rematch")
+    for member, state in (ADA, "not answered yet"), (LIN, "**waiting for your answer**"):
+        listed = (await world.command(member, "ttt games")).private.splitlines()
+        assert listed[1].startswith("Rematch · Classic against")
+        assert (state in listed[2], f"/{board.id}) · Expires" in listed[2]) == (True, True)
+    await world.wait(303)
+    assert "Rematch" not in (await world.command(LIN, "ttt games")).private

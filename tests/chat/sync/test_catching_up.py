@@ -1,6 +1,5 @@
 """Every board catches up without a press, whatever became of its last edit."""
 
-import asyncio
 from dataclasses import replace
 
 import pytest
@@ -12,17 +11,6 @@ from tests.standin.server import Fault
 from tests.world import LIN_WINS
 
 ADA_S_TURN, LIN_S_TURN = f"<@{ADA}> to move", f"<@{LIN}> to move"
-
-
-@pytest.fixture
-def held(discord):
-    """Return a function that holds up the next call of a kind, until the event that it returns."""
-
-    def hold(kind):
-        discord.faults[kind].append(Fault(until=asyncio.Event()))
-        return discord.faults[kind][-1].until
-
-    return hold
 
 
 async def about_to_be_warned(world, seconds):

@@ -94,7 +94,8 @@ async def test_deleting_the_board_wins_nothing(world, discord, url, seconds, del
     board.deleted = True
     await world.wait(2 * seconds + 5 - deleted_at)
     assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
-    assert len(discord.calls) <= 4  # Discord bans an address that keeps being refused
+    refused = discord.calls[1:] if deleted_at else discord.calls  # all but a warning that was shown
+    assert len(refused) <= 4  # Discord bans an address that keeps being refused
 
 
 async def test_a_deleted_board_leaves_time_for_ttt_board_even_across_a_restart(world):
@@ -113,17 +114,34 @@ async def test_a_board_that_has_moved_is_warned_again(world):
     await world.runs_out_in(board, 20)
 
 
+@pytest.mark.parametrize(("member", "at"), [(ADA, 18), (ADA, 21), (LIN, 21)])
+async def test_ttt_board_buys_no_time(world, member, at):
+    await world.play(await world.start(ADA, opponent=LIN, pace="blitz"), ADA, LIN, "A1 B2")
+    await world.wait(at)
+    await world.runs_out_in(await world.show(member, "ttt board"), 20 - at)
+
+
+async def test_unless_the_board_was_deleted_after_its_warning(world):
+    old = await world.under_way()
+    await world.wait(119)
+    old.deleted = True
+    board = await world.show(ADA, "ttt board")
+    await world.tick()
+    await world.runs_out_in(board, 20)
+
+
 @pytest.mark.parametrize(
-    ("fault", "ending"), [(Fault(400, 50083), "void"), (Fault(403, 50001), "time")]
+    ("fault", "ending"), [(Fault(404, 10003), "void"), (Fault(403, 50001), "time")]
 )
-async def test_an_archived_thread_voids_a_game_but_an_unseen_channel_does_not(
+async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
     world, discord, url, fault, ending
 ):
     board = await world.under_way(seconds=3600)
     for kind in ("channel_edit", "channel_read"):
         discord.faults[kind] += [fault] * 9
     await world.wait(4 * 3600)
-    assert (rows(url, "games")[0]["ending"], len(discord.calls) <= 3) == (ending, True)
+    refused = [call for call in discord.calls if call != "guild"]
+    assert (rows(url, "games")[0]["ending"], len(refused) <= 3) == (ending, True)
     assert "game is over" in (await world.press(ADA, board, "C3")).private
     assert board.is_over
 

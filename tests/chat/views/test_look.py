@@ -1,13 +1,20 @@
 """The board's emoji and words."""
 
 from dataclasses import replace
+from io import BytesIO
+from itertools import cycle
 from random import Random
 
 import pytest
+from PIL import Image, ImageColor
 
 from bot.chat.views.faces import NAMES
-from bot.core.modes import MODES
+from bot.core.board import grid_name
+from bot.core.modes import MODES, replay
+from bot.core.ultimate import DRAWN
+from bot.pictures import sheet, ultimate
 from bot.standalone import registration
+from tests.core.reference import drawn_small_board
 from tests.databases import rows
 from tests.standin.payloads import ADA, HERE, LIN, MANAGER
 from tests.standin.process import until
@@ -143,7 +150,7 @@ async def test_a_valid_mark_that_is_refused_is_sent_again_and_kept(world, discor
 @pytest.mark.parametrize("fault", [(403, 50013), (403, 400001), (400, 20009), (400, 50035)])
 async def test_any_screen_whose_picture_is_refused_comes_as_text(world, discord, fault):
     board = await world.start(ADA, opponent=LIN, mode="ultimate")
-    finished = await world.win(LIN, ADA)
+    finished = await world.win(LIN, 7)
     for show in (
         lambda: world.press(ADA, board, "B2"),
         lambda: world.press(ADA, finished, "Review"),
@@ -152,3 +159,19 @@ async def test_any_screen_whose_picture_is_refused_comes_as_text(world, discord,
         discord.faults["callback"].append(Fault(*fault))
         screen = (await show()).original
         assert (screen.files, "```" in screen.text) == ({}, True)
+
+
+async def test_a_drawn_small_board_is_marked_in_the_picture_and_its_description(chat):
+    moves = drawn_small_board()
+    position = replay("ultimate", moves)
+    small = position.owners.index(DRAWN)
+    left, top = ultimate.corner(9 * small)
+    picture = Image.open(BytesIO(ultimate.draw(position, [], [])))
+    between_cells = left + ultimate.CELL + 1, top + ultimate.SMALL // 2
+    assert picture.getpixel(between_cells) == ImageColor.getrgb(sheet.TEXT)
+
+    board = await chat.start(ADA, opponent=LIN, mode="ultimate")
+    game = board.button_id("A1").split(":")[2]
+    for member, square in zip(cycle((ADA, LIN)), moves):
+        await chat.press(member, board, f"ttt:move:{game}:{square}")
+    assert f"{grid_name(small)}: a tie." in board.alt_text
