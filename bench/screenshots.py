@@ -27,6 +27,7 @@ from bot.pictures import emoji
 from bot.service.puzzles import puzzles
 from bot.store import games
 from bot.store import puzzles as progress
+from tests.core.reference import drawn_small_board
 
 WIDTH = 390
 TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
@@ -117,6 +118,7 @@ async def classic(s: Studio) -> None:
     await s.play(board, "C2 A3 A2")
     await s.press(s.lin, board, "Rematch")
     await s.shoot("classic-7-won", board)
+    await s.shoot("list-games-offer", await s.slash("ttt games"))
     await s.shoot("review-classic", await s.press(s.ada, board, "Review"))
     await s.press(s.ada, board, "Rematch")
     await s.shoot("classic-8-rematch", board)
@@ -266,10 +268,74 @@ async def learning(s: Studio) -> None:
         )
     await s.shoot("ladder-2-first-win", board)
     await s.shoot("review-vanishing", await s.press(s.ada, board, "Review"))
+    await s.press(s.ada, board, "Next level: Medium")
+    await s.press(s.ada, board, "Cancel")
+    await s.shoot("ladder-2-not-played", board)
     await s.shoot("ladder-3-stats", await s.slash("ttt stats"))
     await s.shoot("list-mod-remove", await s.slash("ttt-mod remove", member=s.lin))
     await s.shoot("list-mod-ban", await s.slash("ttt-mod ban", member=s.lin))
     await s.shoot("list-mod-bans", await s.slash("ttt-mod bans"))
+
+
+async def endings(s: Studio) -> None:
+    """Verdicts on a lost game, challenges at ultimate, and what moderators are told."""
+    eve, joe = (s.guild.add_member(s.env.create_user(name)) for name in ("eve", "דנה"))
+    for number in range(11):
+        x, o = (eve, joe) if number % 2 else (joe, eve)
+        if number == 0:
+            board = await s.slash("tictactoe", x, opponent=o)
+        else:
+            await s.press(x, board, "Rematch")
+            await s.press(o, board, "Rematch")
+        for turn, square in enumerate(("A1", "B1", "B2", "C3", "A2", "C1", "A3")):
+            await s.press((x, o)[turn % 2], board, square)
+    await s.shoot("ending-daily-limit", board)
+    review = await s.press(s.ada, board, "Review")
+    for number in range(2, 8):
+        await s.shoot(f"ending-review-{number}", review)
+        if number < 7:
+            await s.press(s.ada, review, "Next")
+    await s.shoot("ending-month", await s.slash("ttt leaderboard", period="month"))
+    await s.shoot("ending-last-month", await s.slash("ttt leaderboard", period="last-month"))
+    await s.shoot("ending-member-s-help", await s.slash("ttt help", eve), eve)
+
+    board = await s.slash("tictactoe", eve, opponent=joe, mode="ultimate")
+    await s.shoot("ending-ultimate-1-challenge", board)
+    await s.press(eve, board, "B2")
+    await s.shoot("ending-ultimate-2-picked", board)
+    await s.press(joe, board, "A1")
+    await s.press(eve, board, "Back")
+    await s.shoot("ending-ultimate-3-free-choice", board)
+    for code in locales.NAMES:
+        await s.slash("ttt-settings", language=code)
+        await s.press(s.sam, board, "A1")
+        await s.shoot(f"free-choice-{code}", board)
+    await s.slash("ttt-settings", reset="all")
+    await s.press(s.sam, board, "A1")
+    await s.press(joe, board, "Cancel")
+    await s.shoot("ending-ultimate-4-cancelled", board)
+    board = await s.slash("tictactoe", eve, opponent=joe, mode="ultimate")
+    for turn, square in enumerate(drawn_small_board()):
+        for action, part in ("pick", square // 9), ("move", square):
+            wanted = (b.custom_id for b in s.buttons(board) if f":{action}:" in b.custom_id)
+            for custom_id in [each for each in wanted if each.split(":")[3] == str(part)]:
+                await (eve, joe)[turn % 2].click(board, custom_id=custom_id)
+    await s.shoot("ending-ultimate-5-drawn-board", board)
+
+    board = await s.slash("tictactoe", opponent=eve, pace="daily")
+    await s.press(s.ada, board, "A1")
+    await s.press(eve, board, "B2")
+    await s.slash("tictactoe", eve, level="easy")
+    await s.shoot("ending-ban", await s.slash("ttt-mod ban", member=eve))
+    await s.shoot("ending-ban-again", await s.slash("ttt-mod ban", member=eve))
+    await s.shoot("ending-nothing-to-end", await s.slash("ttt-mod end", member=joe))
+    await s.press(s.ada, await s.press(s.ada, board, "Resign"), "Yes, resign")
+    await s.shoot("ending-banned-player", board)
+    await s.shoot("ending-ping", s.channel.history(viewer=s.ada)[-1])
+    answer = await s.ada.slash(s.channel, "ttt-settings", reset="standings", colour="00ff00")
+    await s.shoot("ending-reset-1", question := answer.followups[-1])
+    await s.press(s.ada, question, "No")
+    await s.shoot("ending-reset-2", question)
 
 
 async def main(folder: Path, only: list[str]) -> None:
@@ -288,7 +354,7 @@ async def main(folder: Path, only: list[str]) -> None:
 
         async with simcord.run(host, settle_timeout=60) as env:
             studio = Studio(env, cog, folder, only)
-            for scene in (classic, modes, other_marks, in_each_language, lists, learning):
+            for scene in (classic, modes, other_marks, in_each_language, lists, learning, endings):
                 await scene(studio)
             await host.remove_cog(cog.qualified_name)
 
