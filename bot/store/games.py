@@ -96,7 +96,7 @@ def open_of(tx: Transaction, member: int) -> list[Game]:
 
 def offers_of(tx: Transaction, member: int) -> list[Game]:
     """Return the finished games of `member` in which a rematch is on offer."""
-    offered = select(games).where(_c.offer != 0)
+    offered = select(games).where(_c.offer != 0, _c.rematch_id.is_(None))
     theirs = union_all(*(offered.where(seat == member) for seat in (_c.x_id, _c.o_id)))
     return _readable(tx.execute(theirs))
 

@@ -2,8 +2,9 @@
 
 import pytest
 
+from bot.store.engine import make_engine, transaction
 from tests.audit import check_rules
-from tests.databases import rows
+from tests.databases import create, rows
 from tests.released.conftest import check_survival
 from tests.standin.payloads import ADA, GUILD, KIM, LIN, MANAGER
 
@@ -20,6 +21,16 @@ def url(saved_url, boards, clock):
 
 async def test_every_stored_value_survives(saved, url):
     check_survival(saved, url, replaced=())
+
+
+async def test_a_host_s_unpressed_board_is_still_reached_by_its_id(url, boards):
+    hosted = boards["challenge"].id
+    with transaction(make_engine(url)) as tx:
+        tx.exec_driver_sql(f"UPDATE games SET hosted = true WHERE message_id = {hosted}")
+    create(url)
+    assert [game["message_id"] for game in rows(url, "games") if game["token_follow_up"]] == [
+        hosted
+    ]
 
 
 async def test_every_game_under_way_plays_on(world, boards, url):

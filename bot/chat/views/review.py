@@ -112,7 +112,7 @@ def _reason(board: Board, review: Review, slip: Slip, language: Language) -> str
     if slip.reason is not Reason.OPEN_LINE:
         reason = _(slip.reason.value).format(board=grid_name(slip.reply // 9))
         # Translators: The opponent's answer to a mistake, after which they win by force.
-        reply = _("The winning reply is {square}.").format(square=board.square_name(slip.reply))
+        reply = _("A winning reply is {square}.").format(square=board.square_name(slip.reply))
         return f"{reason}\n{reply}"
     board = board.after(slip.square)
     square, rival = slip.reply, board.turn

@@ -91,7 +91,7 @@ async def test_it_opens_before_the_deciding_move_and_steps_through_the_game(chat
 
 async def test_a_lost_position_a_missed_block_and_the_winning_move_are_called_that(chat):
     message = await reviewed(chat, "A1 B1 B2 C3 A2 C1 A3")
-    assert "allowed a win by force.\nThe winning reply is B2." in message.text
+    assert "allowed a win by force.\nA winning reply is B2." in message.text
     verdicts = []
     for _ in range(5):
         await chat.press(SAM, message, "Next")

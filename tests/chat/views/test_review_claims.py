@@ -136,7 +136,7 @@ def test_ultimate_names_a_board_that_was_given_away_only_if_the_better_move_give
     for seed in 1, 2, 7, 29, 34, 35:
         moves = random_moves("ultimate", Random(seed))
         for number, words in enumerate(screens("ultimate", moves), 1):
-            if found := re.search(r"board (..)\.\nThe winning reply is (..)/.*\n🟩 (\S+)", words):
+            if found := re.search(r"board (..)\.\nA winning reply is (..)/.*\n🟩 (\S+)", words):
                 board = replay("ultimate", moves[: number - 1])
                 (better,) = [s for s in board.legal_moves() if board.square_name(s) == found[3]]
                 assert found[1] == found[2] in boards_on_offer(board.after(moves[number - 1]))
