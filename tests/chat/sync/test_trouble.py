@@ -87,15 +87,24 @@ async def test_nor_if_it_goes_down_after_the_warning(world, discord, seconds):
 
 
 @on_both
-@pytest.mark.parametrize(("seconds", "deleted_at"), [(120, 0), (120, 110), (3600, 3590)])
-async def test_deleting_the_board_wins_nothing(world, discord, url, seconds, deleted_at):
+@pytest.mark.parametrize(
+    ("seconds", "deleted_at", "first_calls"),
+    [
+        (120, 0, ["token_edit", "channel_edit"]),
+        (120, 110, ["token_edit", "token_read", "channel_read"]),
+        (3600, 3590, ["channel_edit", "channel_read"]),
+    ],
+)
+async def test_deleting_the_board_wins_nothing(
+    world, discord, url, seconds, deleted_at, first_calls
+):
     board = await world.under_way(seconds=seconds)
     await world.wait(deleted_at)
     board.deleted = True
     await world.wait(2 * seconds + 5 - deleted_at)
     assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
-    refused = discord.calls[1:] if deleted_at else discord.calls  # all but a warning that was shown
-    assert len(refused) <= 4  # Discord bans an address that keeps being refused
+    # Discord bans an address that keeps being refused, so only a last look and the result follow.
+    assert discord.calls == [*first_calls, "channel_read", "channel_edit"]
 
 
 async def test_a_deleted_board_leaves_time_for_ttt_board_even_across_a_restart(world):
@@ -131,17 +140,21 @@ async def test_unless_the_board_was_deleted_after_its_warning(world):
 
 
 @pytest.mark.parametrize(
-    ("fault", "ending"), [(Fault(404, 10003), "void"), (Fault(403, 50001), "time")]
+    ("fault", "ending", "checks"),
+    [
+        (Fault(404, 10003), "void", ["channel_read"]),
+        (Fault(403, 50001), "time", ["channel_read", "guild"]),
+    ],
 )
 async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
-    world, discord, url, fault, ending
+    world, discord, url, fault, ending, checks
 ):
     board = await world.under_way(seconds=3600)
     for kind in ("channel_edit", "channel_read"):
         discord.faults[kind] += [fault] * 9
     await world.wait(4 * 3600)
-    refused = [call for call in discord.calls if call != "guild"]
-    assert (rows(url, "games")[0]["ending"], len(refused) <= 3) == (ending, True)
+    assert rows(url, "games")[0]["ending"] == ending
+    assert discord.calls == ["channel_edit", *checks, "channel_edit"]
     assert "game is over" in (await world.press(ADA, board, "C3")).private
     assert board.is_over
 
