@@ -23,7 +23,7 @@ class _Look(NamedTuple):
 
 
 class Gateway:
-    """`on_trouble` hears of each shard that connects, drops or falls silent."""
+    """`on_trouble` hears of each shard that connects, drops, or may have fallen silent."""
 
     def __init__(
         self, client: discord.Client, clock: DiscordClock, on_trouble: Callable[[int], None]
@@ -71,6 +71,7 @@ class Gateway:
             await asking
         elif self.connected.get(shard) and (frame := self._stale_frame(shard)):
             if not reserve_heartbeats(self._client, shard):
+                self._on_trouble(shard)  # it may be silent, and there is no way to find out
                 return False
             asking = self._asking[shard] = asyncio.create_task(self._ask(shard, frame))
             await asking

@@ -47,8 +47,22 @@ async def test_the_clocks_run_again_after_such_a_burst(world):
     board = await world.under_way(seconds=15)
     await world.restart(tick=False)
     await send_all_that_is_allowed(world)
-    await pass_seconds(world, 125)
+    await pass_seconds(world, 120 + 15 + 2)  # until the burst has passed, and then a whole turn
+    assert board.warns
+    await pass_seconds(world, 1)
     assert "wins on time" in board.text
+
+
+async def test_nobody_loses_a_turn_in_which_no_heartbeat_could_be_sent(world, discord):
+    board = await world.under_way(seconds=15)
+    await world.restart(tick=False)
+    await send_all_that_is_allowed(world)
+    discord.gateway.silent = True
+    await pass_seconds(world, 20)
+    discord.gateway.silent = False
+    await world.command(SAM, "ttt games")
+    await pass_seconds(world, 1)
+    assert not board.is_over
 
 
 @pytest.mark.parametrize(("is_busy", "beats"), [(True, 0), (False, 10)])
