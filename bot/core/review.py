@@ -141,7 +141,7 @@ def _explained(slip: Slip, board: Board, outlook: int, reply: int | None) -> Sli
         return replace(slip, reason=Reason.OPEN_LINE, reply=wins[0])
     if reply in _board_takers(played) and not _board_takers(better):
         return replace(slip, reason=Reason.GAVE_BOARD, reply=reply)
-    if not _forks(better) and (forks := list(faultless(played, _forks(played)))):
+    if (forks := list(faultless(played, _forks(played)))) and not _forks(better):
         return replace(slip, reason=Reason.FORK, reply=forks[0])
     return replace(slip, reason=Reason.FORCED_LOSS, reply=reply)
 

@@ -50,7 +50,7 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
     for number, entry in enumerate(entries[:size], page * size + 1):
         leaders.append((places.setdefault(entry.score, number), entry))
     own, needed = table.place(tx, caller), 0
-    if not (own or period == "last-month" or preferences.is_banned(tx, guild_id, caller)):
+    if not (own or period == "last-month" or preferences.banned_among(tx, guild_id, [caller])):
         (record,) = standings.records_for(tx, [caller], guild_id, mode)
         needed = RANKED_AFTER - record.rated if period == "all" else 1
     more = len(entries) > size

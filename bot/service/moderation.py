@@ -57,6 +57,6 @@ def remove(tx: Transaction, guild_id: int, member: int) -> None:
 def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> bool:
     """Keep a member from playing here, or let them. Tell whether that changed anything."""
     locks.members(tx, member)  # a game that they are joining goes first
-    was_banned = preferences.is_banned(tx, guild_id, member)
+    was_banned = member in preferences.banned_among(tx, guild_id, [member])
     preferences.set_banned(tx, guild_id, member, banned)
     return banned != was_banned

@@ -45,13 +45,10 @@ def set_opted_out(tx: Transaction, member: int, out: bool) -> None:
         _erase(tx, opt_outs, user_id=member)
 
 
-def is_banned(tx: Transaction, guild_id: int, member: int) -> bool:
-    """Tell whether a server's moderators have stopped `member` playing."""
-    return rows.get(tx, bans, guild_id=guild_id, user_id=member) is not None
-
-
 def banned_among(tx: Transaction, guild_id: int, members: Sequence[int]) -> set[int]:
-    """Return those of `members` who may not play in a server."""
+    """Return those of `members` who may not play in a server. Outside servers, all may."""
+    if not guild_id:
+        return set()
     return set(tx.scalars(_banned_among, {"guild_id": guild_id, "members": members}))
 
 

@@ -125,6 +125,13 @@ async def test_a_ban_takes_back_an_offer_of_a_rematch(world, offerer):
     assert ("offers" in board.text, board.controls) == (False, ["Review"])
 
 
+async def test_an_offer_cannot_be_accepted_between_a_ban_and_its_taking_back(chat):
+    board = await chat.win(SAM, LIN)
+    await chat.press(LIN, board, "Rematch")
+    await chat.app.db.run(preferences.set_banned, HERE.guild, LIN, True)
+    assert "can't play" in (await chat.press(SAM, board, "Rematch")).private
+
+
 async def test_a_banned_member_s_challenge_cannot_be_accepted(world):
     board = await world.start(LIN, opponent=ADA)
     await moderate(world, "ban", LIN)
