@@ -109,7 +109,9 @@ def shown(change: Change, now: int) -> Game:
     sent = (game.message.due_at or 0) - RETRY
     if before and before.is_behind and sent < (before.message.due_at or 0) <= sent + RETRY:
         # an earlier edit may still land on top, so this one does not count
-        return game.with_message(due_at=before.message.due_at)
+        return game.with_message(due_at=min(before.message.due_at or 0, now + RETRY))
+    if sent > now + GRACE:  # the clock has been set back since, so the board's deadline is wrong
+        return game.with_message(due_at=now)
     return _resting(game.with_message(shown_version=game.version), min(max(now - sent, 0), RETRY))
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Update, case, literal, select
 
-from ..game.clock import GRACE, RETRY
+from ..game.clock import GRACE, MINUTE, RETRY
+from ..game.game import IDLE_LIFE
 from .rows import Transaction
 from .tables import games
 
@@ -50,13 +51,23 @@ def set_aside(tx: Transaction, game_id: int) -> None:
 
 
 def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None:
-    """Mend the times that were stored by a clock which has since `jumped`, or by another."""
-    retry = _c.due_at + literal(max(jumped, 0), BigInteger)
-    soon = case((retry < now, now), (retry < now + RETRY, retry), else_=now + RETRY)
-    tx.execute(_update(_of(shards), _behind, ~_c.out_of_reach).values(due_at=soon))
+    """Mend the times that were stored by a clock which has since `jumped`, or by another.
+
+    A row that is locked is passed over.
+    """
+    start = literal(now, BigInteger)
     under_way = _c.ended_at.is_(None) & _c.moves.contains(" ")
-    turn = case((under_way, _c.move_clock), else_=_c.invite_clock)
-    too_late = ~_behind, _c.level == "", _c.deadline > turn + literal(now + GRACE, BigInteger)
+    turn = case((_c.level != "", IDLE_LIFE), (under_way, _c.move_clock), else_=_c.invite_clock)
+
+    # A board that is behind keeps what was left of its wait, but no more than a whole one.
+    whole_wait = case((~_c.out_of_reach, RETRY), (turn < MINUTE, MINUTE), else_=turn)
+    latest = start + whole_wait
+    shifted = _c.due_at + literal(max(jumped, 0), BigInteger)
+    due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
+    tx.execute(_update(_of(shards), _behind).values(due_at=due_at))
+
+    # A board that shows more than a whole turn is shown again.
+    too_late = ~_behind, _c.level == "", _c.deadline > start + turn + GRACE
     tx.execute(_update(_of(shards), *too_late).values(version=_c.version + 1, due_at=now))
 
 

@@ -103,7 +103,7 @@ class Loop:
         await receipts.store(now if jumped is None else NEVER)
         if jumped is not None:
             await self._db.run(schedule.fit_to_clock, ours, now, jumped)
-            self._troubles.jumped = (self._troubles.jumped or 0) - jumped or None
+            self._troubles.note_fitted(jumped)
         in_hand = set(self._in_hand)
         limit = min(len(in_hand) + PER_TICK, IN_HAND)
         due, next_at = await self._db.run(sync.poll, ours, up, now, limit)

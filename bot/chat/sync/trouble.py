@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...game.clock import MINUTE, SECOND, Trouble
+from ...game.clock import MINUTE, RETRY, SECOND, Trouble
 from ..clock import DiscordClock
 
 LONG = 5 * MINUTE
@@ -27,6 +27,7 @@ class Troubles:
             lambda: _Spell(start - LONG, start, start)
         )
         self.jumped: int | None = 0  # by how much, until stored times have been fitted to it
+        self._keep_fitting_until = start
 
     def note(self, shard: int | None = None, lasted: int = 0) -> None:
         """Record trouble up to now, for one shard or for all."""
@@ -38,6 +39,14 @@ class Troubles:
         """Record that the clock was set, or that the machine slept."""
         self.jumped = (self.jumped or 0) + by
         self.note(lasted=max(by, 0))
+        if by < 0:  # a transaction that is under way may yet store the old clock's later times
+            self._keep_fitting_until = self._clock.elapsed() + RETRY
+
+    def note_fitted(self, jumped: int) -> None:
+        """Record that stored times have been fitted to a jump of this size."""
+        self.jumped = (self.jumped or 0) - jumped
+        if not self.jumped and self._clock.elapsed() >= self._keep_fitting_until:
+            self.jumped = None
 
     def look(self) -> None:
         """Notice if the process has been frozen since the last look."""

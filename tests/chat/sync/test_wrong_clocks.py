@@ -2,8 +2,11 @@
 
 import pytest
 
-from tests.databases import on_both
+from bot.store import games
+from bot.store.engine import make_engine, transaction
+from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN
+from tests.standin.process import until
 from tests.world import LIN_WINS
 
 
@@ -68,3 +71,54 @@ async def test_a_winning_move_is_shown_after_a_kill_whatever_the_clock_does(
     await world.restart(after=3, killed=True)
     await world.wait(25)
     assert f"<@{ADA}> wins" in board.text
+
+
+@on_both
+@pytest.mark.parametrize(("error", "waits"), [(-180, 120), (0, 110), (30, 110), (180, 110)])
+async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
+    world, clock, url, error, waits
+):
+    (await world.under_way()).deleted = True
+    await world.wait(99 + 10)  # the warning finds it gone after 99 s
+    clock.error = error
+    await world.wait(waits - 1)
+    assert [game["ending"] for game in rows(url, "games")] == [None]
+    await world.wait(1)
+    assert [game["ending"] for game in rows(url, "games")] == ["void"]
+
+
+@on_both
+@pytest.mark.parametrize("takes", [0, 40])
+async def test_an_edit_that_is_on_its_way_as_the_clock_is_set_back_stops_no_clock(
+    world, discord, clock, held, takes
+):
+    board = await world.under_way(seconds=3600)
+    await world.wait(3600 - 22)
+    await world.skip(1)
+    lands = held("channel_edit")
+    await world.app.loop.tick()
+    await until(lambda: not discord.faults["channel_edit"])
+    clock.error = -7200
+    for _ in range(1 + takes):
+        await world.app.loop.tick()
+        await until(lambda: not world.app.loop._polling)
+        await world.skip(1)
+    lands.set()
+    await world.settle()
+    await world.tick()
+    assert f"<t:{clock() + clock.error + 3600}:R>" in board.text
+    await world.wait(3600 + 3)
+    assert LIN_WINS in board.text
+
+
+@pytest.mark.parametrize("url", ["postgres"], indirect=True)
+async def test_a_game_that_is_locked_as_the_clock_is_set_back_keeps_its_clock(world, clock, url):
+    board = await world.under_way()
+    await world.wait(30)
+    (game,) = rows(url, "games")
+    with transaction(make_engine(url)) as tx:
+        games.lock(tx, game["id"])
+        clock.error = -180
+        await world.tick()
+    await world.wait(1 + 120 + 3)
+    assert LIN_WINS in board.text
