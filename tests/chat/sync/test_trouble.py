@@ -367,6 +367,7 @@ async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
     await until(lambda: len(gateway.connections) > 3)
     gateway.silent = False
     gateway.open.set()
+    await until(lambda: gateway.is_up() and world.app.gateway.is_up(0))
 
 
 async def test_a_connection_that_is_greeted_stays(world, discord, monkeypatch):

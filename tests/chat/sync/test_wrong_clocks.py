@@ -7,6 +7,7 @@ from bot.store.engine import make_engine, transaction
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import until
+from tests.standin.server import Fault
 from tests.world import LIN_WINS
 
 
@@ -87,9 +88,20 @@ async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
     assert [game["ending"] for game in rows(url, "games")] == ["void"]
 
 
+async def set_back_until_it_lands(world, lands, seconds):
+    """Set the clock back two hours, and let the loop run while a call to Discord is held up."""
+    world.clock.error = -7200
+    for _ in range(seconds):
+        await world.app.loop.tick()
+        await until(lambda: not world.app.loop._polling)
+        await world.skip(1)
+    lands.set()
+    await world.settle()
+
+
 @on_both
-@pytest.mark.parametrize("takes", [0, 40])
-async def test_an_edit_that_is_on_its_way_as_the_clock_is_set_back_stops_no_clock(
+@pytest.mark.parametrize("takes", [1, 40])
+async def test_a_warning_that_is_on_its_way_as_the_clock_is_set_back_stops_no_clock(
     world, discord, clock, held, takes
 ):
     board = await world.under_way(seconds=3600)
@@ -98,17 +110,27 @@ async def test_an_edit_that_is_on_its_way_as_the_clock_is_set_back_stops_no_cloc
     lands = held("channel_edit")
     await world.app.loop.tick()
     await until(lambda: not discord.faults["channel_edit"])
-    clock.error = -7200
-    for _ in range(1 + takes):
-        await world.app.loop.tick()
-        await until(lambda: not world.app.loop._polling)
-        await world.skip(1)
-    lands.set()
-    await world.settle()
+    await set_back_until_it_lands(world, lands, takes)
     await world.tick()
     assert f"<t:{clock() + clock.error + 3600}:R>" in board.text
     await world.wait(3600 + 3)
     assert LIN_WINS in board.text
+
+
+@on_both
+@pytest.mark.parametrize("takes", [1, 40])
+async def test_nor_does_an_edit_that_an_earlier_one_may_land_on(world, discord, clock, held, takes):
+    board = await world.under_way(seconds=3600)
+    await world.wait(1000)
+    discord.faults["callback"].append(Fault(404, 10062))
+    lands = held("channel_edit")
+    await discord.press(ADA, board, "C3")
+    await until(lambda: not discord.faults["channel_edit"])
+    await set_back_until_it_lands(world, lands, takes)
+    await world.wait(25)
+    assert f"<t:{clock() + clock.error + 3600}:R>" in board.text
+    await world.wait(3600 + 3)
+    assert f"<@{ADA}> wins on time" in board.text
 
 
 @pytest.mark.parametrize("url", ["postgres"], indirect=True)
