@@ -88,6 +88,27 @@ async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
     assert [game["ending"] for game in rows(url, "games")] == ["void"]
 
 
+async def test_a_deleted_board_of_short_turns_waits_a_minute(world, clock, url):
+    (await world.under_way(seconds=15)).deleted = True
+    await world.wait(9)  # the warning finds it gone
+    clock.error = -180
+    await world.wait(59)
+    assert [game["ending"] for game in rows(url, "games")] == [None]
+    await world.wait(1)
+    assert [game["ending"] for game in rows(url, "games")] == ["void"]
+
+
+async def test_a_deleted_board_against_the_computer_keeps_its_day(world, discord, clock, url):
+    board = await world.start(ADA, level="easy")
+    board.deleted = True
+    await world.press_unanswered(ADA, board, "A1")
+    await world.wait(60)
+    assert [game["out_of_reach"] for game in rows(url, "games")] == [True]
+    clock.error = -180
+    await world.wait(3600)
+    assert [game["ending"] for game in rows(url, "games")] == [None]
+
+
 async def set_back_until_it_lands(world, lands, seconds):
     """Set the clock back two hours, and let the loop run while a call to Discord is held up."""
     world.clock.error = -7200
