@@ -98,7 +98,8 @@ async def test_a_deleted_board_of_short_turns_waits_a_minute(world, clock, url):
     assert [game["ending"] for game in rows(url, "games")] == ["void"]
 
 
-async def test_a_deleted_board_against_the_computer_keeps_its_day(world, discord, clock, url):
+async def test_a_deleted_board_against_the_computer_keeps_its_day(world, clock, url):
+    await world.wait(86_400)  # a start would itself give it half a day
     board = await world.start(ADA, level="easy")
     board.deleted = True
     await world.press_unanswered(ADA, board, "A1")
