@@ -1,6 +1,7 @@
 """Whole games in a plain host, unpatched, under SimCord: a simulator that we did not write."""
 
 import random
+from datetime import timedelta
 
 import discord
 import pytest
@@ -101,4 +102,19 @@ async def test_a_clock_runs_out_where_the_gateway_has_no_heartbeat_to_read(url):
         assert "to move" in table.text
         await env.advance_time(7)
         assert "expired" in table.text
+        await env.bot.remove_cog("TicTacToe")
+
+
+async def test_an_administrator_can_not_challenge_a_member_who_is_timed_out(url):
+    """SimCord does not say what the opponent may do, and the caller's own rights don't count."""
+    async with simcord.run(make_host(url), settle_timeout=120) as env:
+        guild = env.create_guild()
+        channel = guild.create_text_channel("games")
+        role = guild.create_role("Admins", permissions=discord.Permissions(administrator=True))
+        ada = guild.add_member(env.create_user("ada"), roles=[role])
+        lin = guild.add_member(env.create_user("lin"))
+        member = await env.bot.get_guild(guild.id).fetch_member(lin.id)
+        await member.timeout(env.now() + timedelta(hours=1))
+        answer = await ada.slash(channel, "tictactoe", opponent=lin)
+        assert "timed out" in answer.response.content
         await env.bot.remove_cog("TicTacToe")

@@ -49,15 +49,15 @@ async def _check_member(reply: Reply, opponent: int) -> None:
         if reply.bot_in_channel and str(opponent) in resolved.get("users", {}):
             raise Refused(Why.NOT_IN_SERVER, member=opponent)
         return
-    ours = reply.interaction.permissions  # stands in where Discord gives none for them
-    theirs = discord.Permissions(int(member.get("permissions", ours.value)))
+    ours = reply.interaction.permissions
+    theirs = discord.Permissions(int(member.get("permissions", 0)))
     if theirs.administrator:
         return
     if timeout := member.get("communication_disabled_until"):
         until = round(datetime.fromisoformat(timeout).timestamp() * SECOND)
         if until > reply.now:
             raise Refused(Why.TIMED_OUT, member=opponent, when=until)
-    if reply.bot_in_channel:
+    if reply.bot_in_channel and "permissions" in member:
         is_blind = ours.view_channel and not theirs.view_channel
         if is_blind or (not theirs.manage_threads and await _is_outside_thread(reply, opponent)):
             raise Refused(Why.CANNOT_SEE, member=opponent)
