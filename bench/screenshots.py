@@ -6,6 +6,7 @@ It needs the dependency group `screenshots`, and Chromium on PATH.
 import argparse
 import asyncio
 import shutil
+from datetime import timedelta
 from functools import partialmethod
 from pathlib import Path
 from random import Random
@@ -27,7 +28,7 @@ from bot.pictures import emoji
 from bot.service.puzzles import puzzles
 from bot.store import games
 from bot.store import puzzles as progress
-from tests.core.reference import drawn_small_board
+from tests.core.reference import drawn_small_board, random_moves
 
 WIDTH = 390
 TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
@@ -99,6 +100,18 @@ class Studio:
             custom_id = rng.choice(free).custom_id
             mover = (self.ada, self.lin)[int(custom_id.split(":")[-1]) % 2]
             await mover.click(message, custom_id=custom_id)
+
+    async def replay_ultimate(
+        self, message: Any, players: tuple[Any, Any], moves: list[int]
+    ) -> None:
+        """Play these moves, picking the small board first wherever that is asked."""
+        for turn, square in enumerate(moves):
+            for action, part in ("pick", square // 9), ("move", square):
+                wanted = (
+                    b.custom_id for b in self.buttons(message) if f":{action}:" in b.custom_id
+                )
+                for custom_id in [each for each in wanted if each.split(":")[3] == str(part)]:
+                    await players[turn % 2].click(message, custom_id=custom_id)
 
 
 async def classic(s: Studio) -> None:
@@ -315,11 +328,7 @@ async def endings(s: Studio) -> None:
     await s.press(joe, board, "Cancel")
     await s.shoot("ending-ultimate-4-cancelled", board)
     board = await s.slash("tictactoe", eve, opponent=joe, mode="ultimate")
-    for turn, square in enumerate(drawn_small_board()):
-        for action, part in ("pick", square // 9), ("move", square):
-            wanted = (b.custom_id for b in s.buttons(board) if f":{action}:" in b.custom_id)
-            for custom_id in [each for each in wanted if each.split(":")[3] == str(part)]:
-                await (eve, joe)[turn % 2].click(board, custom_id=custom_id)
+    await s.replay_ultimate(board, (eve, joe), drawn_small_board())
     await s.shoot("ending-ultimate-5-drawn-board", board)
 
     board = await s.slash("tictactoe", opponent=eve, pace="daily")
@@ -338,6 +347,24 @@ async def endings(s: Studio) -> None:
     await s.shoot("ending-reset-2", question)
 
 
+async def slips_and_refusals(s: Studio) -> None:
+    """A small board that was given away, and members who can't be picked."""
+    kai, max_ = (s.guild.add_member(s.env.create_user(name)) for name in ("kai", "max"))
+    board = await s.slash("tictactoe", kai, opponent=max_, mode="ultimate")
+    await s.replay_ultimate(board, (kai, max_), random_moves("ultimate", Random(7)))
+    review = await s.press(s.ada, board, "Review")
+    await s.shoot("review-gave-away-a-board", review)
+
+    robot = s.guild.add_member(s.env.create_user("robot", bot=True))
+    await s.shoot("refusal-bot", await s.slash("ttt-mod ban", member=robot))
+    member = await s.cog.bot.get_guild(s.guild.id).fetch_member(max_.id)
+    await member.timeout(s.env.now() + timedelta(hours=1))
+    await s.shoot("refusal-timed-out", await s.slash("tictactoe", opponent=max_))
+
+
+SCENES = classic, modes, other_marks, in_each_language, lists, learning, endings, slips_and_refusals
+
+
 async def main(folder: Path, only: list[str]) -> None:
     """Play through every screen."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -354,7 +381,7 @@ async def main(folder: Path, only: list[str]) -> None:
 
         async with simcord.run(host, settle_timeout=60) as env:
             studio = Studio(env, cog, folder, only)
-            for scene in (classic, modes, other_marks, in_each_language, lists, learning, endings):
+            for scene in SCENES:
                 await scene(studio)
             await host.remove_cog(cog.qualified_name)
 
