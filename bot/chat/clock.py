@@ -25,6 +25,7 @@ class DiscordClock:
 
     def __init__(self) -> None:
         self.on_jump: Callable[[int], None] = lambda by: None
+        self.unfitted = 0  # how far it has jumped since the stored times were last fitted to it
         self._correction = 0
         self._origin: int | None = None  # changes only when the machine's clock is set
 
@@ -65,7 +66,7 @@ class DiscordClock:
         machine = self.machine()
         before, self._origin = self._origin, machine - self.elapsed()
         if before is not None and abs(self._origin - before) > TOLERANCE:
-            self.on_jump(self._origin - before - self._correction)
+            self._jump(self._origin - before - self._correction)
             self._correction = 0  # a clock that has just been set is probably right
         return machine + self._correction
 
@@ -79,9 +80,13 @@ class DiscordClock:
         if (ahead := self.now() - time) > or_later_by + TOLERANCE:
             self._correct(-ahead)
 
+    def _jump(self, by: int) -> None:
+        self.unfitted += by
+        self.on_jump(by)
+
     def _correct(self, by: int) -> None:
         self._correction += by
-        self.on_jump(by)
+        self._jump(by)
         if abs(self._correction) > _WORTH_TELLING:
             log.warning(
                 "This machine's clock is %d s %s Discord's. Games go by Discord's. "

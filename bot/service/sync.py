@@ -29,12 +29,17 @@ class Unchecked(Exception):
         self.game = game
 
 
-def locked(tx: Transaction, game_id: int, receipt: Game | None) -> Game:
-    """Lock a game, and add the receipt for its last edit if that is not stored yet."""
+def locked(tx: Transaction, game_id: int, receipt: Game | None, jumped: int = 0) -> Game:
+    """Lock a game, and add the receipt for its last edit if that is not stored yet.
+
+    `jumped` is how far the clock has jumped since the stored times were fitted to it.
+    """
     if (game := games.lock(tx, game_id)) is None:
         raise Refused(Why.NO_SUCH_GAME)
     if receipt and receipt.version == game.version:
-        return game._replace(message=receipt.message)
+        game = game._replace(message=receipt.message)
+    if jumped > 0 and game.is_behind and game.message.due_at:
+        game = game.with_message(due_at=game.message.due_at + jumped)
     return game
 
 
@@ -107,9 +112,10 @@ def shown(change: Change, now: int) -> Game:
     """Return the receipt for an edit that went well. The clock stood still while it travelled."""
     before, game = change.before, change.game
     sent = (game.message.due_at or 0) - RETRY
-    if before and before.is_behind and sent < (before.message.due_at or 0) <= sent + RETRY:
-        # an earlier edit may still land on top, so this one does not count
-        return game.with_message(due_at=min(before.message.due_at or 0, now + RETRY))
+    if before and before.is_behind and not before.message.out_of_reach:
+        wait = min((before.message.due_at or 0) - sent, RETRY)
+        if wait > 0:  # an earlier edit may still land on top, so this one does not count
+            return game.with_message(due_at=now + wait)
     if sent > now + GRACE:  # the clock has been set back since, so the board's deadline is wrong
         return game.with_message(due_at=now)
     return _resting(game.with_message(shown_version=game.version), min(max(now - sent, 0), RETRY))

@@ -71,11 +71,7 @@ class Loop:
                 self._tasks.spawn(gateway.hears(shard))
         shared = len(gateway.shard_ids) < gateway.shard_count
         wake_at = min(self._receipts.due_at, self._polled_at + SHARED_SLEEP if shared else NEVER)
-        if (
-            (now >= wake_at or troubles.jumped is not None)
-            and gateway.connected
-            and not self._polling
-        ):
+        if (now >= wake_at or troubles.must_fit) and gateway.connected and not self._polling:
             self._polling, self._polled_at = True, now
             self._tasks.spawn(self._poll_logged())
 
@@ -99,9 +95,10 @@ class Loop:
         gateway, receipts, now = self._gateway, self._receipts, self._clock.now()
         ours = Shards(gateway.shard_ids, gateway.shard_count)
         up = Shards(list(filter(gateway.is_up, ours.ids)), ours.total)
-        receipts.due_at, jumped = NEVER, self._troubles.jumped
-        await receipts.store(now if jumped is None else NEVER)
-        if jumped is not None:
+        must_fit, jumped = self._troubles.must_fit, self._clock.unfitted
+        receipts.due_at = NEVER
+        await receipts.store(NEVER if must_fit else now)
+        if must_fit:
             await self._db.run(schedule.fit_to_clock, ours, now, jumped)
             self._troubles.note_fitted(jumped)
         in_hand = set(self._in_hand)

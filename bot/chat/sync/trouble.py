@@ -26,7 +26,7 @@ class Troubles:
         self._spells: dict[int | None, _Spell] = defaultdict(
             lambda: _Spell(start - LONG, start, start)
         )
-        self.jumped: int | None = 0  # by how much, until stored times have been fitted to it
+        self.must_fit = True  # stored times may be those of another clock
         self._keep_fitting_until = start
 
     def note(self, shard: int | None = None, lasted: int = 0) -> None:
@@ -37,16 +37,16 @@ class Troubles:
 
     def _note_jump(self, by: int) -> None:
         """Record that the clock was set, or that the machine slept."""
-        self.jumped = (self.jumped or 0) + by
+        self.must_fit = True
         self.note(lasted=max(by, 0))
         if by < 0:  # a transaction that is under way may yet store the old clock's later times
             self._keep_fitting_until = self._clock.elapsed() + RETRY
 
     def note_fitted(self, jumped: int) -> None:
         """Record that stored times have been fitted to a jump of this size."""
-        self.jumped = (self.jumped or 0) - jumped
-        if not self.jumped and self._clock.elapsed() >= self._keep_fitting_until:
-            self.jumped = None
+        self._clock.unfitted -= jumped
+        is_recent = self._clock.elapsed() < self._keep_fitting_until
+        self.must_fit = is_recent or self._clock.unfitted != 0
 
     def look(self) -> None:
         """Notice if the process has been frozen since the last look."""

@@ -172,7 +172,10 @@ class BoardUpdater:
 
     async def _change(self, game_id: int, action: Action) -> Change | None:
         receipt, now = self._receipts.get(game_id), self._clock.now()
-        change = await self._db.run(lambda tx: action(tx, sync.locked(tx, game_id, receipt), now))
+        jumped = self._clock.unfitted
+        change = await self._db.run(
+            lambda tx: action(tx, sync.locked(tx, game_id, receipt, jumped), now)
+        )
         if change:  # a rematch has another id, on the same board
             self._locks[change.game.id] = self._lock(game_id)
             self._committed(change)

@@ -5,7 +5,7 @@ import pytest
 from bot.store import games
 from bot.store.engine import make_engine, transaction
 from tests.databases import on_both, rows
-from tests.standin.payloads import ADA, LIN
+from tests.standin.payloads import ADA, LIN, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
@@ -110,12 +110,17 @@ async def test_a_deleted_board_against_the_computer_keeps_its_day(world, clock, 
     assert [game["ending"] for game in rows(url, "games")] == [None]
 
 
+async def tick_beside_a_call(world):
+    """Run the loop once, without waiting for a call to Discord that is held up."""
+    await world.app.loop.tick()
+    await until(lambda: not world.app.loop._polling)
+
+
 async def set_back_until_it_lands(world, lands, seconds):
     """Set the clock back two hours, and let the loop run while a call to Discord is held up."""
     world.clock.error = -7200
     for _ in range(seconds):
-        await world.app.loop.tick()
-        await until(lambda: not world.app.loop._polling)
+        await tick_beside_a_call(world)
         await world.skip(1)
     lands.set()
     await world.settle()
@@ -166,3 +171,54 @@ async def test_a_game_that_is_locked_as_the_clock_is_set_back_keeps_its_clock(wo
         await world.tick()
     await world.wait(1 + 120 + 3)
     assert LIN_WINS in board.text
+
+
+@pytest.fixture
+async def late_edit(world, discord, held):
+    """A board on which Ada can win at C1, and an event that lets an edit of it land late."""
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1")
+    discord.faults["callback"].append(Fault(400, 200000))
+    lands = held("token_edit")
+    await discord.press(LIN, board, "B2")
+    await until(lambda: not discord.faults["token_edit"])
+    world.clock.time_out(at_least=6)
+    await world.settle()
+    return board, lands
+
+
+async def check_painted_over(world, board, lands):
+    await world.wait(20)
+    lands.set()
+    await until(lambda: f"<@{ADA}> to move" in board.text)
+    await world.wait(5)
+    assert f"<@{ADA}> wins" in board.text
+
+
+@on_both
+@pytest.mark.parametrize("step", [-180, 180])
+async def test_a_late_edit_is_painted_over_if_the_clock_was_corrected_just_before_the_last_move(
+    world, discord, clock, late_edit, step
+):
+    board, lands = late_edit
+    discord.clock = lambda: clock() + step
+    await world.command(SAM, "ttt games")
+    await world.press(ADA, board, "C1")
+    await check_painted_over(world, board, lands)
+
+
+@on_both
+@pytest.mark.parametrize("step", [-180, 180])
+async def test_a_late_edit_is_painted_over_if_the_clock_is_set_while_the_last_move_is_shown(
+    world, discord, clock, held, late_edit, step
+):
+    board, lands = late_edit
+    discord.faults["callback"].append(Fault(404, 10062))
+    result_lands = held("token_edit")
+    await discord.press(ADA, board, "C1")
+    await until(lambda: not discord.faults["token_edit"])
+    clock.error = step
+    await tick_beside_a_call(world)
+    result_lands.set()
+    await world.settle()
+    await check_painted_over(world, board, lands)
