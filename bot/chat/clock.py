@@ -25,7 +25,7 @@ class DiscordClock:
 
     def __init__(self) -> None:
         self.on_jump: Callable[[int], None] = lambda by: None
-        self.unfitted = 0  # how far it has jumped since the stored times were last fitted to it
+        self.unfitted = 0  # the sum of its jumps forward since stored times were last fitted to it
         self._correction = 0
         self._origin: int | None = None  # changes only when the machine's clock is set
 
@@ -81,7 +81,7 @@ class DiscordClock:
             self._correct(-ahead)
 
     def _jump(self, by: int) -> None:
-        self.unfitted += by
+        self.unfitted += max(by, 0)
         self.on_jump(by)
 
     def _correct(self, by: int) -> None:

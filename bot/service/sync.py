@@ -18,6 +18,7 @@ from .results import Change, store_change
 
 MOST_OVERTIME = 7 * DAY
 _TICK = SECOND  # how late the loop may be
+_AT_ONCE = 1  # a time that has passed by any clock
 
 Action = Callable[[Transaction, Game, int], Change | None]
 
@@ -32,13 +33,13 @@ class Unchecked(Exception):
 def locked(tx: Transaction, game_id: int, receipt: Game | None, jumped: int = 0) -> Game:
     """Lock a game, and add the receipt for its last edit if that is not stored yet.
 
-    `jumped` is how far the clock has jumped since the stored times were fitted to it.
+    `jumped` is how far the clock has jumped forward since the stored times were fitted to it.
     """
     if (game := games.lock(tx, game_id)) is None:
         raise Refused(Why.NO_SUCH_GAME)
     if receipt and receipt.version == game.version:
         game = game._replace(message=receipt.message)
-    if jumped > 0 and game.is_behind and game.message.due_at:
+    if jumped and game.is_behind and game.message.due_at:
         game = game.with_message(due_at=game.message.due_at + jumped)
     return game
 
@@ -117,7 +118,7 @@ def shown(change: Change, now: int) -> Game:
         if wait > 0:  # an earlier edit may still land on top, so this one does not count
             return game.with_message(due_at=now + wait)
     if sent > now + GRACE:  # the clock has been set back since, so the board's deadline is wrong
-        return game.with_message(due_at=now)
+        return game.with_message(due_at=_AT_ONCE)
     return _resting(game.with_message(shown_version=game.version), min(max(now - sent, 0), RETRY))
 
 

@@ -51,7 +51,7 @@ def set_aside(tx: Transaction, game_id: int) -> None:
 
 
 def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None:
-    """Mend the times that were stored by a clock which has since `jumped`, or by another.
+    """Mend the times that were stored by a clock which has since `jumped` forward, or by another.
 
     A row that is locked is passed over.
     """
@@ -62,7 +62,7 @@ def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None
     # A board that is behind keeps what was left of its wait, but no more than a whole one.
     whole_wait = case((~_c.out_of_reach, RETRY), (turn < MINUTE, MINUTE), else_=turn)
     latest = start + whole_wait
-    shifted = _c.due_at + literal(max(jumped, 0), BigInteger)
+    shifted = _c.due_at + literal(jumped, BigInteger)
     due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
     tx.execute(_update(_of(shards), _behind).values(due_at=due_at))
 

@@ -43,7 +43,7 @@ class Troubles:
             self._keep_fitting_until = self._clock.elapsed() + RETRY
 
     def note_fitted(self, jumped: int) -> None:
-        """Record that stored times have been fitted to a jump of this size."""
+        """Record that stored times have been fitted to the clock, and moved on by this much."""
         self._clock.unfitted -= jumped
         is_recent = self._clock.elapsed() < self._keep_fitting_until
         self.must_fit = is_recent or self._clock.unfitted != 0

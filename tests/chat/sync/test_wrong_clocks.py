@@ -222,3 +222,18 @@ async def test_a_late_edit_is_painted_over_if_the_clock_is_set_while_the_last_mo
     result_lands.set()
     await world.settle()
     await check_painted_over(world, board, lands)
+
+
+@on_both
+async def test_a_late_edit_is_painted_over_if_the_clock_goes_back_and_forth_between_two_ticks(
+    world, discord, clock, held, late_edit
+):
+    board, lands = late_edit
+    answered = held("callback")
+    await discord.press(ADA, board, "C1")
+    await until(lambda: not discord.faults["callback"])
+    clock.error = -180
+    answered.set()
+    await world.settle()
+    await world.command(SAM, "ttt games")  # its id corrects the clock
+    await check_painted_over(world, board, lands)
