@@ -120,6 +120,11 @@ class Game(NamedTuple):
         return self.message.shown_version != self.version
 
     @property
+    def has_unconfirmed_edit(self) -> bool:
+        """Whether an edit of the board was neither confirmed nor refused, and so may yet land."""
+        return self.is_behind and not self.message.out_of_reach
+
+    @property
     def turn_length(self) -> int:
         """How long the present turn, or rematch offer, lasts."""
         if self.seats.level:

@@ -113,7 +113,7 @@ def shown(change: Change, now: int) -> Game:
     """Return the receipt for an edit that went well. The clock stood still while it travelled."""
     before, game = change.before, change.game
     sent = (game.message.due_at or 0) - RETRY
-    if before and before.is_behind and not before.message.out_of_reach:
+    if before and before.has_unconfirmed_edit:
         wait = min((before.message.due_at or 0) - sent, RETRY)
         if wait > 0:  # an earlier edit may still land on top, so this one does not count
             return game.with_message(due_at=now + wait)

@@ -163,11 +163,10 @@ class Challenger:
         if (change := await self._checks.seating(reply.interaction, attempt)) is None:
             return None
         game, challenger = change.game, change.game.seats.of(change.game.seats.challenger)
-        is_shown = self._boards.is_shown(game)
         with suppress(Refused, Undelivered):  # the challenge is accepted, whatever happens now
             notice = await reply.post(notices.accepted(game, change.preferences), (challenger,))
-            if not (is_shown or notice.private):  # it may link to nothing, so it becomes the board
-                await self._move(game_id, notice)
+            if not notice.private and await self._boards.is_out_of_reach(game):
+                await self._move(game_id, notice)  # it links to nothing, so it becomes the board
         return game
 
     async def _move(self, game_id: int, to: Posted) -> None:

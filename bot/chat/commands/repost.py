@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from ...game.message import Message, Posted
+from ...game.message import Posted
 from ...game.refusals import Refused, Why
 from ...service import repost
 from ...store.database import Database
 from ..interactions.reply import Reply
-from ..rest.calls import Undelivered
 from ..rest.editor import Editor
 from ..sync.updater import BoardUpdater
 from ..views.personal import which_game_question
@@ -46,14 +45,7 @@ class Reposts:
             repost.bring_down,
             member=reply.member,
             to=Posted(placeholder.message_id, reply.token),
-            board_was_lost=game.clock.warned and await self._is_lost(game.message),
+            board_was_lost=game.clock.warned and await self._editor.is_lost(game.message),
         )
         if change := await self._boards.answer(game_id, bring_down, reply.as_answer()):
             await self._boards.link_old_board(change)
-
-    async def _is_lost(self, board: Message) -> bool:
-        try:
-            await self._editor.check_playable(board)
-        except Undelivered as failure:
-            return failure.refused
-        return False

@@ -76,6 +76,14 @@ class Editor:
         if message.in_thread:
             await self._unlocked_thread(message)
 
+    async def is_lost(self, message: Message) -> bool:
+        """Tell whether Discord says that nobody could press this board."""
+        try:
+            await self.check_playable(message)
+        except Undelivered as failure:
+            return failure.refused
+        return False
+
     async def _reach(
         self,
         message: Message,

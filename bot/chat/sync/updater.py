@@ -66,6 +66,7 @@ class BoardUpdater:
         self._pings = pings
         self._announce = announce
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._to_link_again: dict[int, Change] = {}  # once no late edit can cover the link
 
     async def answer(self, game_id: int, action: Action, answer: Answer) -> Change | None:
         """Change a game in one transaction, and answer with its board."""
@@ -134,17 +135,18 @@ class BoardUpdater:
                     raise
                 return None
 
-    def is_shown(self, game: Game) -> bool:
-        """Tell whether an edit has just shown this version of a game, or a later one."""
+    async def is_out_of_reach(self, game: Game) -> bool:
+        """Tell whether a board, whose edit has just been tried, is gone or can't be edited."""
         receipt = self._receipts.get(game.id)
-        return receipt is not None and receipt.message.shown_version >= game.version
+        if receipt and receipt.version >= game.version:
+            return receipt.message.out_of_reach
+        return await self._editor.is_lost(game.message)
 
     async def link_old_board(self, change: Change) -> None:
         """Turn the message that a game has left into a link. Until then, its buttons work."""
-        if change.before:
-            with suppress(Undelivered):
-                link = moved_view(change.game, change.preferences)
-                await self._editor.edit(change.before.message, link)
+        if change.before and change.before.has_unconfirmed_edit:
+            self._to_link_again[change.game.message.first_game_id] = change
+        await self._link(change)
 
     def show_soon(self, change: Change) -> None:
         """Edit a board and update its ping in the background, for a change that is committed."""
@@ -198,8 +200,21 @@ class BoardUpdater:
     def _shown(self, change: Change, **learnt: object) -> Game:
         game = change.game.with_message(**learnt)
         receipt = sync.shown(change._replace(game=game), self._clock.now())
-        self._receipts.add(receipt, game.message.due_at)
+        self._keep(receipt, change)
         return receipt
+
+    def _keep(self, receipt: Game, change: Change) -> None:
+        """Keep the receipt for a change's edit."""
+        self._receipts.add(receipt, change.game.message.due_at)
+        board = receipt.message.first_game_id
+        if board in self._to_link_again and not receipt.is_behind:
+            self._tasks.spawn(self._link(self._to_link_again.pop(board)))
+
+    async def _link(self, move: Change) -> None:
+        if move.before:
+            with suppress(Undelivered):
+                link = moved_view(move.game, move.preferences)
+                await self._editor.edit(move.before.message, link)
 
     async def _start_edit(self, change: Change) -> asyncio.Task[None]:
         """Wait for an edit, but not through a long rate limit: a press may want the board."""
@@ -216,7 +231,7 @@ class BoardUpdater:
             will_pass = failure.code == calls.THREAD_ARCHIVED and change.pings
             if failure.refused and not will_pass:
                 gone = failure.code not in calls.STILL_PLAYABLE
-                self._receipts.add(sync.refused(change, gone, self._clock.now()), message.due_at)
+                self._keep(sync.refused(change, gone, self._clock.now()), change)
 
     async def _with_computer(self, change: Change, age: float) -> Change:
         """Add the computer's move, if it owes one and finds it in time."""

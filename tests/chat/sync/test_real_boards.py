@@ -115,11 +115,38 @@ async def test_so_does_one_who_takes_a_challenge_that_can_no_longer_be_edited(wo
     assert (board.grid, "moved down" in old.text) == ("X........", True)
 
 
-async def test_an_old_board_whose_edit_only_failed_becomes_a_link(world, discord):
-    old = await world.start(ADA)
+async def test_a_challenge_whose_edit_only_failed_stays_the_one_board(world, discord):
+    board = await world.start(ADA)
+    discord.faults["token_edit"].append(Fault(reset=True))
+    notice = await world.show(LIN, "tictactoe")
+    assert (notice.squares, f"/{board.id}" in notice.text) == ([], True)
+    await world.wait(25)
+    assert board.players == [ADA, LIN]
+
+
+async def test_a_deleted_challenge_whose_edit_gets_no_answer_gives_a_board_too(world, discord):
+    (await world.start(ADA)).deleted = True
     discord.faults["token_edit"].append(Fault(reset=True))
     board = await world.show(LIN, "tictactoe")
-    assert (board.players, old.text.endswith(f"/{board.id})")) == ([ADA, LIN], True)
+    assert (board.players, board.grid) == ([ADA, LIN], ".........")
+
+
+@pytest.mark.parametrize("pressed_meanwhile", [False, True])
+async def test_a_late_edit_does_not_stay_over_the_link_to_a_moved_board(
+    world, discord, quick_calls, held, pressed_meanwhile
+):
+    old = await world.under_way()
+    discord.faults["callback"].append(Fault(400, 200000))
+    lands = held("token_edit")
+    await world.press(ADA, old, "C3")
+    board = await world.show(ADA, "ttt board")
+    if pressed_meanwhile:
+        await world.press(LIN, board, "B1")
+    await world.wait(20)
+    lands.set()
+    await until(lambda: old.squares)
+    await world.wait(5)
+    assert (old.squares, old.text.endswith(f"/{board.id})")) == ([], True)
 
 
 async def end_by_a_moderator(world):
