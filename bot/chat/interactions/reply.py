@@ -15,7 +15,7 @@ from ...game.refusals import Refused, Why
 from ...locales.names import Names
 from .. import metrics
 from ..clock import DiscordClock
-from ..rest.calls import CALL_SECONDS, PATIENT_SECONDS, Undelivered, call
+from ..rest.calls import ALREADY_ANSWERED, CALL_SECONDS, PATIENT_SECONDS, Undelivered, call
 from ..sync.updater import Answer
 from ..views import buttons, phrases
 from ..views.layout import Layout, is_placeholder, mentioning, text
@@ -151,6 +151,7 @@ class Reply:
         A follow-up that Discord does not confirm could never be found again, so it is a refusal.
         """
         is_first_response = not await self.started()
+        began = self._clock.elapsed()
         try:
             if self._has_placeholder:
                 await self._keep_only_a_public_placeholder()
@@ -160,6 +161,8 @@ class Reply:
         except Undelivered as failure:
             if failure.may_have_landed and not (is_first_response or self.posted_by_edit):
                 raise Refused(Why.NOT_POSTED) from None
+            if is_first_response and not failure.may_have_landed:
+                await self._check_no_earlier_try_landed(began)
             raise
         self._hidden = posted if posted.private else None
         return posted
@@ -201,6 +204,20 @@ class Reply:
                 await call(editing, self._clock)
             else:
                 await self.update(Layout(text(words)))
+
+    async def _check_no_earlier_try_landed(self, began: int) -> None:
+        """Raise Undelivered if a first response may be there, though its last try was refused.
+
+        After a server error, which may hide a success, discord.py waits a second and tries again.
+        """
+        if self._clock.elapsed() - began < SECOND:
+            return
+        try:
+            await call(self.interaction.original_response(), self._clock)
+        except Undelivered as failure:
+            if failure.refused:
+                return
+        raise Undelivered(400, ALREADY_ANSWERED)
 
     async def _keep_only_a_public_placeholder(self) -> None:
         """Get a private "thinking" message out of the way, as the next message would fill it."""

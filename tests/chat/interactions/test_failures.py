@@ -80,6 +80,20 @@ async def test_a_challenge_that_appeared_despite_an_error_is_kept(world, discord
     assert [game["message_id"] for game in rows(url, "games")] == [board.id]
 
 
+@pytest.mark.parametrize("refusal", [Fault(404, 10062), Fault(400, 200000)])
+@pytest.mark.parametrize("appeared", [False, True])
+async def test_a_challenge_whose_retry_is_refused_is_kept_only_if_it_appeared(
+    world, discord, clock, url, refusal, appeared
+):
+    discord.faults["callback"] += [Fault(502, applied=appeared), refusal]
+    discord.on_fault = lambda *_: setattr(clock, "seconds", clock.seconds + 1)
+    start = await world.command(ADA, "tictactoe", opponent=LIN)
+    await world.wait(25)
+    boards = [message.id for message in start.standing if message.squares]
+    assert [game["message_id"] for game in rows(url, "games")] == boards
+    assert len(boards) == appeared
+
+
 async def test_an_event_delivered_twice_counts_once(world, discord, url):
     start = await discord.command(ADA, "tictactoe", opponent=LIN)
     await discord.deliver(start)
