@@ -115,6 +115,13 @@ async def test_so_does_one_who_takes_a_challenge_that_can_no_longer_be_edited(wo
     assert (board.grid, "moved down" in old.text) == ("X........", True)
 
 
+async def test_an_old_board_whose_edit_was_refused_becomes_a_link(world, discord):
+    old = await world.start(ADA)
+    discord.faults["token_edit"].append(Fault(400, 200000))
+    board = await world.show(LIN, "tictactoe")
+    assert (board.players, old.text.endswith(f"/{board.id})")) == ([ADA, LIN], True)
+
+
 async def test_a_challenge_whose_edit_only_failed_stays_the_one_board(world, discord):
     board = await world.start(ADA)
     discord.faults["token_edit"].append(Fault(reset=True))
