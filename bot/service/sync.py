@@ -18,6 +18,7 @@ from .results import Change, store_change
 
 MOST_OVERTIME = 7 * DAY
 _TICK = SECOND  # how late the loop may be
+_LEAST_RESTART = 3 * SECOND  # from one process's last edit to the next one's start
 _AT_ONCE = 1  # a time that has passed by any clock
 
 Action = Callable[[Transaction, Game, int], Change | None]
@@ -109,12 +110,17 @@ def refresh(tx: Transaction, game: Game, now: int) -> Change | None:
     return None if game.series.next_id else store_change(tx, game, game, now)
 
 
-def shown(change: Change, now: int) -> Game:
-    """Return the receipt for an edit that went well. The clock stood still while it travelled."""
+def shown(change: Change, now: int, started: int = 0) -> Game:
+    """Return the receipt for an edit that went well. The clock stood still while it travelled.
+
+    `started` is when this process started.
+    """
     before, game = change.before, change.game
     sent = (game.message.due_at or 0) - RETRY
     if before and before.has_unconfirmed_edit:
         wait = min((before.message.due_at or 0) - sent, RETRY)
+        if before.clock.moved_at < started:  # on a fast machine, the stored wait seems to be over
+            wait = max(wait, started - _LEAST_RESTART + RETRY - now)
         if wait > 0:  # an earlier edit may still land on top, so this one does not count
             return game.with_message(due_at=now + wait)
     if sent > now + GRACE:  # the clock has been set back since, so the board's deadline is wrong

@@ -65,6 +65,7 @@ class BoardUpdater:
         self._sender, self._searches, self._tasks = sender, searches, tasks
         self._pings = pings
         self._announce = announce
+        self._started = clock.elapsed()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._to_link_again: dict[int, Change] = {}  # once no late edit can cover the link
 
@@ -199,7 +200,8 @@ class BoardUpdater:
 
     def _shown(self, change: Change, **learnt: object) -> Game:
         game = change.game.with_message(**learnt)
-        receipt = sync.shown(change._replace(game=game), self._clock.now())
+        now, uptime = self._clock.now(), self._clock.elapsed() - self._started
+        receipt = sync.shown(change._replace(game=game), now, started=now - uptime)
         self._keep(receipt, change)
         return receipt
 

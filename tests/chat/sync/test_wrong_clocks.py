@@ -237,3 +237,18 @@ async def test_a_late_edit_is_painted_over_if_the_clock_goes_back_and_forth_betw
     await world.settle()
     await world.command(SAM, "ttt games")  # its id corrects the clock
     await check_painted_over(world, board, lands)
+
+
+@on_both
+@pytest.mark.parametrize("wins", ["before the restart", "before the loop's first tick"])
+async def test_a_late_edit_is_painted_over_after_a_restart_on_a_fast_clock(
+    world, clock, late_edit, wins
+):
+    board, lands = late_edit
+    if wins == "before the restart":
+        await world.press(ADA, board, "C1")
+    clock.error = 180
+    await world.restart(after=3, killed=True, tick=False)
+    if wins != "before the restart":
+        await world.press(ADA, board, "C1")
+    await check_painted_over(world, board, lands)
