@@ -1,3 +1,5 @@
-from bot.cli import main
+"""For panels and platforms that start a file. It is the same as `python -m bot`."""
 
-raise SystemExit(main())
+import runpy
+
+runpy.run_module("bot", run_name="__main__")

@@ -13,11 +13,11 @@ from typing import Any
 
 import psutil
 
-from bot import TicTacToe
 from tests.standin.message import Message
 from tests.standin.payloads import ADA
 from tests.standin.process import BotProcess, Remote
 from tests.standin.server import Discord
+from tictactoe_bot import TicTacToe
 
 _members = itertools.count(ADA + 10**9, 2)
 

@@ -13,11 +13,11 @@ import psutil
 from discord import Locale
 
 from bench.driver import Subject, running
-from bot.core.levels import LEVELS
-from bot.core.modes import MODES
-from bot.workers.worker import IDLE_SECONDS
 from tests.standin.payloads import HERE, MANAGER
 from tests.standin.process import search_workers
+from tictactoe_bot.core.levels import LEVELS
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.workers.worker import IDLE_SECONDS
 
 
 def in_all(subject: Subject) -> str:

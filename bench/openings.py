@@ -12,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.core.search import five, openings
+from tictactoe_bot.core.search import five, openings
 
 HEADER = '''"""Five's openings that the player to move wins or loses. The rest are ties.
 

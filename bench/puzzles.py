@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from math import inf
 from random import Random
 
-from bot import choose_move, new_board
-from bot.core.puzzle import Puzzle, loses_in, wins_in
-from bot.service.puzzles import FILE, puzzles
 from tests.core.solver import winning_first_moves
+from tictactoe_bot import choose_move, new_board
+from tictactoe_bot.core.puzzle import Puzzle, loses_in, wins_in
+from tictactoe_bot.service.puzzles import FILE, puzzles
 
 DAYS = 378  # over a year, and a whole number of both weeks and rounds of the modes
 LENGTHS = {  # these run from Monday to Sunday

@@ -14,17 +14,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bench.driver import Subject, running
-from bot.game.clock import DAY, GRACE, Trouble
-from bot.game.ratings import month_of
-from bot.service import sync
-from bot.service.members import forget
-from bot.store import games as stored
-from bot.store.database import Database
-from bot.store.rows import Transaction
-from bot.store.schedule import Shards
-from bot.store.tables import games
 from tests.databases import create
 from tests.standin.payloads import ADA, GUILD
+from tictactoe_bot.game.clock import DAY, GRACE, Trouble
+from tictactoe_bot.game.ratings import month_of
+from tictactoe_bot.service import sync
+from tictactoe_bot.service.members import forget
+from tictactoe_bot.store import games as stored
+from tictactoe_bot.store.database import Database
+from tictactoe_bot.store.rows import Transaction
+from tictactoe_bot.store.schedule import Shards
+from tictactoe_bot.store.tables import games
 
 GAMES_EACH = 100  # so the members, all ranked in one server, grow with the games
 REPEATS = 100

@@ -19,16 +19,16 @@ from discord.ext import commands
 from playwright.async_api import BrowserType
 from simcord.backend.cdn import CDN_BASE
 
-from bot import TicTacToeCog, choose_move, locales
-from bot.chat.views.faces import NAMES
-from bot.core.board import grid_name
-from bot.core.puzzle import judge, of_day
-from bot.game.clock import DAY
-from bot.pictures import emoji
-from bot.service.puzzles import puzzles
-from bot.store import games
-from bot.store import puzzles as progress
 from tests.core.reference import drawn_small_board, random_moves
+from tictactoe_bot import TicTacToeCog, choose_move, locales
+from tictactoe_bot.chat.views.faces import NAMES
+from tictactoe_bot.core.board import grid_name
+from tictactoe_bot.core.puzzle import judge, of_day
+from tictactoe_bot.game.clock import DAY
+from tictactoe_bot.pictures import emoji
+from tictactoe_bot.service.puzzles import puzzles
+from tictactoe_bot.store import games
+from tictactoe_bot.store import puzzles as progress
 
 WIDTH = 390
 TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"

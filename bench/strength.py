@@ -13,10 +13,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import mean
 
-from bot import choose_move
-from bot.core.computer import SKILLS
-from bot.core.modes import MODES, replay
-from bot.core.search.alphabeta import sound_moves
+from tictactoe_bot import choose_move
+from tictactoe_bot.core.computer import SKILLS
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.search.alphabeta import sound_moves
 
 Player = Callable[[Sequence[int]], int]  # it takes the moves so far, and gives the next
 

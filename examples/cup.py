@@ -13,6 +13,7 @@ from typing import TypedDict, cast
 import discord
 from discord import app_commands
 from discord.ext import commands
+
 from tictactoe_bot import GameInfo, Refused, Result, TicTacToeCog
 
 FILE = Path("cups.json")

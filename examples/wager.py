@@ -10,6 +10,7 @@ from typing import cast
 import discord
 from discord import app_commands
 from discord.ext import commands
+
 from tictactoe_bot import GameInfo, Refused, Result, TicTacToeCog
 
 SCHEMA = """

@@ -6,9 +6,9 @@ from math import floor, isclose
 
 from openskill.models import PlackettLuce
 
-from bot import new_board
-from bot.core.modes import replay
 from tests.databases import everything
+from tictactoe_bot import new_board
+from tictactoe_bot.core.modes import replay
 
 RESULTS = ("line", "tie", "time", "resigned")
 

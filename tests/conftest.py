@@ -13,16 +13,15 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
-import bot
-from bot.standalone import registration
-from bot.store import puzzles
 from tests.databases import create, everything
 from tests.mocked import Chat
 from tests.standin.guard.sitecustomize import point_discord_at
 from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
-from tests.standin.process import GUARD, PYTHON
+from tests.standin.process import GUARD
 from tests.standin.server import Discord
 from tests.world import Clock, World
+from tictactoe_bot.standalone import registration
+from tictactoe_bot.store import puzzles
 
 # A shell ignores Ctrl-C in its background jobs, and the bots under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -43,15 +42,11 @@ def no_hidden_fault(request, caplog):
         assert not errors, caplog.text
 
 
-# An editable install has only a snapshot of the package under its second name.
-sys.modules["tictactoe_bot"] = bot
-
-
-@pytest.fixture
-def second_name(tmp_path):
-    """The same, for a process whose script is in `tmp_path`."""
-    if sys.executable == PYTHON:
-        (tmp_path / "tictactoe_bot").symlink_to(Path(bot.__file__).parent)
+@pytest.fixture(autouse=True)
+def no_second_copy():
+    """The project's folder is on the path, so `bot` could be imported or patched by mistake."""
+    yield
+    assert "bot" not in sys.modules
 
 
 @pytest.fixture(scope="session")

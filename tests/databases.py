@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import pytest
 from sqlalchemy import select
 
-from bot.store.engine import make_engine, sqlite_path
-from bot.store.schema import prepare
-from bot.store.tables import metadata
+from tictactoe_bot.store.engine import make_engine, sqlite_path
+from tictactoe_bot.store.schema import prepare
+from tictactoe_bot.store.tables import metadata
 
 on_both = pytest.mark.parametrize("url", ["sqlite", "postgres"], indirect=True)
 

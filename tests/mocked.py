@@ -14,10 +14,10 @@ from unittest.mock import AsyncMock, Mock
 import discord
 from discord.ext import commands
 
-from bot import TicTacToeCog
 from tests.standin import payloads
 from tests.standin.message import Message
 from tests.standin.payloads import EPHEMERAL, HERE, V2
+from tictactoe_bot import TicTacToeCog
 
 
 class Answer:

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from bot.standalone import settings
+from tictactoe_bot.standalone import settings
 
 ROOT = Path(__file__).parents[1]
 

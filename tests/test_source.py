@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-import bot
-from bot.core.vanishing import MOVE_LIMIT, Vanishing, VanishingOffEdge
+import tictactoe_bot
+from tictactoe_bot.core.vanishing import MOVE_LIMIT, Vanishing, VanishingOffEdge
 
-PACKAGE = Path(bot.__file__).parent
+PACKAGE = Path(tictactoe_bot.__file__).parent
 
 
 def files_with(pattern):

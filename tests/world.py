@@ -5,15 +5,15 @@ from contextlib import suppress
 from math import ceil, inf
 from unittest.mock import AsyncMock
 
-from bot.chat.clock import DiscordClock
-from bot.errors import Unavailable
-from bot.standalone import connection
-from bot.standalone.client import Bot
-from bot.standalone.settings import Settings
 from tests.mocked import Members
 from tests.standin.payloads import ADA, HERE, LIN, MANAGER, TOKEN
 from tests.standin.process import until
 from tests.standin.server import Fault
+from tictactoe_bot.chat.clock import DiscordClock
+from tictactoe_bot.errors import Unavailable
+from tictactoe_bot.standalone import connection
+from tictactoe_bot.standalone.client import Bot
+from tictactoe_bot.standalone.settings import Settings
 
 LIN_WINS = f"<@{LIN}> wins on time"
 

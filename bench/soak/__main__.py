@@ -17,9 +17,9 @@ from bench.driver import running
 from bench.soak.judge import OVER, Judge
 from bench.soak.players import Players
 from bench.soak.troubles import Troubles
-from bot.core.modes import replay
 from tests.audit import audit, moves_of
 from tests.standin.proxy import far_away
+from tictactoe_bot.core.modes import replay
 
 TURN = 12
 EXPECTED = ("a late answer", "a second answer")  # the soak itself provokes these

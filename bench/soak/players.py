@@ -9,10 +9,10 @@ from random import Random
 
 from bench.soak.judge import CATCH_UP, OVER, Judge, Press, View
 from bench.soak.troubles import Troubles
-from bot.core.modes import MODES
 from tests.standin.message import Message
 from tests.standin.payloads import ADA, HERE
 from tests.standin.server import Discord, Exchange
+from tictactoe_bot.core.modes import MODES
 
 WEIGHTS = {"classic": 50, "vanishing": 24, "five": 20, "ultimate": 6}  # long games are rarer
 MEMBERS = 1000

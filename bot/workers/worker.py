@@ -23,6 +23,7 @@ IDLE_SECONDS = 60  # a process with nothing to do leaves after this long
 HUNG_SECONDS = 10  # beyond the time that its search was given
 
 _PROGRAM = Path(__file__).with_name("worker_main.py")
+_PACKAGE = __name__.removesuffix(".workers.worker")
 _CGROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = ("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us")  # v2, then v1.
 
@@ -74,7 +75,7 @@ class ProcessWorker(ThreadWorker):
             if self._process is None:
                 command, pipe = [sys.executable, "-P", str(_PROGRAM)], subprocess.PIPE
                 self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
-                request = pickle.dumps(sys.path) + request
+                request = pickle.dumps((sys.path, _PACKAGE)) + request
             self._end_after(seconds + HUNG_SECONDS, self._process.kill)
             self._process.stdin.write(request)
             self._process.stdin.flush()

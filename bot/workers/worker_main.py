@@ -1,7 +1,7 @@
 """The program of a worker process: it reads searches, and writes their results.
 
 multiprocessing would run the host's script again, and loky keeps two helper processes that take
-as much memory as a worker. This is run by its path, so it imports nothing of the package itself.
+as much memory as a worker. This is run by its path, so it can use no relative import.
 """
 
 import os
@@ -10,6 +10,8 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from importlib import util
+from pathlib import Path
 
 
 def serve() -> None:
@@ -19,7 +21,8 @@ def serve() -> None:
         os.nice(5)
     with suppress(EOFError, OSError), os.fdopen(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # whatever a module prints must not pass for a result
-        sys.path[:] = pickle.load(sys.stdin.buffer)
+        sys.path[:], package = pickle.load(sys.stdin.buffer)
+        _import_as(package)
         while True:
             search, seconds = pickle.load(sys.stdin.buffer)
             try:
@@ -29,6 +32,14 @@ def serve() -> None:
                 result = error
             pickle.dump(result, results)
             results.flush()
+
+
+def _import_as(package: str) -> None:
+    """Import the copy of the game that the bot runs, which may not be the installed one."""
+    spec = util.spec_from_file_location(package, Path(__file__).parents[1] / "__init__.py")
+    assert spec and spec.loader
+    sys.modules[package] = util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[package])
 
 
 if __name__ == "__main__":

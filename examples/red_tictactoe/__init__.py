@@ -5,6 +5,7 @@ from redbot.core import commands
 from redbot.core.bot import Red
 from redbot.core.data_manager import cog_data_path
 from redbot.core.utils import get_end_user_data_statement
+
 from tictactoe_bot import TicTacToeCog
 
 __red_end_user_data_statement__ = get_end_user_data_statement(__file__)

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 from discord import Interaction, User
 
-from bot import Refused
 from tests.standin.payloads import HERE
 from tests.standin.server import Fault
+from tictactoe_bot import Refused
 
 
 @pytest.fixture

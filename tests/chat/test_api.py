@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
-from bot import GameInfo, ModeStats, Refused, Standing, TicTacToeCog, locales
-from bot.game.refusals import Why
-from bot.locales.names import Names
 from tests.audit import audit
 from tests.databases import on_both, rows
 from tests.mocked import Chat
 from tests.standin.payloads import ADA, BOT, GUILD, HERE, KIM, LIN, MANAGER, MODERATOR, SAM, Place
 from tests.standin.process import until
 from tests.standin.server import Fault
+from tictactoe_bot import GameInfo, ModeStats, Refused, Standing, TicTacToeCog, locales
+from tictactoe_bot.game.refusals import Why
+from tictactoe_bot.locales.names import Names
 
 ROOT = Path(__file__).parents[2]
 

@@ -12,12 +12,12 @@ import pytest
 from discord.ext import commands
 from sqlalchemy import inspect
 
-from bot import TicTacToeCog
-from bot.errors import SetupError
-from bot.store.engine import make_engine, sqlite_path
 from tests.databases import on_both
 from tests.mocked import Chat
 from tests.standin.payloads import ADA, LIN
+from tictactoe_bot import TicTacToeCog
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.store.engine import make_engine, sqlite_path
 
 
 @pytest.fixture

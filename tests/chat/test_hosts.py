@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-import bot
-from bot.chat.views.faces import NAMES
+import tictactoe_bot
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
+from tictactoe_bot.chat.views.faces import NAMES
 
-PACKAGE = Path(bot.__file__).parent
+PACKAGE = Path(tictactoe_bot.__file__).parent
 EXAMPLE, OPTIONS = re.findall(
     r"```python\n(.*?)```", (PACKAGE.parent / "docs/cog.md").read_text(), re.S
 )[:2]
@@ -45,7 +45,7 @@ bot.run("""
 
 
 @pytest.fixture
-def host(discord, tmp_path, second_name):
+def host(discord, tmp_path):
     """Return a function that makes a host out of a script."""
 
     def host(script, name="main.py", **settings):

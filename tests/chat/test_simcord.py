@@ -8,8 +8,8 @@ import pytest
 import simcord
 from discord.ext import commands
 
-from bot import TicTacToeCog
-from bot.core.modes import MODES
+from tictactoe_bot import TicTacToeCog
+from tictactoe_bot.core.modes import MODES
 
 
 def make_host(url, **options):

@@ -6,9 +6,9 @@ import discord
 import pytest
 from discord.backoff import ExponentialBackoff
 
-from bot.chat import undocumented
 from tests.standin.payloads import ADA, LIN, TOKEN
 from tests.standin.process import until
+from tictactoe_bot.chat import undocumented
 
 
 async def test_a_heartbeat_can_be_sent_and_its_answer_is_heard(world):

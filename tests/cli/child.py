@@ -7,12 +7,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from itertools import count
 from tempfile import NamedTemporaryFile
 
-from bot.cli import main
+from tictactoe_bot.cli import main
 
 STEPS = {"open", "os.chmod", "os.chown", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect"}
 
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["bot.cli.data", "sqlalchemy.dialects.sqlite"])
+_processes.set_forkserver_preload(["tictactoe_bot.cli.data", "sqlalchemy.dialects.sqlite"])
 
 
 def tictactoe(*arguments, user=None, stop=None):

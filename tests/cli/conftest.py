@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from bot.cli import main
-from bot.store.engine import sqlite_path
 from tests.standin.payloads import ADA, LIN
+from tictactoe_bot.cli import main
+from tictactoe_bot.store.engine import sqlite_path
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from bot.cli import main
+from tictactoe_bot.cli import main
 
 X_WINS = b"0\n3\n1\n4\n2\n"
 

@@ -11,13 +11,13 @@ import psycopg
 import pytest
 from sqlalchemy import inspect, make_url
 
-from bot.errors import SetupError
-from bot.standalone import checks
-from bot.standalone.settings import Settings
-from bot.store.engine import make_engine
 from tests.standalone.test_platforms import free_port
 from tests.standalone.test_starting import failure
 from tests.standin.process import BOT, BotProcess
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.standalone import checks
+from tictactoe_bot.standalone.settings import Settings
+from tictactoe_bot.store.engine import make_engine
 
 OLDER = Path(__file__).parents[1] / "released/boards_0006.sql"
 READS = {"gateway", "me", "application", "list_commands", "list_emoji", "guilds", "gateway_bot"}

@@ -9,9 +9,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.cli import main
 from tests.databases import everything, on_both, traces
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
+from tictactoe_bot.cli import main
 
 OTHER = GUILD + (2 << 22)
 
@@ -58,7 +58,7 @@ async def test_wherever_it_is_stopped_running_it_again_finishes(in_use, url, pur
     def ctrl_c(_seconds):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("bot.store.purge.time", Mock(sleep=ctrl_c, monotonic=lambda: 0))
+    monkeypatch.setattr("tictactoe_bot.store.purge.time", Mock(sleep=ctrl_c, monotonic=lambda: 0))
     stops = 0
     while str(GUILD) in str(everything(url)):
         status, shown = purge(GUILD, "yes\n")

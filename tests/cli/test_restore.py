@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli import main
-from bot.errors import SetupError
-from bot.store import readonly
 from tests.cli.child import tictactoe
 from tests.databases import create, games_in, rows
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import BOT, BotProcess, Remote, environment
+from tictactoe_bot.cli import main
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.store import readonly
 
 URL = "sqlite:///tictactoe.db"
 

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import count
 from random import Random
 
-from bot.core.modes import replay
-from bot.core.ultimate import DRAWN
+from tictactoe_bot.core.modes import replay
+from tictactoe_bot.core.ultimate import DRAWN
 
 LINES = [set(map(int, line)) for line in ("012", "345", "678", "036", "147", "258", "048", "246")]
 
@@ -115,8 +115,8 @@ def long_vanishing_game(rng, length):
 def fake_clock(monkeypatch):
     """Make time pass only when it is read, a millisecond a reading. Return the clock."""
     clock = count(step=0.001).__next__
-    monkeypatch.setattr("bot.core.search.alphabeta.monotonic", clock)
-    monkeypatch.setattr("bot.core.review.monotonic", clock)
+    monkeypatch.setattr("tictactoe_bot.core.search.alphabeta.monotonic", clock)
+    monkeypatch.setattr("tictactoe_bot.core.review.monotonic", clock)
     return clock
 
 

@@ -1,4 +1,4 @@
-"""The engine: `from bot import TicTacToe`."""
+"""The engine: `from tictactoe_bot import TicTacToe`."""
 
 import inspect
 import subprocess
@@ -7,8 +7,8 @@ from collections import Counter
 
 import pytest
 
-from bot import TicTacToe
-from bot.core.modes import MODES
+from tictactoe_bot import TicTacToe
+from tictactoe_bot.core.modes import MODES
 
 LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
 
@@ -130,10 +130,10 @@ def test_every_public_class_and_method_has_a_docstring(kind):
 
 def test_importing_the_engine_loads_nothing_heavy():
     code = (
-        "from bot import TicTacToe, choose_move, new_board\n"
-        "import bot.core.review, sys\n"
+        "from tictactoe_bot import TicTacToe, choose_move, new_board\n"
+        "import tictactoe_bot.core.review, sys\n"
         "print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "bot.core.computer" in loaded
+    assert "tictactoe_bot.core.computer" in loaded
     assert not loaded & {"discord", "sqlalchemy", "sqlite3", "PIL"}

@@ -6,13 +6,13 @@ from math import inf
 
 import pytest
 
-from bot import choose_move, new_board
-from bot.core.board import Board, lines_of
-from bot.core.computer import SKILLS
-from bot.core.modes import MODES, replay
-from bot.core.review import review
 from tests.core import reference
 from tests.core.reference import best_of, minimax, random_moves, solve
+from tictactoe_bot import choose_move, new_board
+from tictactoe_bot.core.board import Board, lines_of
+from tictactoe_bot.core.computer import SKILLS
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.review import review
 
 
 @pytest.fixture(autouse=True)

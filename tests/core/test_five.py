@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from bot import choose_move, new_board
-from bot.core.levels import has_beaten
-from bot.core.modes import replay
-from bot.core.review import review
 from tests.core.five_solver import value
+from tictactoe_bot import choose_move, new_board
+from tictactoe_bot.core.levels import has_beaten
+from tictactoe_bot.core.modes import replay
+from tictactoe_bot.core.review import review
 
 
 def squares(names):

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from bot import new_board
-from bot.core.board import other
-from bot.core.modes import MODES, replay
-from bot.core.search.node import WIN, result
-from bot.core.ultimate import DRAWN
+from tictactoe_bot import new_board
+from tictactoe_bot.core.board import other
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.search.node import WIN, result
+from tictactoe_bot.core.ultimate import DRAWN
 
 
 def random_game(mode, seed):

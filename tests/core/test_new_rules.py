@@ -6,16 +6,16 @@ from math import inf
 
 import pytest
 
-from bot import choose_move
-from bot.core.board import Board, Outcome, lines_of
-from bot.core.computer import SKILLS
-from bot.core.modes import MODES, replay
-from bot.core.review import review
-from bot.core.search.alphabeta import look_ahead
-from bot.core.vanishing import Vanishing
 from tests.core.misere import Misere
 from tests.core.reference import LINES, fake_clock
 from tests.core.test_computer import EveryChoice
+from tictactoe_bot import choose_move
+from tictactoe_bot.core.board import Board, Outcome, lines_of
+from tictactoe_bot.core.computer import SKILLS
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.review import review
+from tictactoe_bot.core.search.alphabeta import look_ahead
+from tictactoe_bot.core.vanishing import Vanishing
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from bot.core.puzzle import FIRST_DAY, judge, of_day
-from bot.service.puzzles import puzzles
 from tests.core.solver import winning_first_moves
 from tests.core.test_five import truth
+from tictactoe_bot.core.puzzle import FIRST_DAY, judge, of_day
+from tictactoe_bot.service.puzzles import puzzles
 
 YEAR = len(puzzles())
 

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from bot.core.modes import MODES, replay
-from bot.core.review import Review, Slip, review
 from tests.core import reference
 from tests.core.reference import minimax, random_moves, sign, solve, state_after
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.review import Review, Slip, review
 
 
 @pytest.fixture(autouse=True)

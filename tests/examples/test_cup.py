@@ -2,11 +2,9 @@
 
 import shutil
 
-import pytest
-
 from tests.examples.conftest import EXAMPLES
 from tests.standin.payloads import ADA, KIM, LIN, MODERATOR, SAM
-from tests.standin.process import PYTHON, BotProcess, Remote, until
+from tests.standin.process import BotProcess, Remote, until
 
 EXAMPLE = "cup"
 
@@ -58,11 +56,10 @@ async def test_a_cancelled_game_is_played_again_and_a_banned_player_goes_out(
     assert f"<@{LIN}> takes the cup" in said(discord)
 
 
-@pytest.mark.usefixtures("second_name")
 async def test_it_runs_in_the_standalone_bot(discord, tmp_path):
     shutil.copy(EXAMPLES / "cup.py", tmp_path)
     members = Remote(discord)
-    async with BotProcess(discord, tmp_path, (PYTHON, "-m", "bot"), EXTENSIONS="cup") as bot:
+    async with BotProcess(discord, tmp_path, EXTENSIONS="cup") as bot:
         await begin(members, ADA, LIN)
         await until(lambda: live(discord) and any(c["name"] == "cup" for c in discord.commands))
         (board,) = live(discord)

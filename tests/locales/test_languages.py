@@ -12,40 +12,50 @@ import pytest
 from babel.messages import pofile
 from discord import Locale
 
-import bot
-from bot import locales
-from bot.chat.views import personal, phrases, standings
-from bot.chat.views.board import board_view
-from bot.chat.views.faces import NAMES, Look
-from bot.chat.views.moderation import bans_view, ended_lines, remove_question, removed_view
-from bot.chat.views.notices import accepted, moved_view, ping, resign_question
-from bot.chat.views.puzzle import PuzzleScreen, share_view
-from bot.chat.views.review import review_view
-from bot.chat.views.settings import not_reset_view, reset_question, reset_view, settings_view
-from bot.core.levels import LEVELS
-from bot.core.modes import MODES, VARIANT_OF, new_board
-from bot.core.puzzle import Puzzle, Verdict, judge
-from bot.core.review import Reason, Review, Slip, review
-from bot.game.clock import Clock
-from bot.game.ending import Ending, Remark
-from bot.game.ending import Reason as EndReason
-from bot.game.game import Game, Series
-from bot.game.message import Message
-from bot.game.preferences import Clocks, Preferences
-from bot.game.ratings import Record
-from bot.game.refusals import Refused, Why
-from bot.game.seats import COMPUTER, FORGOTTEN, OPEN, Seats
-from bot.locales import LOCALES, language, placeholders
-from bot.service.leaderboard import Leaderboard
-from bot.service.members import Stats
-from bot.service.puzzles import Solver, puzzles
-from bot.standalone import registration
-from bot.store.leaderboards import Entry
-from bot.store.puzzles import Progress
+import tictactoe_bot
 from tests.core.reference import drawn_small_board
 from tests.standin.message import check
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, MODERATOR, SAM, V2, Place
 from tests.standin.process import answer
+from tictactoe_bot import locales
+from tictactoe_bot.chat.views import personal, phrases, standings
+from tictactoe_bot.chat.views.board import board_view
+from tictactoe_bot.chat.views.faces import NAMES, Look
+from tictactoe_bot.chat.views.moderation import (
+    bans_view,
+    ended_lines,
+    remove_question,
+    removed_view,
+)
+from tictactoe_bot.chat.views.notices import accepted, moved_view, ping, resign_question
+from tictactoe_bot.chat.views.puzzle import PuzzleScreen, share_view
+from tictactoe_bot.chat.views.review import review_view
+from tictactoe_bot.chat.views.settings import (
+    not_reset_view,
+    reset_question,
+    reset_view,
+    settings_view,
+)
+from tictactoe_bot.core.levels import LEVELS
+from tictactoe_bot.core.modes import MODES, VARIANT_OF, new_board
+from tictactoe_bot.core.puzzle import Puzzle, Verdict, judge
+from tictactoe_bot.core.review import Reason, Review, Slip, review
+from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.game.ending import Ending, Remark
+from tictactoe_bot.game.ending import Reason as EndReason
+from tictactoe_bot.game.game import Game, Series
+from tictactoe_bot.game.message import Message
+from tictactoe_bot.game.preferences import Clocks, Preferences
+from tictactoe_bot.game.ratings import Record
+from tictactoe_bot.game.refusals import Refused, Why
+from tictactoe_bot.game.seats import COMPUTER, FORGOTTEN, OPEN, Seats
+from tictactoe_bot.locales import LOCALES, language, placeholders
+from tictactoe_bot.service.leaderboard import Leaderboard
+from tictactoe_bot.service.members import Stats
+from tictactoe_bot.service.puzzles import Solver, puzzles
+from tictactoe_bot.standalone import registration
+from tictactoe_bot.store.leaderboards import Entry
+from tictactoe_bot.store.puzzles import Progress
 
 CODES = list(locales.NAMES)
 BIG = 2**63 - 1  # the longest that an id can be
@@ -297,7 +307,7 @@ async def test_these_screens_and_the_commands_use_every_message(world, monkeypat
 
     monkeypatch.setattr(spoken, "gettext", spy(spoken.gettext))
     monkeypatch.setattr(spoken, "ngettext", spy(spoken.ngettext))
-    monkeypatch.setattr(bot.Translator, "translate", translate)
+    monkeypatch.setattr(tictactoe_bot.Translator, "translate", translate)
     list(screens("en"))
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 B2")
@@ -365,8 +375,8 @@ def test_a_catalogue_is_kept_only_once_its_language_is_used():
 import asyncio, sys, discord
 opened = []
 sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[0])))
-from bot import TicTacToeCog
-from bot import locales
+from tictactoe_bot import TicTacToeCog
+from tictactoe_bot import locales
 locales.language("en-US"), locales.language("es-419"), locales.language("es-ES")
 print(*(path[-5:] for path in opened if path.endswith(".po")))
 """

@@ -10,11 +10,11 @@ import pytest
 from alembic import command, config
 from sqlalchemy import MetaData, insert, select
 
-from bot.store.engine import make_engine
-from bot.store.schema import MIGRATIONS
 from tests.databases import create, rows
 from tests.standin.message import Message
 from tests.standin.payloads import Place
+from tictactoe_bot.store.engine import make_engine
+from tictactoe_bot.store.schema import MIGRATIONS
 
 HERE = Path(__file__).parent
 

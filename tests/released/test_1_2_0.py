@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.store.engine import make_engine, transaction
 from tests.audit import check_rules
 from tests.databases import create, rows
 from tests.released.conftest import check_survival
 from tests.standin.payloads import ADA, GUILD, KIM, LIN, MANAGER
+from tictactoe_bot.store.engine import make_engine, transaction
 
 FORMAT = "0009"
 

@@ -10,45 +10,45 @@ from pathlib import Path
 import pytest
 from discord.ext import commands
 
-from bot import choose_move
-from bot.chat.extensions import Result
-from bot.core.board import Board, lines_of
-from bot.core.modes import MODES
-from bot.core.search.node import WIN
-from bot.standalone import registration
+from tictactoe_bot import choose_move
+from tictactoe_bot.chat.extensions import Result
+from tictactoe_bot.core.board import Board, lines_of
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.core.search.node import WIN
+from tictactoe_bot.standalone import registration
 
 NAMES = {
-    "bot": "TicTacToe choose_move new_board setup TicTacToeCog Translator",
-    "bot.cli": "main",
-    "bot.core.board": "Line MARKS other lines_of grid_name find_line Outcome Board",
-    "bot.core.classic": "TicTacToe",
-    "bot.core.five": "Five",
-    "bot.core.vanishing": "KEPT MOVE_LIMIT Vanishing VanishingOffEdge",
-    "bot.core.ultimate": "DRAWN Ultimate",
-    "bot.core.modes": "MODES VARIANT_OF VARIANTS in_discord new_board replay",
-    "bot.core.computer": "Skill SKILLS choose_move",
-    "bot.core.levels": "LEVELS SOLVED_MODES has_beaten next_level",
-    "bot.core.review": "WON LOST Reason Slip Review review",
-    "bot.core.search.node": "WIN PROVEN SOLVABLE result one_move_earlier Node",
+    "tictactoe_bot": "TicTacToe choose_move new_board setup TicTacToeCog Translator",
+    "tictactoe_bot.cli": "main",
+    "tictactoe_bot.core.board": "Line MARKS other lines_of grid_name find_line Outcome Board",
+    "tictactoe_bot.core.classic": "TicTacToe",
+    "tictactoe_bot.core.five": "Five",
+    "tictactoe_bot.core.vanishing": "KEPT MOVE_LIMIT Vanishing VanishingOffEdge",
+    "tictactoe_bot.core.ultimate": "DRAWN Ultimate",
+    "tictactoe_bot.core.modes": "MODES VARIANT_OF VARIANTS in_discord new_board replay",
+    "tictactoe_bot.core.computer": "Skill SKILLS choose_move",
+    "tictactoe_bot.core.levels": "LEVELS SOLVED_MODES has_beaten next_level",
+    "tictactoe_bot.core.review": "WON LOST Reason Slip Review review",
+    "tictactoe_bot.core.search.node": "WIN PROVEN SOLVABLE result one_move_earlier Node",
 }
 PARAMETERS = {
-    "bot.choose_move": "board level rng seconds",
-    "bot.new_board": "mode",
-    "bot.setup": "bot",
-    "bot.TicTacToeCog": "bot database_url move_seconds invite_seconds upload_emoji",
-    "bot.cli.main": "argv",
-    "bot.core.board.Outcome": "winner line",
-    "bot.core.computer.Skill": "careful depths slack",
-    "bot.core.levels.has_beaten": "mode level wins ties",
-    "bot.core.levels.next_level": "level",
-    "bot.core.modes.in_discord": "mode",
-    "bot.core.modes.replay": "mode moves",
-    "bot.core.review.review": "mode moves seconds",
-    "bot.core.review.Slip": "number player square better reason",
-    "bot.core.review.Review": "exact decider missed slips",
-    "bot.core.board.lines_of": "side length",
-    "bot.core.board.grid_name": "index side",
-    "bot.core.board.find_line": "cells lines player",
+    "tictactoe_bot.choose_move": "board level rng seconds",
+    "tictactoe_bot.new_board": "mode",
+    "tictactoe_bot.setup": "bot",
+    "tictactoe_bot.TicTacToeCog": "bot database_url move_seconds invite_seconds upload_emoji",
+    "tictactoe_bot.cli.main": "argv",
+    "tictactoe_bot.core.board.Outcome": "winner line",
+    "tictactoe_bot.core.computer.Skill": "careful depths slack",
+    "tictactoe_bot.core.levels.has_beaten": "mode level wins ties",
+    "tictactoe_bot.core.levels.next_level": "level",
+    "tictactoe_bot.core.modes.in_discord": "mode",
+    "tictactoe_bot.core.modes.replay": "mode moves",
+    "tictactoe_bot.core.review.review": "mode moves seconds",
+    "tictactoe_bot.core.review.Slip": "number player square better reason",
+    "tictactoe_bot.core.review.Review": "exact decider missed slips",
+    "tictactoe_bot.core.board.lines_of": "side length",
+    "tictactoe_bot.core.board.grid_name": "index side",
+    "tictactoe_bot.core.board.find_line": "cells lines player",
 }
 BOARD = (
     "title rule side lines reuses_buttons cells turn fading is_legal legal_moves move board_full "

@@ -128,9 +128,9 @@ async def test_where_python_has_no_certificates_the_system_s_are_used(
 ):
     """Python's own are hidden, as on macOS, and truststore's list of places has the test's."""
     script = (
-        "import sys, truststore._openssl as system, bot.cli;"
+        "import sys, truststore._openssl as system, tictactoe_bot.cli;"
         f"system._CA_FILE_CANDIDATES[:] = [{str(trusting['SSL_CERT_FILE'])!r}];"
-        "sys.exit(bot.cli.main([]))"
+        "sys.exit(tictactoe_bot.cli.main([]))"
     )
     hidden = trusting | dict.fromkeys(("SSL_CERT_FILE", "SSL_CERT_DIR"), tmp_path / "none")
     async with (

@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 import aiohttp
 import pytest
 
-import bot
-from bot.errors import SetupError
-from bot.standalone import platforms
-from bot.standalone.settings import Settings
+import tictactoe_bot
 from tests.standalone.test_starting import failure
 from tests.standin.payloads import ADA
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.standalone import platforms
+from tictactoe_bot.standalone.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -50,7 +50,7 @@ def test_the_files_for_panels_are_in_step_with_pyproject():
     assert [line for line in lines if not line.startswith("#")] == project[
         "dependencies"
     ] + project["optional-dependencies"]["postgres"]
-    assert bot.__version__ == project["version"]
+    assert tictactoe_bot.__version__ == project["version"]
 
 
 async def test_a_bare_copy_plays(discord, tmp_path):
@@ -58,7 +58,7 @@ async def test_a_bare_copy_plays(discord, tmp_path):
     shutil.copytree(ROOT / "bot", tmp_path / "bot")
     shutil.copy(ROOT / "main.py", tmp_path)
     shown = subprocess.check_output([PYTHON, "main.py", "--version"], cwd=tmp_path, text=True)
-    assert shown == f"tictactoe {bot.__version__}\n"
+    assert shown == f"tictactoe {tictactoe_bot.__version__}\n"
     async with BotProcess(discord, tmp_path, (PYTHON, "main.py")) as process:
         board = await Remote(discord).start(ADA, mode="ultimate", level="master", first="opponent")
         await until(lambda: f"<@{ADA}> to move" in board.text)

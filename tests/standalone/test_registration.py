@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.standalone import registration
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import BotProcess, Remote, until
 from tests.standin.server import Fault
+from tictactoe_bot.standalone import registration
 
 THEIRS = [
     {"id": "1", "type": 1, "name": "weather", "description": "Tell the weather"},

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.errors import SetupError
-from bot.standalone import credentials, envfile, logs, settings
 from tests.standin.payloads import TOKEN
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.standalone import credentials, envfile, logs, settings
 
 PLAIN = f"# für den Bot\nDISCORD_TOKEN={TOKEN}\nMOVE_SECONDS=30\nDATABASE_URL=sqlite:///café.db\n"
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"

@@ -13,11 +13,11 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import make_url
 
-from bot.standalone import connection
-from bot.standalone.connection import login_delay
 from tests.standin.payloads import TOKEN
 from tests.standin.process import BOT, BotProcess, environment, until
 from tests.standin.server import Fault
+from tictactoe_bot.standalone import connection
+from tictactoe_bot.standalone.connection import login_delay
 
 CLOUDFLARE = Fault(429, page="error code: 1015")
 
@@ -188,7 +188,11 @@ async def test_a_network_that_keeps_dropping_cannot_use_up_the_logins(monkeypatc
 
 async def test_a_good_start_says_so_and_a_closed_terminal_is_a_clean_stop(discord, tmp_path):
     (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN};\n")
-    heeding = "import signal as s, bot.cli as c; s.signal(s.SIGHUP, s.SIG_DFL); exit(c.main())"
+    heeding = (
+        "import signal, tictactoe_bot.cli;"
+        "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
+        "exit(tictactoe_bot.cli.main())"
+    )
     for is_new in True, False:
         async with BotProcess(
             discord, tmp_path, (BOT[0], "-c", heeding), DISCORD_TOKEN=None

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from bot.chat.views.faces import NAMES as EMOJI
-from bot.standalone.settings import NAMES
 from tests.mocked import Members
 from tests.standin.payloads import HERE, TOKEN
+from tictactoe_bot.chat.views.faces import NAMES as EMOJI
+from tictactoe_bot.standalone.settings import NAMES
 
 # BOT_PYTHON lets CI run the same tests on a copy installed outside the checkout.
 PYTHON = os.environ.get("BOT_PYTHON", sys.executable)

@@ -12,14 +12,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
-from bot.cli import main
-from bot.errors import SetupError
-from bot.store import counters, locks, schema, transfer
-from bot.store.database import Database
-from bot.store.engine import make_engine, sqlite_path
-from bot.store.tables import metadata
 from tests.databases import create, everything, on_both
 from tests.standin.payloads import ADA
+from tictactoe_bot.cli import main
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.store import counters, locks, schema, transfer
+from tictactoe_bot.store.database import Database
+from tictactoe_bot.store.engine import make_engine, sqlite_path
+from tictactoe_bot.store.tables import metadata
 
 LATEST = max(path.name[:4] for path in schema.MIGRATIONS.glob("versions/0*.py"))
 SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service import members
-from bot.store import games, purge
-from bot.store.engine import make_engine, sqlite_path, transaction
-from bot.store.tables import metadata
 from tests.databases import everything, on_both, traces
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
+from tictactoe_bot.service import members
+from tictactoe_bot.store import games, purge
+from tictactoe_bot.store.engine import make_engine, sqlite_path, transaction
+from tictactoe_bot.store.tables import metadata
 
 # A new table has to be reached by `forget` and `purge`, or be listed here and in docs/data.md.
 OUTLAST_FORGET = {"opt_outs", "ttt_bans"}

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from bot.game.ratings import Record
-from bot.store import locks, purge, standings
 from tests.audit import audit
 from tests.databases import on_both, rows
 from tests.mocked import Chat
@@ -15,6 +13,8 @@ from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SA
 from tests.standin.process import until
 from tests.standin.proxy import Proxy
 from tests.world import World
+from tictactoe_bot.game.ratings import Record
+from tictactoe_bot.store import locks, purge, standings
 
 on_postgres = pytest.mark.parametrize("url", ["postgres"], indirect=True)
 

@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import text
 
-from bot.store.database import QueryError
 from tests.databases import on_both
 from tests.standin.payloads import ADA, LIN
+from tictactoe_bot.store.database import QueryError
 
 pytestmark = on_both
 

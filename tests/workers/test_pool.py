@@ -8,17 +8,17 @@ from itertools import product
 
 import pytest
 
-from bot.core.levels import LEVELS
-from bot.core.modes import MODES
-from bot.game.clock import Clock
-from bot.game.game import Game
-from bot.game.message import Message
-from bot.game.seats import COMPUTER, Seats
-from bot.workers import pool as search_pool
-from bot.workers import worker as workers
-from bot.workers.pool import LEAST_SECONDS, MOST_SECONDS, SearchPool
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import search_workers, until
+from tictactoe_bot.core.levels import LEVELS
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.game.game import Game
+from tictactoe_bot.game.message import Message
+from tictactoe_bot.game.seats import COMPUTER, Seats
+from tictactoe_bot.workers import pool as search_pool
+from tictactoe_bot.workers import worker as workers
+from tictactoe_bot.workers.pool import LEAST_SECONDS, MOST_SECONDS, SearchPool
 
 
 async def test_the_more_searches_wait_the_less_time_each_gets(monkeypatch):

@@ -1,4 +1,4 @@
-"""Alembic's entry point. It runs inside the transaction that bot.store.schema opened."""
+"""Alembic's entry point. It runs inside the transaction that schema.py opened."""
 
 from alembic import context
 

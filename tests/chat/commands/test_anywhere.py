@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from discord import Permissions
 
-from bot.standalone import registration
 from tests.databases import rows
 from tests.standin.payloads import ADA, BOT_DM, GROUP_DM, HERE, LIN, UNJOINED
+from tictactoe_bot.standalone import registration
 
 
 @pytest.mark.parametrize("place", [GROUP_DM, UNJOINED, replace(HERE, thread=True, permissions=0)])

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from bot.core.modes import new_board, replay
 from tests.audit import audit
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, HERE, LIN, MODERATOR, SAM
+from tictactoe_bot.core.modes import new_board, replay
 
 TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
 

@@ -5,9 +5,6 @@ from random import Random
 
 import pytest
 
-from bot import choose_move, new_board
-from bot.core.computer import SKILLS
-from bot.core.review import review
 from tests.audit import audit
 from tests.chat.commands.test_limits import refusal
 from tests.chat.commands.test_standings import forget
@@ -24,6 +21,9 @@ from tests.standin.payloads import (
     SAM,
     Place,
 )
+from tictactoe_bot import choose_move, new_board
+from tictactoe_bot.core.computer import SKILLS
+from tictactoe_bot.core.review import review
 
 OFF_EDGE = "vanishing-off-edge"
 

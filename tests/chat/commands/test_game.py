@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.store.tables import games
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, HERE, LIN, OTHER_BOT, SAM
+from tictactoe_bot.store.tables import games
 
 GREEN = 3
 

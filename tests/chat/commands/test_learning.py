@@ -7,16 +7,16 @@ from random import Random
 import pytest
 from PIL import Image, ImageColor
 
-from bot import choose_move
-from bot.core.modes import MODES, replay
-from bot.core.review import Reason, review
-from bot.game.ratings import Record
-from bot.pictures import sheet
-from bot.store import standings
 from tests.audit import moves_of
 from tests.core.reference import random_moves
 from tests.databases import rows
 from tests.standin.payloads import ADA, HERE, LIN, SAM
+from tictactoe_bot import choose_move
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.review import Reason, review
+from tictactoe_bot.game.ratings import Record
+from tictactoe_bot.pictures import sheet
+from tictactoe_bot.store import standings
 
 
 async def play_perfectly(chat, url, board):

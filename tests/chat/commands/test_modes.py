@@ -5,12 +5,12 @@ from io import BytesIO
 
 from PIL import Image, ImageColor
 
-from bot.core.board import Board, lines_of
-from bot.core.modes import MODES
-from bot.pictures import sheet, ultimate
 from tests.audit import audit
 from tests.core.misere import Misere
 from tests.standin.payloads import ADA, HERE, LIN
+from tictactoe_bot.core.board import Board, lines_of
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.pictures import sheet, ultimate
 
 GREY, GREEN = 2, 3
 

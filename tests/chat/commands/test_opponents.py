@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from bot.core.modes import MODES, in_discord
-from bot.workers import pool as search_pool
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, BOT, BOT_DM, KIM, LIN, SAM
 from tests.standin.process import search_workers, until
+from tictactoe_bot.core.modes import MODES, in_discord
+from tictactoe_bot.workers import pool as search_pool
 
 
 @on_both
@@ -145,7 +145,7 @@ async def test_a_worker_that_dies_or_hangs_is_replaced(chat, monkeypatch, caplog
     await chat.press(ADA, board, "A1")
     (worker,) = search_workers()
     getattr(worker, fate)()
-    monkeypatch.setattr("bot.workers.worker.HUNG_SECONDS", 4)
+    monkeypatch.setattr("tictactoe_bot.workers.worker.HUNG_SECONDS", 4)
     await chat.press(ADA, board, board.free[0])
     assert board.grid.count("O") == 2
     assert "died or hung" in caplog.text

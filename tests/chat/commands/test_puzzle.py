@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from bot.core.puzzle import of_day
-from bot.service.puzzles import puzzles
 from tests.core.solver import winning_first_moves
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN
 from tests.standin.server import Fault
+from tictactoe_bot.core.puzzle import of_day
+from tictactoe_bot.service.puzzles import puzzles
 
 
 def position(world, day):

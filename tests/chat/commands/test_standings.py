@@ -8,10 +8,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.core.modes import MODES, in_discord
-from bot.game.ratings import Record, rate
-from bot.store import standings, tables
-from bot.store.schema import MIGRATIONS
 from tests.audit import audit
 from tests.databases import everything, on_both, rows
 from tests.mocked import Chat
@@ -28,6 +24,10 @@ from tests.standin.payloads import (
     SAM,
     UNJOINED,
 )
+from tictactoe_bot.core.modes import MODES, in_discord
+from tictactoe_bot.game.ratings import Record, rate
+from tictactoe_bot.store import standings, tables
+from tictactoe_bot.store.schema import MIGRATIONS
 
 
 async def forget(chat, member):
@@ -68,7 +68,7 @@ async def test_a_result_and_its_ratings_are_one_transaction(chat, url, monkeypat
     await chat.play(board, ADA, LIN, "A1 A2 B1 B2")
     before = everything(url)
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.games.save", None)  # the last write fails
+        patch.setattr("tictactoe_bot.store.games.save", None)  # the last write fails
         assert "went wrong" in (await chat.press(ADA, board, "C1")).private
     assert everything(url) == before
     await chat.press(ADA, board, "C1")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from discord import Permissions
 
-from bot.game.refusals import Why
-from bot.store import preferences
 from tests.databases import everything, on_both
 from tests.standin.payloads import ADA, BOT, HERE, LIN, MANAGER, MODERATOR, OTHER_BOT, SAM, UNJOINED
+from tictactoe_bot.game.refusals import Why
+from tictactoe_bot.store import preferences
 
 
 async def test_every_question_takes_no_for_an_answer(world, url):

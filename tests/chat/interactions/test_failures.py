@@ -8,12 +8,12 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url, text
 
-from bot.chat.rest.calls import Undelivered, call
-from bot.store import tables
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
+from tictactoe_bot.chat.rest.calls import Undelivered, call
+from tictactoe_bot.store import tables
 
 FAULTS = {
     "unknown interaction": [Fault(404, 10062)],
@@ -188,7 +188,7 @@ async def test_past_its_limit_the_bot_says_busy_and_then_recovers(
     world, discord, lock, monkeypatch
 ):
     boards = [await world.start(member, opponent=LIN) for member in range(1000, 1006)]
-    monkeypatch.setattr("bot.chat.interactions.admission.MAX_TASKS", 4)
+    monkeypatch.setattr("tictactoe_bot.chat.interactions.admission.MAX_TASKS", 4)
     lock.execute("BEGIN IMMEDIATE")
     presses = [await discord.press(1000 + n, board, "A1") for n, board in enumerate(boards)]
     await asyncio.gather(*(press.answered.wait() for press in presses[4:]))
@@ -232,7 +232,7 @@ async def test_a_database_that_hangs_gets_an_answer_too(world, discord, monkeypa
     stuck = asyncio.create_task(world.app.db.run(lambda tx: hang.wait(30)))
     await asyncio.sleep(0)
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.database.QUEUE_SECONDS", 0.01)
+        patch.setattr("tictactoe_bot.store.database.QUEUE_SECONDS", 0.01)
         assert "try again" in (await world.press(ADA, board, "A1")).private
     hang.set()
     await stuck
@@ -281,7 +281,9 @@ async def test_our_own_mistake_inside_a_call_is_a_fault_with_a_traceback(
     world, caplog, monkeypatch
 ):
     board = await world.start(ADA, opponent=LIN)
-    monkeypatch.setattr("bot.chat.views.layout.Layout.to_components", lambda _: [{"x": {1}}])
+    monkeypatch.setattr(
+        "tictactoe_bot.chat.views.layout.Layout.to_components", lambda _: [{"x": {1}}]
+    )
     assert "went wrong" in (await world.press(ADA, board, "A1")).private
     assert "Traceback" in caplog.text
     assert "TypeError" in caplog.text

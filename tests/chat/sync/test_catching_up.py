@@ -67,7 +67,7 @@ async def test_a_kill_costs_an_edit_only_to_boards_just_pressed_and_a_stop_none(
 
 
 async def test_after_a_kill_a_missed_move_goes_before_a_backlog(world, monkeypatch):
-    monkeypatch.setattr("bot.chat.sync.loop.PER_TICK", 4)
+    monkeypatch.setattr("tictactoe_bot.chat.sync.loop.PER_TICK", 4)
     for member in range(1, 41, 2):
         await world.start(member, opponent=member + 1)
     await world.skip(1)

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.engine import sqlite_path
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
 from tests.world import LIN_WINS
+from tictactoe_bot.store.engine import sqlite_path
 
 
 @on_both

@@ -13,7 +13,7 @@ HEARTBEAT = 1
 
 @pytest.fixture(autouse=True)
 def discord_py_s_limit_goes_by_the_test_s_clock(monkeypatch, clock):
-    for module in "discord.gateway", "bot.chat.undocumented":
+    for module in "discord.gateway", "tictactoe_bot.chat.undocumented":
         monkeypatch.setattr(
             f"{module}.time", SimpleNamespace(time=clock, perf_counter=time.perf_counter)
         )

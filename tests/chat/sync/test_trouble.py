@@ -6,13 +6,13 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.engine import sqlite_path
 from tests.audit import audit
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, HERE, LIN, MANAGER, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
+from tictactoe_bot.store.engine import sqlite_path
 
 WEEK = 7 * 86_400
 
@@ -41,7 +41,7 @@ async def disconnect(world, seconds):
 
 async def be_busy(world):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.chat.interactions.admission.BUSY_SECONDS", -1)
+        patch.setattr("tictactoe_bot.chat.interactions.admission.BUSY_SECONDS", -1)
         assert "busy" in (await world.command(SAM, "ttt games")).private
 
 
@@ -54,7 +54,7 @@ async def lock_the_database(world, seconds):
 
 @pytest.fixture(autouse=True)
 def no_wait_for_a_lock(monkeypatch):
-    monkeypatch.setattr("bot.store.engine.LOCK_SECONDS", 0)
+    monkeypatch.setattr("tictactoe_bot.store.engine.LOCK_SECONDS", 0)
 
 
 async def tick_in_silence(world):
@@ -357,7 +357,7 @@ async def test_after_a_long_time_without_a_network_it_is_back_at_once(world, dis
 async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
     world, discord, monkeypatch, silent_before
 ):
-    monkeypatch.setattr("bot.standalone.network.OPEN_SECONDS", 0.5)
+    monkeypatch.setattr("tictactoe_bot.standalone.network.OPEN_SECONDS", 0.5)
     monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0)
     gateway = discord.gateway
     gateway.silent = True
@@ -371,7 +371,7 @@ async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
 
 
 async def test_a_connection_that_is_greeted_stays(world, discord, monkeypatch):
-    monkeypatch.setattr("bot.standalone.network.OPEN_SECONDS", 1)
+    monkeypatch.setattr("tictactoe_bot.standalone.network.OPEN_SECONDS", 1)
     await world.restart()
     await asyncio.sleep(1.1)
     await disconnect(world, 0)

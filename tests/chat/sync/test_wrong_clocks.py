@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.store import games
-from bot.store.engine import make_engine, transaction
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
+from tictactoe_bot.store import games
+from tictactoe_bot.store.engine import make_engine, transaction
 
 
 @pytest.mark.parametrize("used", [False, True])

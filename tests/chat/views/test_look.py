@@ -8,17 +8,17 @@ from random import Random
 import pytest
 from PIL import Image, ImageColor
 
-from bot.chat.views.faces import NAMES
-from bot.core.board import grid_name
-from bot.core.modes import MODES, replay
-from bot.core.ultimate import DRAWN
-from bot.pictures import sheet, ultimate
-from bot.standalone import registration
 from tests.core.reference import drawn_small_board
 from tests.databases import rows
 from tests.standin.payloads import ADA, HERE, LIN, MANAGER
 from tests.standin.process import until
 from tests.standin.server import Fault
+from tictactoe_bot.chat.views.faces import NAMES
+from tictactoe_bot.core.board import grid_name
+from tictactoe_bot.core.modes import MODES, replay
+from tictactoe_bot.core.ultimate import DRAWN
+from tictactoe_bot.pictures import sheet, ultimate
+from tictactoe_bot.standalone import registration
 
 
 def faces(board):
@@ -49,7 +49,7 @@ async def test_a_host_can_opt_out(world, discord):
 
 @pytest.mark.parametrize("fault", [Fault(400, 30008), Fault(429, retry_after=0.5)])
 async def test_no_game_waits_for_an_upload(world, discord, fault, monkeypatch):
-    monkeypatch.setattr("bot.chat.rest.emoji.RETRY_SECONDS", 0.5)
+    monkeypatch.setattr("tictactoe_bot.chat.rest.emoji.RETRY_SECONDS", 0.5)
     discord.faults["add_emoji"].append(fault)
     world.upload_emoji = True
     await world.restart()

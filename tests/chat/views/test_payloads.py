@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from bot.core.modes import MODES
-from bot.standalone import registration
 from tests.standin.payloads import ADA, LIN, MANAGER, SAM
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.standalone import registration
 
 WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 OPERATIONS = {

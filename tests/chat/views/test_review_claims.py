@@ -5,18 +5,18 @@ from random import Random
 
 import pytest
 
-from bot.chat.views.faces import Look
-from bot.chat.views.review import review_view
-from bot.core.modes import replay
-from bot.core.review import review
-from bot.game.clock import Clock
-from bot.game.ending import Reason
-from bot.game.game import Game
-from bot.game.message import Message
-from bot.game.seats import Seats
-from bot.locales import language
 from tests.core.reference import random_moves, sign, solve, state_after
 from tests.core.test_five import truth
+from tictactoe_bot.chat.views.faces import Look
+from tictactoe_bot.chat.views.review import review_view
+from tictactoe_bot.core.modes import replay
+from tictactoe_bot.core.review import review
+from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.game.ending import Reason
+from tictactoe_bot.game.game import Game
+from tictactoe_bot.game.message import Message
+from tictactoe_bot.game.seats import Seats
+from tictactoe_bot.locales import language
 
 
 def value(mode, moves):
