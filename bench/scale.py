@@ -56,23 +56,25 @@ def fill(path: Path, finished: int) -> int:
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("PRAGMA cache_size = -500000")
         marks = ", ".join(f":{name}" for name in blank)
-        connection.executemany(f"INSERT INTO games ({', '.join(blank)}) VALUES ({marks})", rows())
         connection.executemany(
-            f"INSERT INTO records VALUES (?, {GUILD}, 'classic', '', 50, 50, 0, 0, 100, ?, 2)",
+            f"INSERT INTO ttt_games ({', '.join(blank)}) VALUES ({marks})", rows()
+        )
+        connection.executemany(
+            f"INSERT INTO ttt_records VALUES (?, {GUILD}, 'classic', '', 50, 50, 0, 0, 100, ?, 2)",
             ((ADA + member, rng.gauss(25, 4)) for member in range(members)),
         )
         connection.execute(
-            "INSERT INTO rungs SELECT guild_id, mode, CAST(mu AS INTEGER), count(*)"
-            " FROM records GROUP BY 1, 2, 3"
+            "INSERT INTO ttt_rungs SELECT guild_id, mode, CAST(mu AS INTEGER), count(*)"
+            " FROM ttt_records GROUP BY 1, 2, 3"
         )
         for month in range(month_of(now) - 11, month_of(now) + 1):  # all play every month
             connection.execute(
                 f"INSERT INTO ttt_months SELECT user_id, guild_id, mode, {month},"
-                " CAST(10 * mu AS INTEGER) - 250, 4, 4, 0 FROM records"
+                " CAST(10 * mu AS INTEGER) - 250, 4, 4, 0 FROM ttt_records"
             )
         connection.execute(
-            "INSERT OR IGNORE INTO rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
-            " 1, 0, 0 FROM games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
+            "INSERT OR IGNORE INTO ttt_rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
+            " 1, 0, 0 FROM ttt_games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
         )
     return members
 

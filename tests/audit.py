@@ -28,27 +28,27 @@ def audit(url, clock_was_set=False):
     Once the clock has been set, the order of the results is lost, so ratings can't be replayed.
     """
     stored = everything(url)
-    for game in stored["games"]:
+    for game in stored["ttt_games"]:
         check_rules(game)
-    played = [game for game in stored["games"] if game["ending"] in RESULTS]
-    check_totals(played, stored["records"], stored["rivals"])
+    played = [game for game in stored["ttt_games"] if game["ending"] in RESULTS]
+    check_totals(played, stored["ttt_records"], stored["ttt_rivals"])
     rated = [game for game in played if game["x_change"] is not None]
-    check_ratings_join_up(rated, stored["records"])
+    check_ratings_join_up(rated, stored["ttt_records"])
     gains = Counter()
     for row in stored["ttt_months"]:
         gains[row["user_id"], row["guild_id"], row["mode"]] += row["gain"]
-    for row in stored["records"]:
+    for row in stored["ttt_records"]:
         if row["rated"]:
             assert (
                 gains[row["user_id"], row["guild_id"], row["mode"]] == round(row["mu"] * 40) - 1000
             )
     if not clock_was_set:
-        check_ratings(rated, stored["records"])
-    ranked = (row for row in stored["records"] if row["rated"] >= 5)
+        check_ratings(rated, stored["ttt_records"])
+    ranked = (row for row in stored["ttt_records"] if row["rated"] >= 5)
     assert Counter((row["guild_id"], row["mode"], floor(row["mu"])) for row in ranked) == Counter(
-        {(row["guild_id"], row["mode"], row["rung"]): row["members"] for row in stored["rungs"]}
+        {(row["guild_id"], row["mode"], row["rung"]): row["members"] for row in stored["ttt_rungs"]}
     )
-    return stored["games"]
+    return stored["ttt_games"]
 
 
 def check_rules(game):

@@ -8,9 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from alembic import command, config
 from sqlalchemy import select
 
-from tictactoe_bot.store.engine import make_engine, sqlite_path
+from tictactoe_bot.store.engine import make_engine, sqlite_path, transaction
+from tictactoe_bot.store.formats import MIGRATIONS
 from tictactoe_bot.store.schema import prepare
 from tictactoe_bot.store.tables import metadata
 
@@ -19,6 +21,15 @@ on_both = pytest.mark.parametrize("url", ["sqlite", "postgres"], indirect=True)
 
 def create(url):
     prepare(make_engine(url))
+
+
+def migrate_as_released(url, saved_format):
+    """Run the migrations as a release did, which kept its revision in Alembic's usual table."""
+    with transaction(make_engine(url)) as connection:
+        attributes = {"connection": connection, "version_table": "alembic_version"}
+        settings = config.Config(attributes=attributes)
+        settings.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(settings, saved_format)
 
 
 def rows(url, name):
@@ -30,6 +41,22 @@ def rows(url, name):
 
 def everything(url):
     return {name: rows(url, name) for name in metadata.tables}
+
+
+def run_sql(url, statement):
+    with make_engine(url).connect() as connection:
+        result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
+
+
+def names_in(url):
+    """Return the name of every table and index."""
+    if url.startswith("sqlite"):
+        query = "SELECT name FROM sqlite_master WHERE type != 'view'"
+    else:
+        query = "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
+        query += " AND relkind != 'v'"
+    return {name for (name,) in run_sql(url, query)}
 
 
 def traces(url, number):
@@ -49,4 +76,4 @@ def games_in(file):
             shutil.copy(each, folder)
         with closing(sqlite3.connect(Path(folder, file.name))) as connection:
             assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            return connection.execute("SELECT count(*) FROM games").fetchone()[0]
+            return connection.execute("SELECT count(*) FROM ttt_games").fetchone()[0]

@@ -14,7 +14,7 @@ from ..chat.rest.emoji import PREFIX
 from ..chat.views.faces import NAMES as EMOJI
 from ..errors import SetupError
 from ..locales.names import MENU
-from ..store import files, schema
+from ..store import files, formats, schema
 from ..store.engine import SQLITE, sqlite_path
 from . import connection, login, network, platforms
 from .settings import Settings, misspelt
@@ -73,7 +73,7 @@ def database(settings: Settings) -> str:
         files.check_locks(sqlite_path(settings.database), shard_ids)
     if stored is None:
         return f"none yet; a start creates it at {place}"
-    due = "" if stored == schema.formats()[-1] else ", which the next start upgrades"
+    due = "" if stored == formats.known()[-1] else ", which the next start upgrades"
     return f"{place}, format {stored}{due}"
 
 

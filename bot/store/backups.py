@@ -11,11 +11,10 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from ..errors import SetupError
-from . import drafts, readonly
+from . import drafts, formats, readonly
 from .engine import LOCK_SECONDS, SQLITE, describe, sqlite_path
 from .failures import Damaged, check_for_damage
 from .files import check_path, lock_file, shards_served, sidecars, sole_owner
-from .schema import stored_format
 
 
 def backup(url: str, target: Path) -> None:
@@ -38,7 +37,7 @@ def restore(url: str, saved: Path, label: str) -> Path | None:
     check_path(path)
     with _writing(path), drafts.in_folder(path.parent), _no_bot_on(path):
         with readonly.connect_to_file(saved) as source:
-            if stored_format(source) is None:
+            if formats.stored(source) is None:
                 raise SetupError(f"{saved} is not a backup of this bot's database.")
             draft = _checked_copy(source, path.parent)
         _copy_ownership(path, draft)

@@ -53,9 +53,9 @@ def _rewrite_marked_tables(engine: Engine) -> None:
         for table in marked:
             with transaction(engine) as tx:
                 tx.detach()  # closing the connection frees its temporary tables
-                _rewrite(tx, table)
                 _clear_marks(tx, table.name)
                 _add_mark(tx, _WAL)
+                _rewrite(tx, table)  # last, since its temporary table hides the real one
     except DBAPIError:
         _truncate_wal(engine)  # the attempt may have filled the disk
         raise

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, Table, func, inspect, select
+from sqlalchemy import ColumnElement, Engine, Table, func, select
 
 from ..game.ratings import Record
-from . import erasures, locks, readonly, standings
+from . import erasures, formats, locks, readonly, standings
 from .engine import make_engine, transaction
 from .failures import explained
 from .rows import Transaction
-from .schema import formats, prepare, stored_format
+from .schema import as_if_migrated, prepare
 from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
 
 BATCH = 200
@@ -20,6 +20,7 @@ STANDINGS = rivals, months, records
 
 _LOCK_SECONDS = 30  # the bot may be rewriting a large table
 _TITLES = {
+    games: "games",
     records: "records in the standings",
     rating_buckets: "counts of ranked members",
     months: "monthly records",
@@ -63,16 +64,14 @@ def erase_batch(tx: Transaction, batch: Batch) -> None:
 
 def count(url: str, guild_id: int) -> dict[str, int]:
     """Return how many of each kind of thing `erase` would delete, for the kinds that have any."""
-    found = {}
     with readonly.connect(url) as connection:
-        if stored_format(connection) is None:
+        stored = formats.stored(connection)
+        if stored is None:
             return {}
-        for table in _tables():
-            if inspect(connection).has_table(table.name):  # an earlier format has fewer
-                rows = select(func.count()).where(table.c.guild_id == guild_id)
-                if total := connection.scalar(rows):
-                    found[_TITLES.get(table, table.name)] = total
-    return found
+        if stored == formats.known()[-1]:
+            return _count(connection, guild_id)
+    with as_if_migrated(url) as connection:
+        return _count(connection, guild_id)
 
 
 def erase(url: str, guild_id: int) -> None:
@@ -93,10 +92,18 @@ def erase(url: str, guild_id: int) -> None:
 def finish(url: str) -> None:
     """Clear SQLite's files of what an `erase` deleted, if that was stopped after its last batch."""
     with readonly.connect(url) as connection:
-        is_current = stored_format(connection) == formats()[-1]
+        is_current = formats.stored(connection) == formats.known()[-1]
     if is_current:  # `erase` migrates before it deletes
         with _writing(url) as engine:
             erasures.finish(engine)
+
+
+def _count(tx: Transaction, guild_id: int) -> dict[str, int]:
+    found = {}
+    for table in _tables():
+        if total := tx.scalar(select(func.count()).where(table.c.guild_id == guild_id)):
+            found[_TITLES[table]] = total
+    return found
 
 
 @contextmanager

@@ -1,19 +1,17 @@
 """Checks a database at start, and brings its schema up to date."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, Engine, MetaData, String, Table, inspect
+from sqlalchemy import Connection, Engine
 
-from ..errors import SetupError
-from . import readonly
+from . import erasures, formats, readonly
 from .engine import SQLITE, describe, make_engine, sqlite_path, transaction
 from .failures import check_for_damage, explained
 from .files import check_path, sidecars
 from .tables import metadata
 
-MIGRATIONS = Path(__file__).with_name("migrations")
-
-_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 _CHECKED_BYTES = 8_000_000  # reading through a larger file would slow every start
 _MIGRATION_LOCK = 0x747474
 
@@ -22,7 +20,10 @@ def prepare(engine: Engine) -> None:
     """Make the database ready for use, or raise SetupError and leave it as it was."""
     with explained(engine):
         with transaction(engine, patient=True) as connection:
+            may_hold_erased_rows = formats.has_old_names(connection)  # 1.2.0 rewrote no table
             migrate(connection)
+            if may_hold_erased_rows:
+                erasures.mark(connection, *metadata.tables.values())
         if engine.name == "sqlite":
             with engine.connect() as connection:  # not allowed inside a transaction
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
@@ -35,16 +36,19 @@ def rehearse(url: str) -> tuple[str, str | None]:
     """
     if url.startswith(SQLITE):
         return str(sqlite_path(url)), _rehearse_on_a_copy(url)
-    with explained(engine := make_engine(url)), transaction(engine) as connection:
-        stored = stored_format(connection)
+    with _rolled_back(url) as connection:
+        stored = formats.stored(connection)
         migrate(connection)
-        connection.rollback()
-    return describe(engine), stored
+        return describe(connection.engine), stored
 
 
-def formats() -> list[str]:
-    """Return the formats that this release knows, with its own last."""
-    return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+@contextmanager
+def as_if_migrated(url: str) -> Iterator[Connection]:
+    """Yield a connection that sees the database in today's format, and changes nothing in it."""
+    scratch = readonly.snapshot(sqlite_path(url)) if url.startswith(SQLITE) else _rolled_back(url)
+    with scratch as connection:
+        migrate(connection)
+        yield connection
 
 
 def migrate(connection: Connection) -> None:
@@ -53,44 +57,33 @@ def migrate(connection: Connection) -> None:
         _check_file(connection)
     else:  # of processes that start together, one migrates and the others wait
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-    latest = formats()[-1]
-    stored = stored_format(connection)
+    latest = formats.known()[-1]
+    stored = formats.stored(connection)
     if stored is None:
         metadata.create_all(connection)
-        _VERSION.create(connection)
-        connection.execute(_VERSION.insert().values(version_num=latest))
+        formats.record(connection, latest)
     elif stored != latest:
-        upgrade(connection)
+        if formats.has_old_names(connection):
+            formats.leave_old_version_table(connection, stored)
+            formats.record(connection, stored)
+        _upgrade(connection)
 
 
-def upgrade(connection: Connection) -> None:
+def _upgrade(connection: Connection) -> None:
     """Run the migrations that the database has not had."""
     from alembic import command, config  # it takes 10 MB, so only an upgrade loads it
 
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    attributes = {"connection": connection, "version_table": formats.VERSION.name}
+    settings = config.Config(attributes=attributes)
+    settings.set_main_option("script_location", str(formats.MIGRATIONS).replace("%", "%%"))
     command.upgrade(settings, "head")
 
 
-def stored_format(connection: Connection) -> str | None:
-    """Return the format of a database that is ours, or None for one that has room for us."""
-    inspector = inspect(connection)
-    present = {name.lower() for name in inspector.get_table_names() + inspector.get_view_names()}
-    if {"alembic_version", "games", "rungs"} <= present:
-        stored = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        if stored not in (None, *formats()):
-            raise SetupError(
-                f"The database {describe(connection.engine)} comes from a newer release "
-                f"(format {stored}; this release knows up to {formats()[-1]}). Upgrade the bot."
-            )
-        return stored
-    if clashes := sorted(present & {"alembic_version", *metadata.tables}):
-        raise SetupError(
-            f"The database {describe(connection.engine)} belongs to another program, and has "
-            f"tables that tic-tac-toe would need: {', '.join(clashes)}. It was left as it is. "
-            "Give tic-tac-toe a database of its own."
-        )
-    return None
+@contextmanager
+def _rolled_back(url: str) -> Iterator[Connection]:
+    with explained(engine := make_engine(url)), transaction(engine) as connection:
+        yield connection
+        connection.rollback()
 
 
 def _check_file(connection: Connection) -> None:
@@ -105,13 +98,13 @@ def _rehearse_on_a_copy(url: str) -> str | None:
         return None
     with readonly.connect(url) as connection:
         _check_file(connection)
-        stored = stored_format(connection)
+        stored = formats.stored(connection)
         _, shm, journal = sidecars(path.resolve())
         if shm.exists() or journal.exists():  # another program may hold the write lock
             # While the reader is open, closing this writer does not move the WAL into the file.
             with transaction(make_engine(url)):
                 pass
-    if stored != formats()[-1]:
+    if stored != formats.known()[-1]:
         with readonly.snapshot(path) as copy:
             migrate(copy)
     return stored

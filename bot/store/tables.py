@@ -1,4 +1,7 @@
-"""The schema as it is today. A change here needs a migration."""
+"""The schema as it is today. A change here needs a migration.
+
+Every table and index starts with ttt_, since a host may share the database.
+"""
 
 from typing import Any, get_args, get_type_hints
 
@@ -45,7 +48,7 @@ def _index(name: str, *columns: str, where: str) -> Index:
 
 # games.py maps these to a Game and its parts.
 games = Table(
-    "games",
+    "ttt_games",
     metadata,
     *_keys(Id, "id"),
     *_required(Text, "mode", "level", "moves", "locale"),
@@ -60,28 +63,28 @@ games = Table(
     *_optional(BigInteger, "message_id", "rematch_id", "previous_id", "last_press", "ping_id"),
     *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
-    Index("games_by_x", "x_id", "ended_at"),
-    Index("games_by_o", "o_id", "ended_at"),
-    _index("games_open", "channel_id", where="ended_at IS NULL"),
-    _index("games_due", "due_at", where="due_at IS NOT NULL"),
+    Index("ttt_games_by_x", "x_id", "ended_at"),
+    Index("ttt_games_by_o", "o_id", "ended_at"),
+    _index("ttt_games_open", "channel_id", where="ended_at IS NULL"),
+    _index("ttt_games_due", "due_at", where="due_at IS NOT NULL"),
 )
 
 # the fields of game.ratings.Record
 records = Table(
-    "records",
+    "ttt_records",
     metadata,
     *_keys(BigInteger, "user_id", "guild_id"),
     *_keys(Text, "mode", "level"),
     *_required(Integer, "wins", "losses", "ties", "streak", "rated"),
     *_required(Double, "mu", "sigma"),
-    _index("records_ranked", "guild_id", "mode", "mu", "user_id", "rated", where=RANKED.text),
+    _index("ttt_records_ranked", "guild_id", "mode", "mu", "user_id", "rated", where=RANKED.text),
     sqlite_with_rowid=False,
 )
 
 # How many ranked records have each whole number of mu, so that finding a member's place
 # does not count everyone above them.
 rating_buckets = Table(
-    "rungs",
+    "ttt_rungs",
     metadata,
     *_keys(BigInteger, "guild_id"),
     *_keys(Text, "mode"),
@@ -104,30 +107,30 @@ months = Table(
 
 # head-to-head totals, with the lower id first
 rivals = Table(
-    "rivals",
+    "ttt_rivals",
     metadata,
     *_keys(BigInteger, "low_id", "high_id", "guild_id"),
     *_required(Integer, "low_wins", "high_wins", "ties"),
-    Index("rivals_by_high", "high_id"),
+    Index("ttt_rivals_by_high", "high_id"),
     sqlite_with_rowid=False,
 )
 
 # The counts for the limits outlast /ttt forget, so their keys are hashes.
 counters = Table(
-    "counters",
+    "ttt_counters",
     metadata,
     *_keys(Id, "id"),
     *_required(Integer, "total"),
     *_required(BigInteger, "expires"),
-    Index("counters_by_expiry", "expires"),
+    Index("ttt_counters_by_expiry", "expires"),
 )
 
-opt_outs = Table("opt_outs", metadata, *_keys(Id, "user_id"))
+opt_outs = Table("ttt_opt_outs", metadata, *_keys(Id, "user_id"))
 
 _KINDS = {int: Integer, str: Text, bool: Boolean}
 
 servers = Table(
-    "servers",
+    "ttt_servers",
     metadata,
     *_keys(Id, "guild_id"),
     *(

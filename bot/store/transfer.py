@@ -30,8 +30,9 @@ def copy(url: str, target_url: str) -> int:
 
 def _copy_table(table: Table, source: Connection, target: Connection) -> int:
     if target.execute(select(table).limit(1)).first():
+        what = table.name.removeprefix("ttt_").replace("_", "-")
         raise SetupError(
-            f"The database {describe(target.engine)} already holds {table.name.replace('_', '-')}. "
+            f"The database {describe(target.engine)} already holds {what}. "
             "Nothing was copied; give an empty one."
         )
     copied = 0

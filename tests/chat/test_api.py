@@ -84,7 +84,7 @@ async def test_a_refusal_is_raised_in_the_member_s_words_with_nothing_sent(world
     assert (str(refusal), refusal.reason) == (words, "opted_out")
     world.clock.time_out()
     await world.settle()
-    assert (exchange.response_type, rows(url, "games")) == (None, [])
+    assert (exchange.response_type, rows(url, "ttt_games")) == (None, [])
 
 
 async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
@@ -92,7 +92,7 @@ async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
 ):
     discord.faults["callback"].append(Fault(404, 10062))
     _, refusal = await duel(ADA, level="easy")
-    assert (refusal.reason, rows(url, "games"), events) == ("not_posted", [], [])
+    assert (refusal.reason, rows(url, "ttt_games"), events) == ("not_posted", [], [])
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ async def test_a_game_that_cannot_be_posted_is_not_left_behind(world, discord, e
     with pytest.raises(Refused, match="couldn't post"):
         await arranged(world)
     await world.wait(3600)
-    assert (rows(url, "games"), events) == ([], [])
+    assert (rows(url, "ttt_games"), events) == ([], [])
 
 
 async def test_a_ban_holds_for_an_arranged_game(world):
@@ -191,7 +191,7 @@ async def test_each_game_has_one_of_end_and_cancel(world, events, url):
     await world.wait(1000)
     await world.settle()
     last = sorted(game_id for name, game_id in events if name != "start")
-    assert last == [game["id"] for game in rows(url, "games")]
+    assert last == [game["id"] for game in rows(url, "ttt_games")]
     assert [name for name, _ in events].count("start") == 4
 
 
@@ -241,7 +241,7 @@ async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplo
 
     for exchange in (await world.press(LIN, board, "A1"), await world.command(SAM, "tictactoe")):
         assert words in exchange.private
-    assert [game["accepted_at"] for game in rows(url, "games")] == [None]
+    assert [game["accepted_at"] for game in rows(url, "ttt_games")] == [None]
     assert ("KeyError" in caplog.text) == isinstance(error, KeyError)
 
 

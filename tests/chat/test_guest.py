@@ -10,14 +10,11 @@ from contextlib import closing
 import discord
 import pytest
 from discord.ext import commands
-from sqlalchemy import inspect
 
-from tests.databases import on_both
-from tests.mocked import Chat
 from tests.standin.payloads import ADA, LIN
 from tictactoe_bot import TicTacToeCog
 from tictactoe_bot.errors import SetupError
-from tictactoe_bot.store.engine import make_engine, sqlite_path
+from tictactoe_bot.store.engine import sqlite_path
 
 
 @pytest.fixture
@@ -29,12 +26,6 @@ async def host():
 @pytest.fixture
 def sqlite_url(tmp_path):
     return f"sqlite:///{tmp_path}/host.db"
-
-
-def run_sql(url, *statements):
-    with make_engine(url).connect() as connection:
-        for statement in statements:
-            connection.exec_driver_sql(statement)
 
 
 def state(host):
@@ -89,46 +80,6 @@ async def test_a_cog_that_cannot_start_fails_to_load(host, options, named):
     with pytest.raises(SetupError, match=named):
         await host.add_cog(TicTacToeCog(host, **options))
     assert (host.cogs, state(host)) == ({}, before)
-
-
-@on_both
-@pytest.mark.parametrize(
-    "theirs",
-    [
-        ["CREATE TABLE Games (title TEXT)"],
-        ["CREATE VIEW records AS SELECT 1 AS one"],
-        ["CREATE TABLE alembic_version (version_num TEXT)"],
-        [
-            "CREATE TABLE alembic_version AS SELECT '0001' AS version_num",
-            "CREATE TABLE games (a TEXT)",
-        ],
-    ],
-)
-async def test_a_database_with_clashing_tables_is_refused_untouched(host, url, theirs):
-    def contents():
-        is_file = url.startswith("sqlite")
-        return (
-            sqlite_path(url).read_bytes()
-            if is_file
-            else inspect(make_engine(url)).get_table_names()
-        )
-
-    run_sql(url, *theirs)
-    before = contents()
-    with pytest.raises(SetupError, match="belongs to another program"):
-        await host.add_cog(TicTacToeCog(host, database_url=url))
-    assert contents() == before
-
-
-@on_both
-async def test_other_tables_are_ignored(url, clock):
-    run_sql(url, "CREATE TABLE commands AS SELECT 7 AS uses")
-    for _ in range(2):
-        async with Chat(url, clock) as chat:
-            assert "wins" in (await chat.win(ADA, LIN)).text
-        clock.seconds += 100
-    with make_engine(url).connect() as connection:
-        assert connection.exec_driver_sql("SELECT uses FROM commands").scalar_one() == 7
 
 
 async def test_unloading_finishes_the_work_in_hand(chat, url):

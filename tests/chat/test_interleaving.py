@@ -78,7 +78,7 @@ async def play_out(url, steps, mode):
 
 
 def check_step(url, boards, before, restarted):
-    now = {game["id"]: game for game in rows(url, "games")}
+    now = {game["id"]: game for game in rows(url, "ttt_games")}
     for game_id, old in before.items():
         new = now[game_id]
         assert new["moves"].startswith(old["moves"])

@@ -37,7 +37,7 @@ async def test_a_restore_holds_after_a_kill_and_keeps_what_it_replaces(discord, 
     assert Path("tictactoe.db-wal").stat().st_size
     assert main(["restore", saved]) == 0
     kept = capsys.readouterr().out.split()[-1].removesuffix(".")
-    assert (len(rows(URL, "games")), len(rows(f"sqlite:///{kept}", "games"))) == (1, 2)
+    assert (len(rows(URL, "ttt_games")), len(rows(f"sqlite:///{kept}", "ttt_games"))) == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ async def test_a_restore_holds_after_a_kill_and_keeps_what_it_replaces(discord, 
         (None, "no database at"),
         (b"", "not a backup"),
         (b"notes" * 999, "not a database"),
-        ("CREATE TABLE games (name)", "another program"),
+        ("CREATE TABLE ttt_games (name)", "another program"),
         ("CREATE TABLE other (name)", "not a backup"),
     ],
 )
@@ -83,7 +83,7 @@ def test_a_wal_with_no_database_does_not_spoil_the_restored_one(killed_with_thre
 
 def test_a_database_that_another_program_has_open_is_not_replaced(killed_with_three_games):
     with closing(sqlite3.connect("tictactoe.db")) as other:
-        other.execute("SELECT * FROM games").fetchall()
+        other.execute("SELECT * FROM ttt_games").fetchall()
         status, shown = tictactoe("restore", "saved.db")
     assert (status, "Another program has" in shown) == (1, True)
     assert games_in("tictactoe.db") == 3

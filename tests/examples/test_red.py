@@ -31,6 +31,6 @@ async def test_it_plays_keeps_the_blocklist_and_erases_a_member(
     await cog.red_delete_data_for_user(requester="user", user_id=LIN)
     await until(lambda: "wins" in board.text)
     assert [
-        record["user_id"] for record in rows(f"sqlite:///{folder}/tictactoe.db", "records")
+        record["user_id"] for record in rows(f"sqlite:///{folder}/tictactoe.db", "ttt_records")
     ] == [ADA]
     assert "/ttt forget" in example.__red_end_user_data_statement__

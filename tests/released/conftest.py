@@ -7,14 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic import command, config
 from sqlalchemy import MetaData, insert, select
 
-from tests.databases import create, rows
+from tests.databases import create, migrate_as_released, rows
 from tests.standin.message import Message
 from tests.standin.payloads import Place
+from tictactoe_bot.store import erasures
 from tictactoe_bot.store.engine import make_engine
-from tictactoe_bot.store.schema import MIGRATIONS
 
 HERE = Path(__file__).parent
 
@@ -38,33 +37,36 @@ def read_tables(url):
 def check_survival(saved, url, replaced=BOOKKEEPING):
     """Every column is migrated as it was, but for those that a later format `replaced`."""
     create(url)
+    erasures.finish(make_engine(url))  # as a start does; until then, some counters are its marks
     for table, before in saved.items():
         if table.name != "shards":
             names = [column.name for column in table.c if column.name not in replaced]
             old, new = (
                 Counter(tuple(row[name] for name in names) for row in found)
-                for found in (before, rows(url, table.name))
+                for found in (before, rows(url, "ttt_" + table.name.removeprefix("ttt_")))
             )
             assert old == new, table.name
 
 
 @pytest.fixture
-def saved(request, tmp_path):
+def saved_format(request):
+    return request.module.FORMAT
+
+
+@pytest.fixture
+def saved(saved_format, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript((HERE / f"boards_{request.module.FORMAT}.sql").read_text())
+        connection.executescript((HERE / f"boards_{saved_format}.sql").read_text())
     return read_tables(f"sqlite:///{tmp_path / 'old.db'}")
 
 
 @pytest.fixture
-def saved_url(request, saved, tmp_path):
+def saved_url(request, saved_format, saved, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'old.db'}"
     url = request.getfixturevalue("postgres_url")
+    migrate_as_released(url, saved_format)
     with make_engine(url).connect() as connection:
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(settings, request.module.FORMAT)
-        connection.commit()
         tables = {table.name: table for table in read_tables(url)}
         for table, contents in saved.items():
             if contents:

@@ -39,7 +39,7 @@ async def test_every_game_plays_on(chat, boards, url):
     assert f"<@{LIN}>\u200e 0 - 1 <@{ADA}>" in boards["finished"].text
     await chat.press(EVE, boards["challenge"], "Decline")
     assert "declined" in boards["challenge"].text
-    for game in rows(url, "games"):
+    for game in rows(url, "ttt_games"):
         check_rules(game)
 
 
@@ -48,9 +48,9 @@ async def test_standings_settings_and_open_questions_are_kept(world, boards, url
     assert "challenges off" in (await world.command(ADA, "tictactoe", opponent=KIM)).private
     assert "600 seconds" in (await world.command(ADA, "ttt-settings", MANAGER)).private
     await world.press(EVE, boards["forget"], "Erase my data")
-    assert all(EVE not in (game["x_id"], game["o_id"]) for game in rows(url, "games"))
+    assert all(EVE not in (game["x_id"], game["o_id"]) for game in rows(url, "ttt_games"))
     await world.press(ADA, boards["reset"], "Reset the standings")
-    assert rows(url, "records") == []
+    assert rows(url, "ttt_records") == []
 
 
 async def test_resign_asks_first_on_a_board_already_posted(chat, boards):
@@ -65,4 +65,4 @@ async def test_clocks_run_on_but_nobody_loses_to_the_computer_on_its_old_one(wor
     assert f"<@{LIN}> wins on time" in boards["classic"].text
     assert "expired" in boards["challenge"].text
     await world.wait(86_400 - 3600)
-    assert [game["ending"] for game in rows(url, "games") if game["level"]] == [None]
+    assert [game["ending"] for game in rows(url, "ttt_games") if game["level"]] == [None]

@@ -46,7 +46,7 @@ async def test_every_game_plays_on(world, boards, url):
     assert "Computer · Medium" in boards["ladder"].text
     (again,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
     assert (len(again.grid), "Blitz" in again.text) == (25, True)
-    for game in rows(url, "games"):
+    for game in rows(url, "ttt_games"):
         check_rules(game)
 
 
@@ -76,12 +76,12 @@ async def test_standings_settings_and_private_screens_are_kept(world, boards, ur
     ] == [1]
     await world.press(KIM, boards["switch"], "Turn on")
     await world.press(ADA, boards["remove"], "Remove")
-    assert rows(url, "opt_outs") == []
-    assert LIN not in [record["user_id"] for record in rows(url, "records")]
+    assert rows(url, "ttt_opt_outs") == []
+    assert LIN not in [record["user_id"] for record in rows(url, "ttt_records")]
 
 
 async def test_the_months_are_filled_in_from_the_games(chat, url):
-    rated = [game for game in rows(url, "games") if game["x_change"] is not None]
+    rated = [game for game in rows(url, "ttt_games") if game["x_change"] is not None]
     gains = Counter()
     for game, side in product(rated, "xo"):
         gains[game[f"{side}_id"]] += game[f"{side}_change"]

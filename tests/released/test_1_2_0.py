@@ -28,7 +28,7 @@ async def test_a_host_s_unpressed_board_is_still_reached_by_its_id(url, boards):
     with transaction(make_engine(url)) as tx:
         tx.exec_driver_sql(f"UPDATE games SET hosted = true WHERE message_id = {hosted}")
     create(url)
-    assert [game["message_id"] for game in rows(url, "games") if game["token_follow_up"]] == [
+    assert [game["message_id"] for game in rows(url, "ttt_games") if game["token_follow_up"]] == [
         hosted
     ]
 
@@ -58,7 +58,7 @@ async def test_every_game_under_way_plays_on(world, boards, url):
     assert "<@45> wins" in boards["five"].text
     await world.press(61, boards["computer"], "B1")
     assert boards["computer"].grid == "XXO.O...."
-    for game in rows(url, "games"):
+    for game in rows(url, "ttt_games"):
         check_rules(game)
 
 
@@ -98,7 +98,7 @@ async def test_boards_that_it_left_behind_catch_up_and_clocks_run_on(world, boar
         assert f"<@{winner}> wins on time" in boards[name].text
     assert "expired" in boards["challenge"].text
     assert not boards["daily"].is_over
-    (deleted,) = [game for game in rows(url, "games") if game["x_id"] == 81]
+    (deleted,) = [game for game in rows(url, "ttt_games") if game["x_id"] == 81]
     assert (deleted["ending"], deleted["remark"]) == ("void", "no_board")
 
 
@@ -124,13 +124,13 @@ async def test_private_screens_keep_their_buttons(world, boards, url):
     (shared,) = (await world.press(ADA, boards["solved"], "Share")).messages
     assert "🟩" in shared.text
     await world.press(KIM, boards["switch"], "Turn on")
-    assert rows(url, "opt_outs") == []
+    assert rows(url, "ttt_opt_outs") == []
 
 
 async def test_questions_that_were_left_open_still_erase(world, boards, url):
     await world.press(ADA, boards["remove"], "Remove")
     await world.press(27, boards["forget"], "Erase my data")
-    members = {record["user_id"] for record in rows(url, "records")}
+    members = {record["user_id"] for record in rows(url, "ttt_records")}
     assert members & {ADA, LIN, 27, 28} == {ADA, 28}
     await world.press(ADA, boards["reset"], "Reset the standings")
-    assert {record["guild_id"] for record in rows(url, "records")} == {0}  # from a group DM
+    assert {record["guild_id"] for record in rows(url, "ttt_records")} == {0}  # from a group DM

@@ -12,20 +12,20 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
-from tests.databases import create, everything, on_both
+from tests.databases import create, everything, migrate_as_released, on_both, run_sql
 from tests.standin.payloads import ADA
 from tictactoe_bot.cli import main
 from tictactoe_bot.errors import SetupError
-from tictactoe_bot.store import counters, locks, schema, transfer
+from tictactoe_bot.store import counters, formats, locks, transfer
 from tictactoe_bot.store.database import Database
 from tictactoe_bot.store.engine import make_engine, sqlite_path
 from tictactoe_bot.store.tables import metadata
 
-LATEST = max(path.name[:4] for path in schema.MIGRATIONS.glob("versions/0*.py"))
+LATEST = max(path.name[:4] for path in formats.MIGRATIONS.glob("versions/0*.py"))
 SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids
     "sqlite": "SELECT name, iif(type = 'index', sql, sql LIKE '%WITHOUT ROWID%') "
-    "FROM sqlite_master",
-    "postgresql": "SELECT indexdef FROM pg_indexes WHERE starts_with(tablename, 'alembic') = false",
+    "FROM sqlite_master WHERE type != 'view'",
+    "postgresql": "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'",
 }
 
 
@@ -33,13 +33,16 @@ SHAPES = {  # alembic compares neither an index's condition nor whether a table 
 def test_the_migrations_build_the_tables_that_the_code_uses(url):
     """A new database is made straight from the tables, so the two ways have to agree."""
     engine, built = make_engine(url), []
-    for build in (schema.upgrade, lambda _: create(url)):
+    for is_migrated in (False, True):
+        for name in inspect(engine).get_table_names():
+            run_sql(url, f"DROP TABLE {name}")
+        if is_migrated:
+            migrate_as_released(url, "0001")
+        create(url)
         with engine.connect() as connection:
-            for name in inspect(connection).get_table_names():
-                connection.exec_driver_sql(f"DROP TABLE {name}")
-            build(connection)
-            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-            assert MigrationContext.configure(connection).get_current_revision() == LATEST
+            context = MigrationContext.configure(connection, opts={"version_table": "ttt_version"})
+            assert compare_metadata(context, metadata) == []
+            assert context.get_current_revision() == LATEST
             built.append(set(connection.exec_driver_sql(SHAPES[engine.name])))
     assert built[0] == built[1]
 
@@ -55,15 +58,15 @@ def test_a_new_file_is_owner_only_and_in_wal_mode(tmp_path):
 @on_both
 def test_a_migration_that_fails_changes_nothing(url, tmp_path, monkeypatch):
     create(url)
-    folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+    folder = shutil.copytree(formats.MIGRATIONS, tmp_path / "migrations")
     Path(folder, "versions/9999_bad.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9999', '{LATEST}'\n"
-        "def upgrade():\n    op.drop_table('games')\n    op.drop_table('no_such_table')\n"
+        "def upgrade():\n    op.drop_table('ttt_games')\n    op.drop_table('no_such_table')\n"
     )
-    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+    monkeypatch.setattr(formats, "MIGRATIONS", folder)
     with pytest.raises(SetupError, match="no_such_table"):
         create(url)
-    assert everything(url)["games"] == []
+    assert everything(url)["ttt_games"] == []
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from tictactoe_bot.store.engine import make_engine, sqlite_path, transaction
 from tictactoe_bot.store.tables import metadata
 
 # A new table has to be reached by `forget` and `purge`, or be listed here and in docs/data.md.
-OUTLAST_FORGET = {"opt_outs", "ttt_bans"}
-ABOUT_NO_SERVER = {"counters", "opt_outs", "ttt_commands", "ttt_puzzles"}
+OUTLAST_FORGET = {"ttt_opt_outs", "ttt_bans"}
+ABOUT_NO_SERVER = {"ttt_counters", "ttt_opt_outs", "ttt_commands", "ttt_puzzles"}
 
 
 def tables_with(url, number):
@@ -37,7 +37,7 @@ async def confirm(world, member, command, place=HERE, /, **options):
 async def test_forget_reaches_every_table(world, in_use, url):
     await world.command(ADA, "ttt challenges", allow=False)
     await world.command(LIN, "ttt-mod ban", MODERATOR, member=ADA)
-    about_no_member = {"counters", "rungs", "servers", "ttt_commands"}
+    about_no_member = {"ttt_counters", "ttt_rungs", "ttt_servers", "ttt_commands"}
     assert tables_with(url, ADA) == metadata.tables.keys() - about_no_member
     await world.cog.forget(ADA)
     assert tables_with(url, ADA) == OUTLAST_FORGET
@@ -80,7 +80,7 @@ async def test_and_a_lifted_ban_an_opt_out_and_a_server_s_settings(world, url):
 async def test_and_standings(world, url, erasure):
     await world.win(ADA, LIN)
     await world.wait(3600)
-    (played,) = everything(url)["games"]
+    (played,) = everything(url)["ttt_games"]
     await world.app.db.run(games.delete, played["id"])  # so that only the standings hold the id
     if erasure == "remove":
         await confirm(world, LIN, "ttt-mod remove", MODERATOR, member=ADA)
@@ -97,7 +97,7 @@ async def crowd(world, url):
     ids = [dice.getrandbits(60) | 1 << 60 for _ in range(200)]
     await world.win(ADA, LIN)
     await world.wait(3600)
-    (played,) = everything(url)["games"]
+    (played,) = everything(url)["ttt_games"]
     game = await world.app.db.run(games.get, played["id"])
     with transaction(make_engine(url)) as tx:
         for number in range(1, 2001):
@@ -113,14 +113,14 @@ async def test_no_copy_is_left_in_a_page_s_unused_space_even_after_a_kill(world,
     await world.restart(killed=True)
     await a_minute_passes(world)
     assert [member for member in crowd if not traces(url, member)] == crowd[::2]
-    assert everything(url) | {"counters": []} == before | {"counters": []}
+    assert everything(url) | {"ttt_counters": []} == before | {"ttt_counters": []}
 
 
 async def test_a_reader_delays_an_erasure_and_holds_up_no_game(world, url):
     await world.win(ADA, LIN)
     with closing(sqlite3.connect(sqlite_path(url), isolation_level=None)) as reader:
         reader.execute("BEGIN")
-        reader.execute("SELECT * FROM games").fetchall()
+        reader.execute("SELECT * FROM ttt_games").fetchall()
         await world.cog.forget(ADA)
         await a_minute_passes(world)
         assert traces(url, ADA)
@@ -133,7 +133,7 @@ async def test_a_host_s_own_tables_keep_their_row_ids(world, url):
     with closing(sqlite3.connect(sqlite_path(url))) as host:
         host.executescript(
             "CREATE TABLE quotes (words); INSERT INTO quotes (rowid, words) VALUES (7, 'hello');"
-            "CREATE INDEX host_s_index ON games (guild_id);"
+            "CREATE INDEX host_s_index ON ttt_games (guild_id);"
         )
         schema = host.execute("SELECT * FROM sqlite_master").fetchall()
         await world.win(ADA, LIN)

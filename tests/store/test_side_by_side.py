@@ -31,7 +31,7 @@ async def after(seconds, work):
 
 
 def open_games(url):
-    return [game for game in rows(url, "games") if not game["ending"]]
+    return [game for game in rows(url, "ttt_games") if not game["ending"]]
 
 
 async def test_being_forgotten_as_the_opponent_wins_deadlocks_nothing(far, postgres_url):
@@ -42,7 +42,7 @@ async def test_being_forgotten_as_the_opponent_wins_deadlocks_nothing(far, postg
         winning = after(0.005 * n, far.press(x, board, "C1"))
         win, _ = await asyncio.gather(winning, far.press(o, question, "Erase my data"))
         assert ("is erased" in question.text, "database" in win.private) == (True, False)
-    assert [record["wins"] for record in rows(postgres_url, "records")] == [1] * 8
+    assert [record["wins"] for record in rows(postgres_url, "ttt_records")] == [1] * 8
 
 
 @pytest.mark.parametrize("button", ["B2", "Rematch"])
@@ -111,10 +111,10 @@ async def test_other_servers_play_on_while_standings_are_reset(chat, url):
     board = await chat.start(ADA, replace(HERE, guild=GUILD + (2 << 22)), opponent=LIN)
     question = await chat.show(ADA, "ttt-settings", MANAGER, reset="standings")
     reset = asyncio.create_task(chat.press(ADA, question, "Reset the standings"))
-    while len(rows(url, "records")) == len(ranked):
+    while len(rows(url, "ttt_records")) == len(ranked):
         await asyncio.sleep(0)
     await chat.press(ADA, board, "A1")
     assert (board.grid[0], reset.done()) == ("X", False)
     await reset
-    assert rows(url, "records") == []
-    assert {bucket["members"] for bucket in rows(url, "rungs")} <= {0}
+    assert rows(url, "ttt_records") == []
+    assert {bucket["members"] for bucket in rows(url, "ttt_rungs")} <= {0}

@@ -21,7 +21,7 @@ async def test_a_board_that_discord_would_hide_is_not_started(world, url, lackin
     allowed.update(**{lacking: False})
     place = replace(UNJOINED, permissions=allowed.value)
     assert "only to you" in (await world.command(ADA, "tictactoe", place, opponent=LIN)).private
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
     await world.start(ADA, place, level="easy")  # the computer does not need to see it
 
 
@@ -29,7 +29,7 @@ async def test_a_board_that_discord_hid_all_the_same_is_taken_back(world, discor
     discord.force_private = True
     message = await world.show(ADA, "tictactoe", UNJOINED, opponent=LIN)
     assert "only to you" in message.text
-    assert (message.buttons, rows(url, "games")) == ([], [])
+    assert (message.buttons, rows(url, "ttt_games")) == ([], [])
 
 
 async def test_no_member_can_be_challenged_in_the_bot_s_dm(world):

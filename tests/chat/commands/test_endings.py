@@ -107,7 +107,7 @@ async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url
     assert [each["custom_id"] for each in board.buttons] == [b["custom_id"] for b in before[1]]
     assert "is over" in (await world.press(LIN, board, stale)).private
     await world.wait(2 * 86_400)
-    assert len(rows(url, "games")) == 1
+    assert len(rows(url, "ttt_games")) == 1
     await world.play(board, ADA, LIN, "Rematch Rematch")
     await world.play(board, LIN, ADA, "A1 A2 B1 B2 C1")
     assert f"<@{LIN}>\u200e 1 - 1 <@{ADA}>" in board.text

@@ -29,7 +29,9 @@ OFF_EDGE = "vanishing-off-edge"
 
 
 def rating(url, member):
-    return next(round(40 * row["mu"]) for row in rows(url, "records") if row["user_id"] == member)
+    return next(
+        round(40 * row["mu"]) for row in rows(url, "ttt_records") if row["user_id"] == member
+    )
 
 
 async def test_a_new_game_of_vanishing_cannot_open_on_an_edge(chat):
@@ -79,7 +81,7 @@ async def test_two_friends_are_ranked_and_their_allowance_ends_in_90_days(world,
     await forget(world, LIN)
     assert str(LIN) not in str(everything(url))
     await world.wait(90 * 86_400)
-    assert rows(url, "counters") == []
+    assert rows(url, "ttt_counters") == []
 
 
 async def test_a_game_that_moves_no_rating_says_why(chat):
@@ -144,7 +146,7 @@ async def test_end_spares_the_caller_s_own_games_and_other_servers(world, url):
     assert (own.startswith("You can't end"), own.endswith(f"/{boards[1].id}")) == (True, True)
     await world.tick()
     assert ["no result" in board.text for board in boards] == [True, False, False]
-    assert rows(url, "records") == []
+    assert rows(url, "ttt_records") == []
 
 
 @on_both
@@ -155,10 +157,12 @@ async def test_remove_asks_and_erases_one_member_here(chat, url):
     question = await chat.show(ADA, "ttt-mod remove", MODERATOR, member=LIN)
     demoted = replace(MODERATOR, permissions=0)
     assert "Timeout Members" in (await chat.press(ADA, question, "Remove", demoted)).private
-    assert len(rows(url, "records")) == 4
+    assert len(rows(url, "ttt_records")) == 4
     await chat.press(ADA, question, "Remove")
     assert f"<@{SAM}> is number 1" in (await chat.show(SAM, "ttt leaderboard")).text
-    assert [row["guild_id"] for row in rows(url, "records") if row["user_id"] == LIN] == [GUILD + 1]
+    assert [row["guild_id"] for row in rows(url, "ttt_records") if row["user_id"] == LIN] == [
+        GUILD + 1
+    ]
 
 
 @on_both

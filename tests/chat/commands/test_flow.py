@@ -18,7 +18,7 @@ async def test_a_press_before_one_s_turn_accepts_and_makes_no_move(chat, url, op
     board = await chat.start(ADA, **options)
     assert (await chat.press(LIN, board, "B2")).private == ""
     assert f"<@{LIN}> accepted" in board.text
-    assert (board.grid, board.controls, rows(url, "games")[0]["moves"]) == (
+    assert (board.grid, board.controls, rows(url, "ttt_games")[0]["moves"]) == (
         ".........",
         ["Cancel"],
         "",
@@ -180,7 +180,7 @@ async def test_nobody_loses_to_the_computer_on_time(world, url):
     assert not board.is_over
     await world.wait(1)
     assert "no result" in board.text
-    assert rows(url, "records") == []
+    assert rows(url, "ttt_records") == []
 
 
 @on_both

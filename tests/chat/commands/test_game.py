@@ -66,7 +66,7 @@ async def test_each_refused_press_names_its_cause_and_changes_nothing(chat, url)
     board = await chat.start(ADA, opponent=LIN)
     taken, free, decline = map(board.button_id, ("A1", "C3", "Cancel"))
     await chat.play(board, ADA, LIN, "A1 B2")
-    before = rows(url, "games")
+    before = rows(url, "ttt_games")
     for member, button, cause in (
         (LIN, free, "not your turn"),
         (SAM, free, "not your game"),
@@ -75,7 +75,7 @@ async def test_each_refused_press_names_its_cause_and_changes_nothing(chat, url)
         (LIN, decline, "press Resign"),
     ):
         assert cause in (await chat.press(member, board, button)).private
-    assert rows(url, "games") == before
+    assert rows(url, "ttt_games") == before
     await chat.resign(ADA, board)
     assert f"<@{LIN}> wins by resignation" in board.text
     assert "game is over" in (await chat.press(ADA, board, free)).private
@@ -90,13 +90,13 @@ async def test_declining_and_withdrawing_leave_no_record(chat, url, member, word
     assert f"<@{member}> {word} the challenge" in board.text
     assert "wins" not in board.text
     assert board.controls == []
-    assert rows(url, "records") == []
+    assert rows(url, "ttt_records") == []
 
 
 @pytest.mark.parametrize(("opponent", "cause"), [(ADA, "yourself"), (OTHER_BOT, "Other bots")])
 async def test_impossible_opponents_leave_nothing_behind(chat, url, opponent, cause):
     assert cause in (await chat.command(ADA, "tictactoe", opponent=opponent)).private
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
 
 
 @on_both
@@ -165,7 +165,7 @@ async def test_a_game_that_no_longer_exists(chat):
 @pytest.mark.logs_errors
 async def test_a_fault_gets_a_private_answer_and_one_log_entry(chat, url, caplog):
     board = await chat.start(ADA, opponent=LIN)
-    game = rows(url, "games")[0]["id"]
+    game = rows(url, "ttt_games")[0]["id"]
     await chat.app.db.run(
         lambda tx: tx.execute(games.update().filter_by(id=game).values({"moves": "garbage"}))
     )

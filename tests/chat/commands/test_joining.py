@@ -35,7 +35,7 @@ async def test_a_matching_command_accepts_the_waiting_challenge(world, url, aske
     )
     assert f"<@{LIN}> accepted" in board.text
     await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
-    assert [game["ending"] for game in rows(url, "games")] == ["line"]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == ["line"]
 
 
 async def test_any_other_command_starts_a_game_of_its_own(chat, url):
@@ -47,7 +47,7 @@ async def test_any_other_command_starts_a_game_of_its_own(chat, url):
     await chat.start(KIM, opponent=ADA, first="me")
     await chat.start(SAM, opponent=KIM)
     await chat.start(7, opponent=SAM)
-    assert not any(game["accepted_at"] for game in rows(url, "games"))
+    assert not any(game["accepted_at"] for game in rows(url, "ttt_games"))
 
 
 async def test_a_bare_command_takes_a_challenge_to_its_caller_first_in_any_mode(chat):
@@ -82,7 +82,7 @@ async def test_an_opponent_who_is_timed_out_is_refused_until_that_ends(world, ur
     place = replace(place, others_timed_out_until="2027-01-15T08:10:00+00:00")
     refusal = (await world.command(ADA, "tictactoe", place, opponent=LIN)).private
     assert ("timed out" in refusal, f"<t:{clock() + 600}:R>" in refusal) == (True, True)
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
     await world.start(SAM, replace(place, others=Permissions(administrator=True).value), opponent=7)
     await world.wait(600)
     await world.start(ADA, place, opponent=LIN)
@@ -97,7 +97,7 @@ async def test_a_challenge_that_was_accepted_is_not_held_against_its_author(
     await world.press(LIN, board, "A1")
     await (world.press(leaver, board, "Cancel") if leaver else world.wait(303))
     assert (f"<@{leaver}> cancelled the game" if leaver else "never made a first") in board.text
-    assert rows(url, "counters") == []
+    assert rows(url, "ttt_counters") == []
     await world.start(ADA, opponent=LIN)
 
 
@@ -106,7 +106,7 @@ async def test_of_two_who_answer_at_once_one_joins_and_one_starts_afresh(chat, u
     await chat.start(ADA)
     answers = await asyncio.gather(*(chat.show(member, "tictactoe") for member in (LIN, SAM)))
     assert sorted(bool(answer.squares) for answer in answers) == [False, True]
-    assert len(rows(url, "games")) == 2
+    assert len(rows(url, "ttt_games")) == 2
 
 
 async def test_a_host_s_game_is_never_joined_and_seat_checks_still_run(chat):
@@ -127,6 +127,6 @@ async def test_an_opponent_who_cannot_answer_is_refused(world, url, theirs, caus
     place = replace(SEEING, others=theirs)
     assert cause in (await world.command(ADA, "tictactoe", place, opponent=LIN)).private
     assert cause in (await world.command(ADA, "Play tic-tac-toe", place, target=LIN)).private
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
     await world.start(ADA, replace(UNJOINED, others=theirs), opponent=LIN)  # Discord doesn't say
     await world.start(SAM, SEEING, opponent=LIN)

@@ -21,7 +21,7 @@ from tictactoe_bot.store import standings
 
 async def play_perfectly(chat, url, board):
     while not board.is_over:
-        game = rows(url, "games")[-1]
+        game = rows(url, "ttt_games")[-1]
         position = replay(game["variant"] or game["mode"], moves_of(game))
         await chat.press(
             ADA, board, position.square_name(choose_move(position, "master", Random(1)))

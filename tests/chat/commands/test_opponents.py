@@ -48,7 +48,7 @@ async def test_ways_to_play_the_computer(chat, options, level):
 async def test_a_level_with_a_member_is_explained(chat, url):
     answer = await chat.command(ADA, "tictactoe", opponent=LIN, level="easy")
     assert "only for games against the computer" in answer.private
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -26,7 +26,7 @@ async def test_a_rematch_swaps_sides_and_keeps_the_score(chat):
 async def test_many_presses_make_one_game(chat, url):
     board = await chat.win(ADA, LIN)
     await asyncio.gather(*(chat.press(member, board, "Rematch") for member in (ADA, LIN) * 3))
-    assert len(rows(url, "games")) == 2
+    assert len(rows(url, "ttt_games")) == 2
     assert board.controls == ["Review the last game", "Cancel"]
 
 

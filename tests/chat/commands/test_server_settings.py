@@ -15,7 +15,7 @@ async def configure(chat, **options):
 @pytest.mark.parametrize(("place", "cause"), [(HERE, "Manage Server"), (UNJOINED, "only in a")])
 async def test_the_handler_checks_who_asks(chat, url, place, cause):
     assert cause in (await chat.command(ADA, "ttt-settings", place, mode="five")).private
-    assert rows(url, "servers") == []
+    assert rows(url, "ttt_servers") == []
 
 
 @on_both
@@ -41,7 +41,7 @@ async def test_settings_shape_new_games_and_can_be_reset(chat, clock, url):
     assert "Classic (default)" in words
     assert "15 seconds" in words
     await configure(chat, reset="all")
-    assert rows(url, "servers") == []
+    assert rows(url, "ttt_servers") == []
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ async def test_settings_shape_new_games_and_can_be_reset(chat, clock, url):
 )
 async def test_a_bad_value_is_refused_and_takes_the_others_with_it(chat, url, options, cause):
     assert cause in await configure(chat, mode="five", **options)
-    assert rows(url, "servers") == []
+    assert rows(url, "ttt_servers") == []
 
 
 @on_both
@@ -68,9 +68,11 @@ async def test_resetting_the_standings_needs_a_manager_s_confirmation(chat, url)
     await chat.win(ADA, LIN, Place(guild=GUILD + 1))
     question = await chat.show(ADA, "ttt-settings", MANAGER, reset="standings")
     assert "Manage Server" in (await chat.press(ADA, question, "Reset the standings", HERE)).private
-    assert len(rows(url, "records")) == 4
+    assert len(rows(url, "ttt_records")) == 4
     await chat.press(ADA, question, "Reset the standings")
-    assert {row["guild_id"] for row in rows(url, "records") + rows(url, "rivals")} == {GUILD + 1}
+    assert {row["guild_id"] for row in rows(url, "ttt_records") + rows(url, "ttt_rivals")} == {
+        GUILD + 1
+    }
 
 
 async def test_an_emoji_that_discord_rejects_falls_back_to_x_and_o(world, discord):

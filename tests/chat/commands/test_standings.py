@@ -27,7 +27,7 @@ from tests.standin.payloads import (
 from tictactoe_bot.core.modes import MODES, in_discord
 from tictactoe_bot.game.ratings import Record, rate
 from tictactoe_bot.store import standings, tables
-from tictactoe_bot.store.schema import MIGRATIONS
+from tictactoe_bot.store.formats import MIGRATIONS
 
 
 async def forget(chat, member):
@@ -72,7 +72,7 @@ async def test_a_result_and_its_ratings_are_one_transaction(chat, url, monkeypat
         assert "went wrong" in (await chat.press(ADA, board, "C1")).private
     assert everything(url) == before
     await chat.press(ADA, board, "C1")
-    assert [record["rated"] for record in rows(url, "records")] == [1, 1]
+    assert [record["rated"] for record in rows(url, "ttt_records")] == [1, 1]
 
 
 @pytest.mark.parametrize("place", [GROUP_DM, UNJOINED])
@@ -212,11 +212,11 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     await world.press(LIN, finished, rematch)
     await world.command(LIN, "ttt challenges", allow=False)
     await world.command(LIN, "ttt forget")
-    assert len(rows(url, "records")) == 2  # nothing happens before the confirmation
+    assert len(rows(url, "ttt_records")) == 2  # nothing happens before the confirmation
 
     assert "opt-out" in (await forget(world, LIN)).text
     stored = everything(url)
-    assert stored.pop("opt_outs") == [{"user_id": LIN}]
+    assert stored.pop("ttt_opt_outs") == [{"user_id": LIN}]
     assert str(LIN) not in str(stored)
     await world.tick()
     assert f"<@{ADA}> wins by resignation" in playing.text

@@ -58,7 +58,7 @@ async def test_a_repairing_press_s_token_becomes_the_board_s(world, discord):
     await world.press_unanswered(ADA, board, "A1")
     repair = await world.press(SAM, board, "B2")
     await world.wait(20)
-    assert rows(world.url, "games")[0]["token"] == repair.event["token"]
+    assert rows(world.url, "ttt_games")[0]["token"] == repair.event["token"]
 
 
 async def test_an_update_that_discord_blocks_is_explained(world, discord):
@@ -70,14 +70,14 @@ async def test_an_update_that_discord_blocks_is_explained(world, discord):
 async def test_a_challenge_that_never_appeared_blocks_nothing(world, discord, url):
     discord.faults["callback"].append(Fault(404, 10062))
     await world.command(ADA, "tictactoe", opponent=LIN)
-    assert rows(url, "games") == []
+    assert rows(url, "ttt_games") == []
 
 
 async def test_a_challenge_that_appeared_despite_an_error_is_kept(world, discord, url):
     discord.faults["callback"].append(Fault(reset=True, applied=True))
     board = await world.start(ADA, opponent=LIN)
     await world.wait(20)
-    assert [game["message_id"] for game in rows(url, "games")] == [board.id]
+    assert [game["message_id"] for game in rows(url, "ttt_games")] == [board.id]
 
 
 @pytest.mark.parametrize("refusal", [Fault(404, 10062), Fault(400, 200000)])
@@ -90,7 +90,7 @@ async def test_a_challenge_whose_retry_is_refused_is_kept_only_if_it_appeared(
     start = await world.command(ADA, "tictactoe", opponent=LIN)
     await world.wait(25)
     boards = [message.id for message in start.standing if message.squares]
-    assert [game["message_id"] for game in rows(url, "games")] == boards
+    assert [game["message_id"] for game in rows(url, "ttt_games")] == boards
     assert len(boards) == appeared
 
 
@@ -101,7 +101,7 @@ async def test_an_event_delivered_twice_counts_once(world, discord, url):
     press = await discord.press(ADA, start.original, "A1")
     await discord.deliver(press)
     await world.settle()
-    assert [game["moves"] for game in rows(url, "games")] == ["0"]
+    assert [game["moves"] for game in rows(url, "ttt_games")] == ["0"]
     assert press.private == ""
 
 
@@ -114,7 +114,7 @@ async def test_an_event_delivered_again_after_a_restart_counts_once(world, disco
     for exchange in (start, first):
         await discord.deliver(exchange)
     await world.settle()
-    assert [game["moves"] for game in rows(url, "games")] == ["0 4"]
+    assert [game["moves"] for game in rows(url, "ttt_games")] == ["0 4"]
 
 
 async def test_edits_of_one_message_land_in_order(world, discord):
@@ -152,7 +152,7 @@ async def test_a_database_in_trouble_gets_an_answer_and_one_log_entry(world, loc
         lock.execute("BEGIN IMMEDIATE")
     else:  # a real SQLITE_FULL: the file may not grow, and a trigger makes the write need room
         lock.executescript(
-            "CREATE TABLE ballast (weight); CREATE TRIGGER heavy AFTER UPDATE ON games "
+            "CREATE TABLE ballast (weight); CREATE TRIGGER heavy AFTER UPDATE ON ttt_games "
             "BEGIN INSERT INTO ballast VALUES (zeroblob(100000)); END"
         )
         await world.app.db.run(lambda tx: tx.execute(text("PRAGMA max_page_count = 1")))
@@ -212,7 +212,7 @@ async def test_an_interaction_that_waited_too_long_changes_nothing(
     await world.settle()
     turned_away = [start for start in burst if not any(m.squares for m in start.messages)]
     assert {"busy" in start.private for start in turned_away} == {told}
-    assert len(rows(url, "games")) == len(burst) - len(turned_away)
+    assert len(rows(url, "ttt_games")) == len(burst) - len(turned_away)
 
 
 async def test_a_burst_that_fits_in_discord_s_three_seconds_is_not_told_busy(world, discord, clock):
@@ -262,7 +262,7 @@ async def test_a_command_delivered_again_much_later_takes_no_game_back(world, di
     await world.restart(after=3600)
     await discord.deliver(start)
     await world.settle()
-    assert len(rows(url, "games")) == 1
+    assert len(rows(url, "ttt_games")) == 1
 
 
 async def test_another_program_s_button_is_left_alone(world):
@@ -303,7 +303,7 @@ async def test_a_failed_call_s_token_is_not_logged_whatever_the_host_s_logging(c
 @pytest.mark.parametrize("damage", [{"moves": "garbage"}, {"mode": "chess"}, {"ending": "draw"}])
 async def test_an_unreadable_row_is_set_aside_and_stops_no_other_clock(world, url, damage, caplog):
     await world.start(ADA, opponent=LIN)
-    damaged = rows(url, "games")[0]["id"]
+    damaged = rows(url, "ttt_games")[0]["id"]
     await world.skip(1)
     board = await world.start(SAM, opponent=LIN)
     await world.app.db.run(
@@ -313,5 +313,5 @@ async def test_an_unreadable_row_is_set_aside_and_stops_no_other_clock(world, ur
     await world.wait(300)
     assert "expired" in board.text
     assert caplog.text.count(f"Game {damaged} can't be handled") == 1
-    assert damage.items() <= rows(url, "games")[0].items()
+    assert damage.items() <= rows(url, "ttt_games")[0].items()
     await world.start(ADA, opponent=SAM)

@@ -191,4 +191,4 @@ async def test_a_record_in_memory_brings_back_nobody_who_was_forgotten(world, ur
     await world.press(SAM, await world.show(SAM, "ttt forget"), "Erase my data")
     await world.press(ADA, board, "Rematch")
     await world.wait(60)
-    assert [game["o_id"] for game in rows(url, "games")] == [-2]
+    assert [game["o_id"] for game in rows(url, "ttt_games")] == [-2]

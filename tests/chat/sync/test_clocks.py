@@ -68,7 +68,7 @@ async def test_a_challenge_lapses_with_no_warning_and_no_winner(world, discord, 
     assert ("to move" in board.text, board.warns) == (True, False)
     await world.wait(1)
     assert "expired" in board.text
-    assert rows(url, "records") == []
+    assert rows(url, "ttt_records") == []
     assert "came to nothing" in (await world.command(ADA, "tictactoe", opponent=LIN)).private
 
 
@@ -99,7 +99,9 @@ async def test_a_press_and_a_timeout_never_both_win(world, url, late):
     refused = "game is over" in press.private
     assert late or not refused
     assert (LIN_WINS if refused else f"<@{ADA}> wins**") in board.text
-    assert [record["wins"] for record in rows(url, "records")] == ([0, 1] if refused else [1, 0])
+    assert [record["wins"] for record in rows(url, "ttt_records")] == (
+        [0, 1] if refused else [1, 0]
+    )
 
 
 async def test_many_timeouts_at_once_are_paced(world, discord):
@@ -126,13 +128,13 @@ async def test_spent_tokens_unplayed_challenges_and_old_counts_are_pruned(world,
     await world.win(ADA, LIN)
     await world.press(SAM, await world.start(ADA, opponent=SAM), "Cancel")
     await world.start(ADA, level="easy")
-    assert all(game["token"] for game in rows(url, "games"))
+    assert all(game["token"] for game in rows(url, "ttt_games"))
     await world.wait(14 * 60)
-    assert [game["token"] for game in rows(url, "games")] == [None] * 3
+    assert [game["token"] for game in rows(url, "ttt_games")] == [None] * 3
     await world.wait(2 * 86_400)
-    assert [(game["ending"], game["due_at"]) for game in rows(url, "games")] == [("line", None)]
+    assert [(game["ending"], game["due_at"]) for game in rows(url, "ttt_games")] == [("line", None)]
     await world.wait(88 * 86_400)
-    assert rows(url, "counters") == []
+    assert rows(url, "ttt_counters") == []
 
 
 @pytest.fixture

@@ -42,7 +42,7 @@ async def test_a_game_in_a_server_that_removed_the_bot_has_no_result(
     await world.wait(removed_at)
     discord.removed_from.add(GUILD)
     await world.wait(3 * seconds)
-    assert (endings(url), rows(url, "records")) == (["void"], [])
+    assert (endings(url), rows(url, "ttt_records")) == (["void"], [])
     assert len(discord.calls) <= 7  # Discord bans an address that keeps being refused
 
 

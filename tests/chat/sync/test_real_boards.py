@@ -57,7 +57,7 @@ async def test_a_follow_up_that_is_never_confirmed_leaves_no_game(
 ):
     discord.faults["follow_up"].append(Fault(reset=True, applied=landed))
     exchange, refusal = await duel(ADA, LIN, defer_privately)
-    assert (refusal.reason, rows(url, "games"), events) == ("not_posted", [], [])
+    assert (refusal.reason, rows(url, "ttt_games"), events) == ("not_posted", [], [])
     assert [message.private for message in exchange.standing] == [False] * landed
     for board in boards(exchange):
         assert "no longer exists" in (await world.press(LIN, board, "A1")).private
@@ -103,7 +103,7 @@ async def test_whoever_takes_a_deleted_challenge_gets_a_board(world, url, place)
     board = await world.show(LIN, "tictactoe", place)
     assert (board.players, board.pinged, board.private) == ([ADA, LIN], {ADA}, False)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
-    assert [game["ending"] for game in rows(url, "games")] == ["line"]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == ["line"]
 
 
 async def test_so_does_one_who_takes_a_challenge_that_can_no_longer_be_edited(world):

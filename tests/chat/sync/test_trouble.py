@@ -102,7 +102,7 @@ async def test_deleting_the_board_wins_nothing(
     await world.wait(deleted_at)
     board.deleted = True
     await world.wait(2 * seconds + 5 - deleted_at)
-    assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
+    assert ([game["ending"] for game in audit(url)], rows(url, "ttt_records")) == (["void"], [])
     # Discord bans an address that keeps being refused, so only a last look and the result follow.
     assert discord.calls == [*first_calls, "channel_read", "channel_edit"]
 
@@ -153,7 +153,7 @@ async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
     for kind in ("channel_edit", "channel_read"):
         discord.faults[kind] += [fault] * 9
     await world.wait(4 * 3600)
-    assert rows(url, "games")[0]["ending"] == ending
+    assert rows(url, "ttt_games")[0]["ending"] == ending
     assert discord.calls == ["channel_edit", *checks, "channel_edit"]
     assert "game is over" in (await world.press(ADA, board, "C3")).private
     assert board.is_over
@@ -170,7 +170,7 @@ async def lose_an_answer_and_the_token(world):
 async def test_a_turn_that_can_never_be_shown_ends_with_no_result(world, url):
     board = await lose_an_answer_and_the_token(world)
     await world.wait(120)
-    assert ([game["ending"] for game in audit(url)], rows(url, "records")) == (["void"], [])
+    assert ([game["ending"] for game in audit(url)], rows(url, "ttt_records")) == (["void"], [])
     await world.press(LIN, board, "B1")
     assert ("no result" in board.text, board.controls) == (True, ["Rematch"])
 
@@ -308,7 +308,7 @@ async def test_trouble_that_never_lets_up_ends_a_game_after_a_week(world, url):
     assert not board.is_over
     for _ in range(2):
         await freeze(world, 86_400)
-    assert ("no result" in board.text, rows(url, "records")) == (True, [])
+    assert ("no result" in board.text, rows(url, "ttt_records")) == (True, [])
 
 
 @pytest.mark.parametrize("killed", [False, True])

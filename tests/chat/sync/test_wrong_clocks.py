@@ -83,9 +83,9 @@ async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
     await world.wait(99 + 10)  # the warning finds it gone after 99 s
     clock.error = error
     await world.wait(waits - 1)
-    assert [game["ending"] for game in rows(url, "games")] == [None]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == [None]
     await world.wait(1)
-    assert [game["ending"] for game in rows(url, "games")] == ["void"]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == ["void"]
 
 
 async def test_a_deleted_board_of_short_turns_waits_a_minute(world, clock, url):
@@ -93,9 +93,9 @@ async def test_a_deleted_board_of_short_turns_waits_a_minute(world, clock, url):
     await world.wait(9)  # the warning finds it gone
     clock.error = -180
     await world.wait(59)
-    assert [game["ending"] for game in rows(url, "games")] == [None]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == [None]
     await world.wait(1)
-    assert [game["ending"] for game in rows(url, "games")] == ["void"]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == ["void"]
 
 
 async def test_a_deleted_board_against_the_computer_keeps_its_day(world, clock, url):
@@ -104,10 +104,10 @@ async def test_a_deleted_board_against_the_computer_keeps_its_day(world, clock, 
     board.deleted = True
     await world.press_unanswered(ADA, board, "A1")
     await world.wait(60)
-    assert [game["out_of_reach"] for game in rows(url, "games")] == [True]
+    assert [game["out_of_reach"] for game in rows(url, "ttt_games")] == [True]
     clock.error = -180
     await world.wait(3600)
-    assert [game["ending"] for game in rows(url, "games")] == [None]
+    assert [game["ending"] for game in rows(url, "ttt_games")] == [None]
 
 
 async def tick_beside_a_call(world):
@@ -164,7 +164,7 @@ async def test_nor_does_an_edit_that_an_earlier_one_may_land_on(world, discord, 
 async def test_a_game_that_is_locked_as_the_clock_is_set_back_keeps_its_clock(world, clock, url):
     board = await world.under_way()
     await world.wait(30)
-    (game,) = rows(url, "games")
+    (game,) = rows(url, "ttt_games")
     with transaction(make_engine(url)) as tx:
         games.lock(tx, game["id"])
         clock.error = -180

@@ -76,7 +76,7 @@ async def test_an_unrelated_refusal_erases_no_marks(world, discord, url):
     board = await world.start(ADA, opponent=LIN)
     discord.faults["callback"].append(Fault(400, 50035))
     await world.play(board, ADA, LIN, "A1 B2")
-    assert (board.grid, rows(url, "servers")[0]["x_mark"]) == ("🐱...O....", "🐱")
+    assert (board.grid, rows(url, "ttt_servers")[0]["x_mark"]) == ("🐱...O....", "🐱")
 
 
 @pytest.mark.parametrize("mark", ["<:cat:123456789012345678>", "🇦", "🇩🇪", "1️⃣", "👍🏽"])

@@ -1,0 +1,113 @@
+"""What holds for a database of any released format, once it is migrated."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlalchemy.exc import DBAPIError
+
+from tests.databases import create, migrate_as_released, names_in, rows, run_sql, traces
+from tests.released.conftest import check_survival
+from tests.standin.payloads import GUILD
+from tests.store.test_shared import host_upgrades
+from tests.world import World
+from tictactoe_bot.cli import main
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.store.engine import sqlite_path
+
+pytestmark = pytest.mark.parametrize("saved_format", ["0001", "0006", "0009"])
+
+on_both = pytest.mark.parametrize("saved_url", ["sqlite", "postgres"], indirect=True)
+on_sqlite = pytest.mark.parametrize("saved_url", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def url(saved_url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", saved_url)
+    return saved_url
+
+
+@on_both
+def test_every_name_gets_the_prefix_and_the_old_ones_are_free_for_a_host(saved, url, tmp_path):
+    create(url)
+    assert {name[:4] for name in names_in(url)} == {"ttt_"}
+    host_upgrades(url, tmp_path)
+    check_survival(saved, url)
+
+
+@on_both
+def test_a_host_s_own_revision_beside_ours_stays(saved, url):
+    run_sql(url, "INSERT INTO alembic_version VALUES ('00c0ffee')")
+    check_survival(saved, url)
+    assert run_sql(url, "SELECT * FROM alembic_version") == [("00c0ffee",)]
+
+
+@on_both
+def test_a_format_that_a_host_stamped_over_is_asked_for(saved, saved_format, url):
+    run_sql(url, "UPDATE alembic_version SET version_num = '00c0ffee'")
+    with pytest.raises(SetupError, match=f"second row.*{saved_format}"):
+        create(url)
+    run_sql(url, f"INSERT INTO alembic_version VALUES ('{saved_format}')")
+    check_survival(saved, url)
+
+
+@on_both
+def test_its_dump_restored_beside_today_s_tables_is_not_passed_over(saved_format, url):
+    create(url)
+    run_sql(url, "CREATE TABLE games (id INT)")
+    run_sql(url, "CREATE TABLE rungs (guild_id INT, mode TEXT, rung INT, members INT)")
+    run_sql(url, f"CREATE TABLE alembic_version AS SELECT '{saved_format}' AS version_num")
+    with pytest.raises(SetupError, match="into an empty database"):
+        create(url)
+
+
+@on_both
+def test_earlier_releases_refuse_the_result(url):
+    """1.0.0 would run its migration. The next two refuse `ttt_commands` with no `games`."""
+    create(url)
+    with pytest.raises(DBAPIError, match="games_behind"):
+        migrate_as_released(url, "0001")
+    assert names_in(url) & {"ttt_commands", "games"} == {"ttt_commands"}
+
+
+@on_sqlite
+def test_its_backup_restores(saved, url, monkeypatch):
+    assert main(["backup", "saved.db"]) == 0
+    monkeypatch.setenv("DATABASE_URL", "sqlite:///restored.db")
+    create("sqlite:///restored.db")
+    assert main(["restore", "saved.db"]) == 0
+    check_survival(saved, "sqlite:///restored.db")
+
+
+@on_sqlite
+def test_it_is_copied_to_postgres(saved, url, postgres_url):
+    assert main(["copy", postgres_url]) == 0
+    check_survival(saved, postgres_url)
+
+
+@on_both
+def test_purge_counts_its_games_and_changes_nothing_before_a_yes(saved, url, monkeypatch, capsys):
+    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    before = names_in(url)
+    monkeypatch.setattr("tictactoe_bot.standalone.terminal.ask", lambda _: "no")
+    assert main(["purge", str(GUILD)]) == 1
+    assert f"games: {sum(game['guild_id'] == GUILD for game in games)}\n" in capsys.readouterr().out
+    assert names_in(url) == before
+
+
+@on_sqlite
+async def test_what_its_release_erased_leaves_the_file(url, discord, clock):
+    member = 987_654_321_987_654_321
+    with closing(sqlite3.connect(sqlite_path(url), isolation_level=None)) as earlier:
+        earlier.execute("PRAGMA secure_delete = OFF")
+        earlier.execute("INSERT INTO opt_outs VALUES (1), (?), (2)", [member])
+        earlier.execute("DELETE FROM opt_outs WHERE user_id = ?", [member])
+        earlier.execute(
+            "INSERT INTO rivals VALUES (1, ?, 1, 1, 0, 0), (0, 1, 1, 1, 0, 0)", [member]
+        )
+        earlier.execute("DELETE FROM rivals WHERE high_id = ?", [member])
+    assert traces(url, member)
+    async with World(discord, url, clock):
+        assert traces(url, member) == 0
+    assert {"user_id": 1} in rows(url, "ttt_opt_outs")

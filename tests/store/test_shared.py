@@ -1,0 +1,77 @@
+"""One database for the game and for a host that has tables and migrations of its own."""
+
+import pytest
+from alembic import command, config
+from sqlalchemy import inspect
+
+from tests.databases import create, names_in, on_both, run_sql
+from tests.mocked import Chat
+from tests.standin.payloads import ADA, LIN
+from tictactoe_bot.errors import SetupError
+from tictactoe_bot.store.engine import make_engine, sqlite_path, transaction
+
+pytestmark = on_both
+
+HOST_ENV = """
+from alembic import context
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()
+"""
+# The host has a revision and tables whose names the game once had too.
+HOST_MIGRATION = """
+from alembic import op
+revision, down_revision = "0001", None
+def upgrade():
+    for name in ("games", "rungs", "records", "servers", "counters"):
+        op.execute(f"CREATE TABLE {name} AS SELECT 7 AS theirs")
+"""
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/host.db"
+
+
+def host_upgrades(url, folder):
+    (folder / "versions").mkdir(exist_ok=True)
+    (folder / "env.py").write_text(HOST_ENV)
+    (folder / "versions/0001.py").write_text(HOST_MIGRATION)
+    with transaction(make_engine(url)) as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(folder))
+        command.upgrade(settings, "head")
+
+
+@pytest.mark.parametrize("first", ["host", "game"])
+async def test_a_host_that_uses_alembic_shares_it_whoever_comes_first(url, clock, tmp_path, first):
+    if first == "game":
+        create(url)
+    for wins in (1, 2):
+        host_upgrades(url, tmp_path)
+        async with Chat(url, clock) as chat:
+            await chat.win(ADA, LIN)
+            assert f"{wins} win" in (await chat.show(ADA, "ttt stats")).text
+        clock.seconds += 100
+    assert run_sql(url, "SELECT * FROM games") == [(7,)]
+    assert run_sql(url, "SELECT * FROM alembic_version") == [("0001",)]
+
+
+def test_every_table_and_index_has_the_prefix(url):
+    create(url)
+    assert {name[:4] for name in names_in(url)} == {"ttt_"}
+
+
+@pytest.mark.parametrize(
+    "theirs", ["CREATE TABLE TTT_Games (title TEXT)", "CREATE VIEW ttt_records AS SELECT 1 AS one"]
+)
+def test_a_database_with_a_clashing_table_is_refused_untouched(url, theirs):
+    def contents():
+        if url.startswith("sqlite"):
+            return sqlite_path(url).read_bytes()
+        return inspect(make_engine(url)).get_table_names()
+
+    run_sql(url, theirs)
+    before = contents()
+    with pytest.raises(SetupError, match="belongs to another program"):
+        create(url)
+    assert contents() == before
