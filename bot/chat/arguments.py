@@ -19,6 +19,13 @@ def check_one_of(**given: tuple[str | None, Collection[str]]) -> None:
             raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
 
 
+def whole_number(name: str, value: int, lowest: int, highest: int) -> int:
+    """Return a number that is within its range."""
+    if type(value) is not int or not lowest <= value <= highest:
+        raise ValueError(f"{name} must be a whole number from {lowest} to {highest}, not {value!r}")
+    return value
+
+
 def snowflake(name: str, value: Who) -> discord.abc.Snowflake:
     """Return a user, a channel or anything else with an id, given it or its id."""
     number = getattr(value, "id", value)

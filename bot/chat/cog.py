@@ -26,7 +26,7 @@ from .app import App
 from .arguments import Who
 from .clock import DiscordClock
 from .commands.challenge import FIRST
-from .extensions import GameInfo, ModeStats, Standing, info
+from .extensions import GameInfo, ModeStats, Result, Standing, info, result_of, stats_of
 from .interactions.checks import SeatCheck
 from .rest.calls import Undelivered
 from .views import phrases
@@ -36,6 +36,7 @@ Check = TypeVar("Check", bound=SeatCheck)
 log = logging.getLogger(__name__)
 
 LEADERS = 100
+LARGEST_PAGE = 1000
 
 _DEFAULT = Clocks()
 
@@ -138,6 +139,20 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             game = await self._app.db.run(games.get, arguments.snowflake("game_id", game_id).id)
         return info(game) if game else None
 
+    async def fetch_results(
+        self, *, after: int | None = None, guild_id: int | None = None, limit: int = 100
+    ) -> tuple[Result, ...]:
+        """Return the results that follow the cursor `after`, in the order in which they ended.
+
+        With no `guild_id` they are from everywhere. An empty page means that there are no more.
+        """
+        cursor = 0 if after is None else arguments.whole_number("after", after, 0, 2**63 - 1)
+        server = None if guild_id is None else arguments.snowflake("guild_id", guild_id).id
+        size = arguments.whole_number("limit", limit, 1, LARGEST_PAGE)
+        with self._refusing():
+            found = await self._app.db.run(games.results_after, cursor, server, size)
+        return tuple(map(result_of, found))
+
     async def cancel_game(self, game_id: int) -> GameInfo | None:
         """End a game with no result, unless it has ended, and return it as `fetch_game` does."""
         with self._refusing(), suppress(Refused):  # there is no such game
@@ -152,18 +167,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         member = arguments.snowflake("user_id", user_id).id
         with self._refusing():
             found = await self._app.db.run(standings.records_of, member, guild_id=server)
-        return tuple(
-            ModeStats(
-                r.mode,
-                r.level or None,
-                r.wins,
-                r.losses,
-                r.ties,
-                r.streak,
-                r.rating if r.rated else None,
-            )
-            for r in found
-        )
+        return tuple(map(stats_of, found))
 
     async def fetch_leaderboard(
         self, guild_id: int, *, mode: str | None = None, period: str = "all"

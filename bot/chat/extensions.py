@@ -2,15 +2,37 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from datetime import UTC, datetime, timedelta
+from typing import Literal, cast
 
 from ..core.board import other
-from ..game.ending import Ending, Remark
+from ..core.levels import Level
+from ..core.modes import Mode
+from ..game.ending import Ending, Reason
 from ..game.game import Game
+from ..game.ratings import Record
 from ..service.results import Change
 from . import metrics
 
+Pace = Literal["blitz", "normal", "daily"]
+First = Literal["me", "opponent", "random"]
+Period = Literal["all", "month", "last-month"]
 State = Literal["waiting", "playing", "finished", "cancelled"]
+EndReason = Literal["line", "tie", "time", "resigned"]
+CancelReason = Literal[
+    "declined",
+    "withdrawn",
+    "lapsed",
+    "moderator",
+    "host",
+    "no_board",
+    "overdue",
+    "idle",
+    "made_room",
+    "unknown",
+]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -21,16 +43,23 @@ class Result:
     guild_id: int | None
     channel_id: int
     message_id: int | None
-    mode: str
-    level: str | None  # None between people
+    mode: Mode
+    level: Level | None  # None between people
     x_id: int | None
     o_id: int | None
-    winner: int | None  # 1 for X, 2 for O, None for a tie
+    winner: Literal[1, 2] | None  # 1 for X, 2 for O, None for a tie
     winner_id: int | None
     loser_id: int | None
-    reason: str  # "line", "tie", "time" or "resigned"
+    reason: EndReason
     rated: bool
     moves: tuple[int, ...]
+    cursor: int  # pass it to `fetch_results` as `after`
+    ended_at: datetime
+    note: str | None
+    pace: Pace | None  # None against the computer
+    x_change: int | None  # in X's rating, if the game was rated
+    o_change: int | None
+    previous_id: int | None  # the game before it on the same board
 
 
 @dataclass(frozen=True)
@@ -41,21 +70,23 @@ class GameInfo:
     guild_id: int | None
     channel_id: int
     message_id: int | None
-    mode: str
-    level: str | None  # None between people
+    mode: Mode
+    level: Level | None  # None between people
     x_id: int | None
     o_id: int | None
     note: str | None
     state: State
     result: Result | None
+    moves: tuple[int, ...]
+    cancel_reason: CancelReason | None
 
 
 @dataclass(frozen=True)
 class ModeStats:
     """A member's results in one mode, against people or against one level of the computer."""
 
-    mode: str
-    level: str | None
+    mode: Mode
+    level: Level | None
     wins: int
     losses: int
     ties: int
@@ -78,14 +109,65 @@ class Standing:
 
 def info(game: Game) -> GameInfo:
     """Return what a host may know of a game."""
-    ids = {game.seats.player_of(member): member for member in game.seats.members}
-    where = game.id, game.message.guild_id or None, game.message.channel_id, game.message.id
-    shared = *where, game.mode, game.seats.level or None, ids.get(1), ids.get(2)
-    if game.ending and game.has_result:
-        result = Result(*shared, *_outcome(game.ending, ids), game.moves)
-        return GameInfo(*shared, game.terms.note, "finished", result)
-    state: State = "cancelled" if game.ending else "playing" if game.accepted else "waiting"
-    return GameInfo(*shared, game.terms.note, state, None)
+    state = _state(game)
+    return GameInfo(
+        id=game.id,
+        guild_id=game.message.guild_id or None,
+        channel_id=game.message.channel_id,
+        message_id=game.message.id,
+        mode=cast(Mode, game.mode),
+        level=cast(Level, game.seats.level) or None,
+        x_id=_member(game, 1),
+        o_id=_member(game, 2),
+        note=game.terms.note,
+        state=state,
+        result=result_of(game) if state == "finished" else None,
+        moves=game.moves,
+        cancel_reason=_cancel_reason(game.ending) if game.ending and state == "cancelled" else None,
+    )
+
+
+def result_of(game: Game) -> Result:
+    """Return the result of a stored game that was won or tied."""
+    ending = game.ending
+    assert ending and ending.cursor is not None
+    winner = ending.winner
+    return Result(
+        game_id=game.id,
+        guild_id=game.message.guild_id or None,
+        channel_id=game.message.channel_id,
+        message_id=game.message.id,
+        mode=cast(Mode, game.mode),
+        level=cast(Level, game.seats.level) or None,
+        x_id=_member(game, 1),
+        o_id=_member(game, 2),
+        winner=cast(Literal[1, 2], winner) if winner else None,
+        winner_id=_member(game, winner) if winner else None,
+        loser_id=_member(game, other(winner)) if winner else None,
+        reason=cast(EndReason, ending.reason.value),
+        rated=ending.rated,
+        moves=game.moves,
+        cursor=ending.cursor,
+        ended_at=_EPOCH + timedelta(milliseconds=ending.at),
+        note=game.terms.note,
+        pace=None if game.seats.level else cast(Pace, game.clock.pace or "normal"),
+        x_change=ending.x_change if ending.rated else None,
+        o_change=ending.o_change if ending.rated else None,
+        previous_id=game.series.previous_id,
+    )
+
+
+def stats_of(record: Record) -> ModeStats:
+    """Return what a host may know of a member's record."""
+    return ModeStats(
+        mode=cast(Mode, record.mode),
+        level=cast(Level, record.level) or None,
+        wins=record.wins,
+        losses=record.losses,
+        ties=record.ties,
+        streak=record.streak,
+        rating=record.rating if record.rated else None,
+    )
 
 
 def announce(dispatch: Callable[[str, object], None], change: Change) -> None:
@@ -97,13 +179,24 @@ def announce(dispatch: Callable[[str, object], None], change: Change) -> None:
         dispatch("tictactoe_start", info(game))
     if change.ended and game.ending:
         metrics.GAMES_ENDED.labels(game.mode, game.ending.reason).inc()
-        ended = info(game)
-        dispatch("tictactoe_end" if ended.result else "tictactoe_cancel", ended.result or ended)
+        if game.has_result:
+            dispatch("tictactoe_end", result_of(game))
+        else:
+            dispatch("tictactoe_cancel", info(game))
 
 
-def _outcome(
-    ending: Ending, ids: dict[int, int]
-) -> tuple[int | None, int | None, int | None, str, bool]:
-    rated = ending.x_change is not None and ending.remark != Remark.PAIR_LIMIT
-    winner = ending.winner
-    return winner or None, ids.get(winner), ids.get(other(winner)), str(ending.reason), rated
+def _member(game: Game, player: int) -> int | None:
+    seat = game.seats.of(player)
+    return seat if seat > 0 else None
+
+
+def _state(game: Game) -> State:
+    if game.ending:
+        return "finished" if game.has_result else "cancelled"
+    return "playing" if game.accepted else "waiting"
+
+
+def _cancel_reason(ending: Ending) -> CancelReason:
+    if ending.reason is not Reason.VOID:
+        return cast(CancelReason, ending.reason.value)
+    return cast(CancelReason, str(ending.remark or "unknown"))  # 1.1.0 did not record why

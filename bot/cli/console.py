@@ -5,14 +5,15 @@ from random import Random
 
 from ..core.board import MARKS, Board
 from ..core.computer import choose_move
-from ..core.modes import new_board, replay
+from ..core.levels import Level
+from ..core.modes import Mode, new_board, replay
 from ..errors import SetupError
 from ..standalone import terminal
 
 MOST_TRIES = 100  # an input that is wrong this often in a row is not a person
 
 
-def play(mode: str, level: str | None, equals: bool) -> None:
+def play(mode: Mode, level: Level | None, equals: bool) -> None:
     """Play one game. With a `level`, the computer is Player 2."""
     terminal.accept_any_bytes()
     board, moves, rng = new_board(mode), [], Random()

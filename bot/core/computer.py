@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .board import Board
+from .levels import Level
 from .search.alphabeta import best_moves, look_ahead, sound_moves
 
 
@@ -37,7 +38,7 @@ def faultless(board: Board, squares: Iterable[int]) -> Iterator[int]:
             yield square
 
 
-def choose_move(board: Board, level: str, rng: random.Random, seconds: float = 1.0) -> int:
+def choose_move(board: Board, level: Level, rng: random.Random, seconds: float = 1.0) -> int:
     """Return the square that the computer takes at `level`, thinking for up to about `seconds`.
 
     Raises ValueError for an unknown level or a finished game.

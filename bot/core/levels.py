@@ -1,9 +1,12 @@
 """The computer's levels, weakest first, and the names that players see."""
 
 from itertools import pairwise
+from typing import Literal
 
 from . import N_
 from .modes import MODES
+
+Level = Literal["easy", "medium", "hard", "master"]
 
 LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard"), "master": N_("Master")}
 

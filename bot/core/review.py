@@ -8,7 +8,7 @@ from time import monotonic
 from . import N_
 from .board import Board, other
 from .computer import faultless
-from .modes import new_board
+from .modes import replay
 from .search.alphabeta import best_moves
 from .search.node import WIN, result
 
@@ -56,7 +56,7 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
     Raises ValueError for an unknown mode or an illegal move.
     """
     deadline = monotonic() + seconds
-    board = new_board(mode)
+    board = replay(mode, ())
     turns = []
     for number, square in enumerate(moves, 1):
         if square not in board.legal_moves():

@@ -47,3 +47,5 @@ class Ending(NamedTuple):
     x_change: int | None = None
     o_rating: int | None = None
     o_change: int | None = None
+    rated: bool = False  # this stays when its players are forgotten, and their ratings go
+    cursor: int | None = None  # a stored result's place among all results

@@ -60,8 +60,9 @@ def check_room(theirs: list[Game], member: int, private: bool = False) -> Game |
     """
     if len(theirs) < MAX_OPEN:
         return None
-    if against_computer := [game for game in theirs if game.seats.level]:
-        return min(against_computer, key=lambda game: game.clock.moved_at)
+    # A host may have a stake on its game, which its player must not be able to walk away from.
+    if practice := [game for game in theirs if game.seats.level and not game.terms.hosted]:
+        return min(practice, key=lambda game: game.clock.moved_at)
     if private:
         raise Refused(Why.OPPONENT_FULL, member=member, limit=MAX_OPEN)
     raise Refused(Why.TOO_MANY_GAMES, boards=[game.message for game in theirs], limit=MAX_OPEN)

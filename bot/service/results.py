@@ -10,7 +10,7 @@ from ..game.ending import Ending, Reason, Remark
 from ..game.game import Game
 from ..game.preferences import Preferences
 from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, month_of, rate
-from ..store import counters, games, locks, preferences, standings
+from ..store import counters, cursors, games, locks, preferences, standings
 from ..store.rows import Transaction
 from . import limits, pings, servers
 
@@ -69,6 +69,8 @@ def store_change(
     game = game._replace(version=game.version + 1).with_message(
         out_of_reach=False, due_at=now + RETRY
     )
+    if change.ended and game.ending and game.has_result:
+        game = game._replace(ending=game.ending._replace(cursor=cursors.take_next(tx, now)))
     (games.insert if change.began else games.save)(tx, game)
     return change._replace(game=game)
 
@@ -125,4 +127,4 @@ def _rate(tx: Transaction, season: str, ending: Ending, x: Record, o: Record, no
     ending = ending._replace(
         x_rating=x.rating, x_change=changes[0], o_rating=o.rating, o_change=changes[1]
     )
-    return ending if share else ending._replace(remark=Remark.PAIR_LIMIT)
+    return ending._replace(rated=True) if share else ending._replace(remark=Remark.PAIR_LIMIT)

@@ -33,7 +33,7 @@ _COLUMNS: dict[object, tuple[str, ...]] = {
     Terms: ("note", "rematch", "hosted", "arranged"),
     Ending: (
         *("ending", "ended_at", "winner", "remark"),
-        *("x_rating", "x_change", "o_rating", "o_change"),
+        *("x_rating", "x_change", "o_rating", "o_change", "rated", "result_cursor"),
     ),
     Message: (
         *("first_game_id", "guild_id", "channel_id", "locale", "joined", "pictures", "token"),
@@ -114,6 +114,18 @@ def recent_of(tx: Transaction, member: int, limit: int) -> list[Game]:
     return _readable(sorted(rows, key=lambda row: row.ended_at, reverse=True)[:limit])
 
 
+def results_after(tx: Transaction, cursor: int, guild_id: int | None, limit: int) -> list[Game]:
+    """Return the next games that were won or tied, in one server or in all."""
+    query = select(games).order_by(_c.result_cursor).limit(limit)
+    if guild_id is not None:
+        query = query.where(_c.guild_id == guild_id)
+    while rows := tx.execute(query.where(_c.result_cursor > cursor)).all():
+        if found := _readable(rows, _any_game):
+            return found
+        cursor = rows[-1].result_cursor  # an empty page would tell the host that there are no more
+    return []
+
+
 def lock_all_of(tx: Transaction, member: int) -> None:
     """Lock every game in which `member` has a seat."""
     theirs = select(_c.id).where((_c.x_id == member) | (_c.o_id == member))
@@ -128,20 +140,14 @@ def anonymise(tx: Transaction, member: int) -> None:
     erasures.mark(tx, games)
 
 
-def _readable(rows: Iterable[Row[Any]]) -> list[Game]:
-    """Return the games in `rows`. One that is damaged must not keep its players from the rest."""
-    found = []
-    for row in rows:
-        try:
-            found.append(_game(row))
-        except ValueError:
-            log.exception("Game %s can't be read, and was passed over.", row.id)
-    return found
-
-
 def _game(row: Row[Any]) -> Game:
     if row.mode not in MODES or (row.level and row.level not in LEVELS):
         raise ValueError(f"game {row.id} has an unknown mode or level")
+    return _any_game(row)
+
+
+def _any_game(row: Row[Any]) -> Game:
+    """Return the game in a row, even if its mode has been removed and so it can't be shown."""
     ending, message = _part(Ending, row), _part(Message, row)
     token = row.token and Token(row.token, row.token_expires, row.token_follow_up)
     return Game(
@@ -161,6 +167,17 @@ def _game(row: Row[Any]) -> Game:
     )
 
 
+def _readable(rows: Iterable[Row[Any]], read: Callable[[Row[Any]], Game] = _game) -> list[Game]:
+    """Return the games in `rows`. One that is damaged must not keep its players from the rest."""
+    found = []
+    for row in rows:
+        try:
+            found.append(read(row))
+        except ValueError:
+            log.exception("Game %s can't be read, and was passed over.", row.id)
+    return found
+
+
 def _row(game: Game) -> dict[str, Any]:
     return {
         "mode": game.mode,
@@ -174,7 +191,7 @@ def _row(game: Game) -> dict[str, Any]:
         "moves": " ".join(map(str, game.moves)),
         "chosen": game.chosen,
         "ping_id": game.ping_id,
-        **(_columns(game.ending) if game.ending else {"winner": 0}),
+        **(_columns(game.ending) if game.ending else {"winner": 0, "rated": False}),
     }
 
 

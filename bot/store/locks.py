@@ -2,7 +2,8 @@
 
 A transaction takes its locks in this order, and so none can deadlock:
 
-1. games' rows, by id;  2. members, by id;  3. a channel;  4. servers, by id.
+1. games' rows, by id;  2. members, by id;  3. a channel;  4. servers, by id;
+5. the last cursor.
 
 A row that is wanted out of order is taken with SKIP LOCKED, which never waits.
 """

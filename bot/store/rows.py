@@ -24,6 +24,11 @@ def add(tx: Transaction, table: Table, *rows: dict[str, Any]) -> None:
     tx.execute(_upsert(tx.dialect.name, table, add=True), rows)
 
 
+def insert_for(dialect: str, table: Table) -> Any:
+    """Return the dialect's own INSERT, which can say what to do on a conflict."""
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+
+
 @cache
 def _by_key(table: Table) -> Executable:
     return select(table).where(*(key == bindparam(key.name) for key in table.primary_key))
@@ -31,7 +36,7 @@ def _by_key(table: Table) -> Executable:
 
 @cache
 def _upsert(dialect: str, table: Table, add: bool) -> Any:
-    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    insert = insert_for(dialect, table)
     columns = [column for column in table.c if not (add and column.primary_key)]
     new = {
         old: old + insert.excluded[old.name] if add else insert.excluded[old.name]

@@ -56,17 +56,24 @@ games = Table(
     *_required(Integer, "challenger", "invite_clock", "move_clock", "version", "winner", "offer"),
     *_required(Integer, "x_score", "o_score", "tie_score", "tie_run", "shown_version"),
     *_required(Boolean, "joined", "pictures", "warned", "out_of_reach"),
-    *_required(Boolean, "token_follow_up", "in_thread"),
+    *_required(Boolean, "token_follow_up", "in_thread", "rated"),
     *_required(Boolean, "rematch", "hosted", "arranged", "reminded", "called_off"),
     *_optional(Text, "ending", "token", "pace", "variant", "remark", "note", "offer_mode"),
     *_optional(BigInteger, "accepted_at", "earlier_message_id"),
     *_optional(BigInteger, "message_id", "rematch_id", "previous_id", "last_press", "ping_id"),
-    *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at"),
+    *_optional(BigInteger, "deadline", "ended_at", "token_expires", "due_at", "result_cursor"),
     *_optional(Integer, "chosen", "x_rating", "x_change", "o_rating", "o_change"),
     Index("ttt_games_by_x", "x_id", "ended_at"),
     Index("ttt_games_by_o", "o_id", "ended_at"),
     _index("ttt_games_open", "channel_id", where="ended_at IS NULL"),
     _index("ttt_games_due", "due_at", where="due_at IS NOT NULL"),
+    _index("ttt_results", "result_cursor", where="result_cursor IS NOT NULL"),
+    _index("ttt_results_by_guild", "guild_id", "result_cursor", where="result_cursor IS NOT NULL"),
+)
+
+# One row, which outlasts a purge of the game that has that cursor.
+last_cursor = Table(
+    "ttt_last_cursor", metadata, *_keys(Id, "id"), *_required(BigInteger, "result_cursor")
 )
 
 # the fields of game.ratings.Record

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..core.computer import choose_move
+from ..core.levels import Level
 from ..core.puzzle import Puzzle, Verdict, judge
 from ..core.review import Review, review
 from ..core.search.node import SOLVABLE
@@ -47,7 +48,8 @@ class SearchPool:
         """Find the computer's square, or join the search that is already finding it."""
         key = game.id, len(game.moves)
         if key not in self._moves:
-            search = partial(choose_move, game.board, game.seats.level, Random(sum(key)))
+            level = cast(Level, game.seats.level)
+            search = partial(choose_move, game.board, level, Random(sum(key)))
             self._moves[key] = asyncio.create_task(self._queue_for(game).run(search))
             self._moves[key].add_done_callback(lambda _: self._moves.pop(key))
         return self._moves[key]

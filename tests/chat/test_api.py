@@ -34,7 +34,7 @@ async def test_a_host_s_challenge_is_a_whole_game_with_its_note(world, duel, eve
     (board,) = exchange.messages
     where = exchange.id, GUILD, HERE.channel, board.id
     assert game == GameInfo(
-        *where, "classic", None, ADA, LIN, f"For <@{SAM}> @everyone", "waiting", None
+        *where, "classic", None, ADA, LIN, f"For <@{SAM}> @everyone", "waiting", None, (), None
     )
     assert (board.pinged, events) == ({LIN}, [])
     await world.play(board, ADA, LIN, "A1 A2")

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy.exc import DBAPIError
 
 from tests.databases import create, migrate_as_released, names_in, rows, run_sql, traces
+from tests.mocked import Chat
 from tests.released.conftest import check_survival
 from tests.standin.payloads import GUILD
 from tests.store.test_shared import host_upgrades
@@ -111,3 +112,32 @@ async def test_what_its_release_erased_leaves_the_file(url, discord, clock):
     async with World(discord, url, clock):
         assert traces(url, member) == 0
     assert {"user_id": 1} in rows(url, "ttt_opt_outs")
+
+
+@on_both
+async def test_its_results_come_in_order_and_before_new_ones(saved, chat):
+    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    played = [game for game in games if game["ending"] in ("line", "tie", "time", "resigned")]
+    played.sort(key=lambda game: (game["ended_at"], game["id"]))
+    assert len(played) >= 5
+
+    await chat.win(1001, 1002)
+    *old, new = await chat.cog.fetch_results()
+    assert [result.game_id for result in old] == [game["id"] for game in played]
+    assert new.winner_id == 1001
+    cursors = [result.cursor for result in (*old, new)]
+    assert cursors == sorted(set(cursors))
+    for result, game in zip(old, played, strict=True):
+        has_changes = {game["x_change"], game["o_change"]} != {None}
+        assert result.rated == (has_changes and game.get("remark") != "pair_limit")
+        assert result.ended_at.timestamp() * 1000 == game["ended_at"]
+
+
+@on_both
+async def test_its_rematches_name_the_game_before(saved, url, clock):
+    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    first, second, *_ = sorted(game["id"] for game in games if game["ending"] == "line")
+    run_sql(url, f"UPDATE games SET rematch_id = {second} WHERE id = {first}")
+    async with Chat(url, clock) as chat:
+        game = await chat.cog.fetch_game(second)
+    assert game.result.previous_id == first

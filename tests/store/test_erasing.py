@@ -16,7 +16,7 @@ from tictactoe_bot.store.tables import metadata
 
 # A new table has to be reached by `forget` and `purge`, or be listed here and in docs/data.md.
 OUTLAST_FORGET = {"ttt_opt_outs", "ttt_bans"}
-ABOUT_NO_SERVER = {"ttt_counters", "ttt_opt_outs", "ttt_commands", "ttt_puzzles"}
+ABOUT_NO_SERVER = {"ttt_counters", "ttt_last_cursor", "ttt_opt_outs", "ttt_commands", "ttt_puzzles"}
 
 
 def tables_with(url, number):
@@ -37,7 +37,13 @@ async def confirm(world, member, command, place=HERE, /, **options):
 async def test_forget_reaches_every_table(world, in_use, url):
     await world.command(ADA, "ttt challenges", allow=False)
     await world.command(LIN, "ttt-mod ban", MODERATOR, member=ADA)
-    about_no_member = {"ttt_counters", "ttt_rungs", "ttt_servers", "ttt_commands"}
+    about_no_member = {
+        "ttt_counters",
+        "ttt_last_cursor",
+        "ttt_rungs",
+        "ttt_servers",
+        "ttt_commands",
+    }
     assert tables_with(url, ADA) == metadata.tables.keys() - about_no_member
     await world.cog.forget(ADA)
     assert tables_with(url, ADA) == OUTLAST_FORGET
