@@ -3,12 +3,33 @@
 Importing this loads neither discord.py nor the database. The package works under any name.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from . import reloading
+
+reloading.put_back(__name__)  # before any other module of the package is imported
+
 from .core.classic import TicTacToe
 from .core.computer import choose_move
-from .core.modes import new_board
+from .core.levels import Level
+from .core.modes import Mode, new_board
+from .errors import SetupError
+
+__version__ = "1.2.0"
+__all__ = ["Level", "Mode", "SetupError", "TicTacToe", "choose_move", "new_board"]
+
+_LOADED_ON_USE = {
+    "TicTacToeCog": ".chat.cog",
+    "Translator": ".chat.commands.translator",
+    "GameInfo": ".chat.extensions",
+    "ModeStats": ".chat.extensions",
+    "Pace": ".chat.extensions",
+    "Result": ".chat.extensions",
+    "Standing": ".chat.extensions",
+    "Refused": ".game.refusals",
+}
 
 if TYPE_CHECKING:
     from discord.ext import commands
@@ -17,19 +38,18 @@ if TYPE_CHECKING:
     from .chat.commands.translator import Translator as Translator
     from .chat.extensions import GameInfo as GameInfo
     from .chat.extensions import ModeStats as ModeStats
+    from .chat.extensions import Pace as Pace
     from .chat.extensions import Result as Result
     from .chat.extensions import Standing as Standing
     from .game.refusals import Refused as Refused
+else:  # a type checker that saw this function would accept any name
 
-__version__ = "1.2.0"
-__all__ = ["TicTacToe", "choose_move", "new_board"]
-
-_LOADED_ON_USE = {
-    "TicTacToeCog": ".chat.cog",
-    "Translator": ".chat.commands.translator",
-    "Refused": ".game.refusals",
-    **dict.fromkeys(("GameInfo", "ModeStats", "Result", "Standing"), ".chat.extensions"),
-}
+    def __getattr__(name: str) -> object:
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if __name__ == "bot" and "tictactoe_bot" in sys.modules:
+            raise ImportError(f"Import {name} from tictactoe_bot. `bot` would be a second copy.")
+        return getattr(import_module(_LOADED_ON_USE[name], __name__), name)
 
 
 async def setup(bot: "commands.Bot | commands.AutoShardedBot") -> None:
@@ -39,7 +59,6 @@ async def setup(bot: "commands.Bot | commands.AutoShardedBot") -> None:
     await bot.add_cog(TicTacToeCog(bot))
 
 
-def __getattr__(name: str) -> object:
-    if name not in _LOADED_ON_USE:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LOADED_ON_USE[name], __name__), name)
+async def teardown(bot: "commands.Bot | commands.AutoShardedBot") -> None:
+    """Keep the package's classes for a later load. discord.py has removed the cog by now."""
+    reloading.set_aside(__name__)

@@ -1,5 +1,6 @@
 """The cog's inside: builds the parts, and starts and stops them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -7,15 +8,17 @@ from functools import partial
 from typing import Any
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
+from ..errors import SetupError
 from ..game.preferences import Clocks
+from ..game.refusals import Refused, Why
 from ..locales.names import Names
 from ..store.database import Database
 from ..workers.pool import SearchPool
 from . import extensions
 from .clock import DiscordClock
+from .commands import tree
 from .commands.arrange import Arranger
 from .commands.challenge import ChallengeCommands, Challenger
 from .commands.mentions import CommandIds
@@ -40,7 +43,9 @@ from .sync.trouble import Troubles
 from .sync.updater import BoardUpdater
 from .tasks import Tasks
 
-Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
+RELOAD_SECONDS = 2  # a host that waits no longer can still answer its interaction
+
+_RUNNING: dict[discord.Client, "App"] = {}
 
 
 class App:
@@ -57,20 +62,22 @@ class App:
         challenge: Callable[..., Awaitable[object]],
         interaction_check: Callable[[Any], Any],
     ) -> None:
-        self.names, self.checks, self._challenge = (
-            names,
-            Checks(clock, interaction_check),
-            challenge,
-        )
+        self.names = names
+        self.checks = Checks(bot, clock, interaction_check)
+        self._challenge = challenge
         self.bot, self.clocks, self.clock = bot, clocks, clock
         self._database_url, self._upload_emoji = database_url, upload_emoji
 
     async def start(self) -> None:
         """Start every part. If one fails, those before it are stopped and the error is raised."""
+        if self.bot in _RUNNING:
+            raise SetupError("Tic-tac-toe is already loaded in this bot, under another cog's name.")
         async with AsyncExitStack() as stack:
             await self._build(stack)
             self._register(stack)
             stack.push_async_callback(self.receipts.close)
+            _RUNNING[self.bot] = self
+            stack.callback(_RUNNING.pop, self.bot)
             stack.push_async_callback(self.tasks.drain)
             await stack.enter_async_context(self.loop)
             self._running = stack.pop_all()
@@ -78,6 +85,20 @@ class App:
     async def stop(self) -> None:
         """Finish the work in hand, and stop every part."""
         await self._running.aclose()
+
+    async def current(self) -> "App":
+        """Return the bot's running game: this one, or one that a reload has put in its place."""
+
+        async def started() -> None:
+            while self.bot not in _RUNNING:
+                await asyncio.sleep(0.01)
+
+        if self.bot not in _RUNNING:
+            try:
+                await self.clock.within(RELOAD_SECONDS, started())
+            except TimeoutError:
+                raise Refused(Why.NOT_LOADED) from None
+        return _RUNNING[self.bot]
 
     async def _build(self, stack: AsyncExitStack) -> None:
         bot, clock, enter = self.bot, self.clock, stack.enter_async_context
@@ -119,20 +140,17 @@ class App:
         buttons |= Reviews(db, self.searches, self.sender).buttons
         presses = Presses(intake, self.checks, db, boards, self.sender, self.clocks, buttons)
 
-        ours: list[Command] = [
+        ours: list[tree.Command] = [
             *challenges.commands(self.names),
             members,
             moderators,
             settings.command(),
         ]
-        self.commands = [command for command in ours if _renamed(command, self.names)]
-        for command in self.commands:
-            bot.tree.add_command(command)
-            kind = getattr(command, "type", discord.AppCommandType.chat_input)
-            stack.callback(bot.tree.remove_command, command.name, type=kind)
+        self.commands = stack.enter_context(tree.added(bot.tree, ours, self.names))
         listeners: list[tuple[str, Any]] = [
             *self.gateway.listeners().items(),
             ("on_connect", self.emoji.start),
+            ("on_connect", self.loop.on_connect),
             ("on_interaction", presses.on_interaction),
         ]
         for event, listener in listeners:
@@ -142,19 +160,3 @@ class App:
     def _on_outage(self) -> None:
         self.troubles.note()
         self.receipts.expect(0)  # the loop then keeps asking, and so learns when the outage ends
-
-
-def _renamed(command: Command, names: Names) -> bool:
-    """Give a command the host's name for it, and tell whether anything of it is left."""
-    if isinstance(command, app_commands.ContextMenu):
-        return True
-    if isinstance(command, app_commands.Group):
-        parts = [(part, names.last_word(part.qualified_name)) for part in command.commands]
-        for part, _ in parts:
-            command.remove_command(part.name)
-        for part, name in parts:
-            if name:
-                part.name = name
-                command.add_command(part)
-    command.name = names.last_word(command.name) or ""
-    return bool(command.name and getattr(command, "commands", True))

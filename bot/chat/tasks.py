@@ -11,6 +11,7 @@ from ..errors import Unavailable
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 8  # Docker kills after 10
+_RECHECK_SECONDS = 0.05
 
 
 class Tasks:
@@ -23,7 +24,9 @@ class Tasks:
     @contextmanager
     def including_this(self) -> Iterator[None]:
         """Count the current task, which somebody else started."""
-        this = set(filter(None, [asyncio.current_task()]))
+        this = (
+            set(filter(None, [asyncio.current_task()])) - self.running
+        )  # it may be counted already
         self.running |= this
         try:
             yield
@@ -40,13 +43,15 @@ class Tasks:
     async def idle(self) -> None:
         """Wait until no work is left."""
         while self.running:
-            await asyncio.wait(self.running)
+            # A host's task may leave `including_this` and live on.
+            await asyncio.wait(self.running, timeout=_RECHECK_SECONDS)
 
     async def drain(self) -> None:
         """Take on nothing new, and give the work in hand a few seconds to finish."""
         self.stopping = True
         try:
-            await asyncio.wait_for(self.idle(), DRAIN_SECONDS)
+            async with asyncio.timeout(DRAIN_SECONDS):
+                await self.idle()
         except TimeoutError:
             for task in self.running:
                 task.cancel()

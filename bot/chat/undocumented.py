@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 import discord
+from discord.ext import commands
 from discord.http import Route
 
 Payload = dict[str, Any]
@@ -25,6 +26,14 @@ class _Original:
 
 
 ORIGINAL = cast(int, _Original())  # in place of a message's id
+
+
+def listeners(bot: commands.Bot | commands.AutoShardedBot, event: str) -> list[Any]:
+    """Return what `add_listener` has added for an event.
+
+    discord.py tells nobody that an extension is unloaded, but it does remove its listeners.
+    """
+    return list(bot.extra_events.get(event, []))
 
 
 def last_heard(client: discord.Client, shard: int) -> float | None:

@@ -2,9 +2,38 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import Literal, cast
 
 from ..core import N_
 from .message import Message
+
+# The reasons that can reach a host. The others go only to members, and to the metrics.
+RefusalReason = Literal[
+    "yourself",
+    "other_bot",
+    "level_with_member",
+    "bot_dm",
+    "only_you_see",
+    "not_in_server",
+    "cannot_see",
+    "timed_out",
+    "opted_out",
+    "already_waiting",
+    "too_many_waiting",
+    "too_many_games",
+    "too_soon",
+    "too_many_unplayed",
+    "channel_full",
+    "banned",
+    "opponent_banned",
+    "not_allowed",
+    "fault",
+    "not_posted",
+    "busy",
+    "too_fast",
+    "no_database",
+    "not_loaded",
+]
 
 
 class Why(Enum):
@@ -97,6 +126,7 @@ class Why(Enum):
     NOT_ALLOWED = N_("You can't do that here.")
     NOT_POSTED = N_("I couldn't post the board here, so no game was started.")
 
+    NOT_LOADED = N_("Tic-tac-toe is switched off right now. Try again later.")
     BUSY = N_("I'm busy right now, so nothing was changed. Try again in a moment.")
     TOO_FAST = N_("You're going too fast, so nothing was changed. Try again in a moment.")
     NO_DATABASE = N_("I can't use my database right now. Your games are safe; try again shortly.")
@@ -126,9 +156,9 @@ class Refused(Exception):
         self.words = words  # in place of the usual ones
 
     @property
-    def reason(self) -> str:
+    def reason(self) -> RefusalReason:
         """A name for the cause, which stays the same in every release and language."""
-        return self.why.name.lower()
+        return cast(RefusalReason, self.why.name.lower())
 
     def __str__(self) -> str:
         """Return the words for the member."""

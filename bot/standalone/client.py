@@ -89,6 +89,11 @@ class Bot(commands.AutoShardedBot):
             except (Exception, SystemExit):
                 log.exception("The extension %s failed to load. Going on without it.", name)
 
+    async def load_extension(self, name: str, *, package: str | None = None) -> None:
+        """Load an extension, unless it is the game: a failed second load would remove the first."""
+        if name != "tictactoe_bot":
+            await super().load_extension(name, package=package)
+
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Keep to the day's allowance of logins, as well as to discord.py's own spacing."""
         self._connector.greeted()

@@ -1,7 +1,9 @@
 """The cog leaves its host as it found it."""
 
+import ast
 import asyncio
 import logging
+import re
 import signal
 import sqlite3
 import threading
@@ -12,8 +14,8 @@ import pytest
 from discord.ext import commands
 
 from tests.standin.payloads import ADA, LIN
-from tictactoe_bot import TicTacToeCog
-from tictactoe_bot.errors import SetupError
+from tests.standin.process import until
+from tictactoe_bot import SetupError, TicTacToeCog
 from tictactoe_bot.store.engine import sqlite_path
 
 
@@ -54,15 +56,80 @@ async def test_it_takes_over_nothing(host, url):
     assert state(host) == running
 
 
-async def test_a_clash_of_commands_undoes_the_whole_start(host, url):
-    @host.tree.command()
-    async def ttt(interaction):
+@pytest.mark.parametrize("name", ["tictactoe", "ttt", "Play tic-tac-toe"])
+async def test_a_clash_of_commands_undoes_the_start_and_names_its_cure(host, url, name):
+    async def theirs(interaction, member: discord.User):
         """The host's own."""
 
+    add = host.tree.context_menu if " " in name else host.tree.command
+    command = add(name=name)(theirs)
     before = state(host)
-    with pytest.raises(discord.app_commands.CommandAlreadyRegistered, match="ttt"):
+    with pytest.raises(SetupError, match=name) as caught:
         await host.add_cog(TicTacToeCog(host, database_url=url))
     assert state(host) == before
+
+    names = ast.literal_eval(re.search(r"names=(\{.*\})", str(caught.value))[1])
+    await host.add_cog(TicTacToeCog(host, database_url=url, names=names))
+    assert command in host.tree.get_commands()
+    assert len(host.tree.get_commands()) == 6
+
+
+async def test_so_does_a_host_with_no_room_for_another_command(host, url):
+    async def theirs(interaction):
+        """The host's own."""
+
+    for number in range(100):
+        host.tree.command(name=f"theirs-{number}")(theirs)
+    with pytest.raises(SetupError, match=r"no room.*names=\{'tictactoe': None\}"):
+        await host.add_cog(TicTacToeCog(host, database_url=url))
+
+
+async def test_a_host_s_cog_of_the_same_name_is_named_with_its_cure(host, url):
+    class TicTacToe(commands.Cog):
+        pass
+
+    await host.add_cog(theirs := TicTacToe())
+    with pytest.raises(SetupError, match="already has a cog named TicTacToe") as caught:
+        await host.add_cog(TicTacToeCog(host, database_url=url))
+
+    scope = {"TicTacToeCog": TicTacToeCog}
+    exec(re.search("class Noughts.*pass", str(caught.value))[0], scope)
+    await host.add_cog(ours := scope["Noughts"](host, database_url=url))
+    assert (TicTacToeCog.of(host), host.get_cog("TicTacToe")) == (ours, theirs)
+
+
+async def test_of_says_how_to_load_the_game_and_a_second_one_is_refused(host, url):
+    class Second(TicTacToeCog):
+        pass
+
+    with pytest.raises(SetupError, match=r'load_extension\("tictactoe_bot"\)'):
+        TicTacToeCog.of(host)
+    await host.add_cog(TicTacToeCog(host, database_url=url))
+    with pytest.raises(SetupError, match="already loaded"):
+        await host.add_cog(Second(host, database_url=url))
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("death", [ZeroDivisionError, asyncio.CancelledError])
+async def test_the_clocks_task_is_logged_and_started_again_if_it_dies(
+    host, url, clock, caplog, death
+):
+    starts = []
+
+    async def each_second(tick):
+        starts.append(tick)
+        if len(starts) == 1:
+            raise death
+        await asyncio.Event().wait()
+
+    bot_s_clock = clock.for_bot()
+    bot_s_clock.each_second = each_second
+    await host.add_cog(TicTacToeCog(host, database_url=url, _clock=bot_s_clock))
+    await until(lambda: clock.timers, seconds=5)
+    clock.time_out()
+    await until(lambda: len(starts) == 2)
+    assert "The clocks had stopped" in caplog.text
+    assert ("ZeroDivisionError" in caplog.text) == (death is ZeroDivisionError)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import tictactoe_bot
+from tests.examples.test_wager import coins
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
 from tictactoe_bot.chat.views.faces import NAMES
@@ -129,6 +130,55 @@ async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord
         assert search_workers(process.process.pid) == []
     assert process.log.count("won a game") == 1
     assert not re.search("ERROR|Traceback", process.log)
+
+
+@pytest.mark.parametrize("actions", ["reload reload", "unload load"])
+async def test_a_reload_keeps_checks_held_cogs_and_classes(discord, host, tmp_path, actions):
+    members = Remote(discord)
+    shutil.copy(PACKAGE.parent / "examples/wager.py", tmp_path)
+    script = EXAMPLE.replace(LOAD, LOAD + LOAD.replace("tictactoe_bot", "wager"))
+    script = script.replace("default()", "default(), guild_ready_timeout=0")
+    async with host(script.replace("\nbot.run(", MANAGED)) as process:
+        bet = await members.command(ADA, "bet", coins=40, opponent=LIN)
+        await until(lambda: any(message.squares for message in bet.standing))
+        for action in actions.split():
+            await members.show(ADA, "manage", action=action)
+        await members.play(bet.standing[0], ADA, LIN, "A1 A2 B1 B2 C3 C2")
+        await until(lambda: coins(ADA, LIN, folder=tmp_path) == [60, 140], seconds=10)
+        assert "You need 500 coins" in (await members.command(ADA, "bet", coins=500)).private
+        await play_master(members)
+    assert not re.search("ERROR|Traceback", process.log)
+
+
+async def test_a_load_that_fails_can_be_caught_and_tried_again(discord, host, tmp_path):
+    retrying = """
+    from tictactoe_bot import SetupError
+    os.mkdir("tictactoe.db")
+    for _ in range(2):
+        try:
+            await bot.load_extension("tictactoe_bot")
+        except commands.ExtensionFailed as failure:
+            assert isinstance(failure.original, SetupError)
+    os.rmdir("tictactoe.db")
+"""
+    async with host(EXAMPLE.replace(LOAD, retrying + LOAD)):
+        assert "wins" in (await Remote(discord).win(ADA, LIN)).text
+
+
+async def test_the_clocks_run_when_it_was_loaded_in_an_earlier_event_loop(discord, host):
+    early = (
+        "\nimport asyncio, tictactoe_bot"
+        "\nasyncio.run(bot.add_cog(tictactoe_bot.TicTacToeCog(bot, move_seconds=1)))"
+        "\nbot.run("
+    )
+    members = Remote(discord)
+    async with host(EXAMPLE.replace(LOAD, "").replace("\nbot.run(", early)) as process:
+        board = await members.start(ADA, opponent=LIN)
+        await members.play(board, ADA, LIN, "A1 B2")
+        await until(lambda: f"<@{LIN}> wins on time" in board.text)
+        assert await process.stop(signal.SIGINT) == 0
+    assert "setup_hook" in process.log
+    assert not re.search("ERROR|Traceback|never awaited", process.log)
 
 
 def test_the_guard_covers_the_children_of_a_test_s_process():

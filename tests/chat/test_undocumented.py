@@ -77,3 +77,11 @@ async def test_a_failed_login_s_session_can_be_dropped_without_its_connector(wor
         undocumented.drop_session(client)
         await client.login(TOKEN)
         assert failed.closed
+
+
+async def test_a_bot_s_listeners_can_be_listed(world):
+    async def listener():
+        pass
+
+    world.bot.add_listener(listener, "on_nothing")
+    assert undocumented.listeners(world.bot, "on_nothing") == [listener]

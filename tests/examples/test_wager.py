@@ -13,8 +13,8 @@ EXAMPLE = "wager"
 pytestmark = pytest.mark.usefixtures("example")
 
 
-def coins(*members):
-    with closing(sqlite3.connect("wagers.db")) as db:
+def coins(*members, folder="."):
+    with closing(sqlite3.connect(f"{folder}/wagers.db")) as db:
         balances = dict(db.execute("SELECT member, coins FROM balances"))
     return [balances.get(member, 100) for member in members]
 

@@ -26,6 +26,7 @@ from .updater import BoardUpdater
 log = logging.getLogger(__name__)
 
 PER_TICK, IN_HAND = 50, 2000
+RESTART_SECONDS = 5
 SHARED_SLEEP = 5 * SECOND  # another process can make one of this one's games due sooner
 
 
@@ -49,15 +50,43 @@ class Loop:
         self._erasures = Erasures(db, clock, tasks)
         self._in_hand: set[int] = set()
         self._polled_at = 0
+        self._is_wanted = True
         self._polling = self.is_failing = False
 
     async def __aenter__(self) -> None:
-        self._task = asyncio.create_task(self._clock.each_second(self.tick))
+        self._start()
 
     async def __aexit__(self, *_: object) -> None:
-        self._task.cancel()
-        with suppress(asyncio.CancelledError):
-            await self._task
+        self._is_wanted = False
+        if self._task.cancel():
+            with suppress(asyncio.CancelledError):
+                await self._task
+
+    async def on_connect(self) -> None:
+        """Move to the bot's event loop, if the game was loaded in one that has since ended."""
+        if self._task.get_loop() is not asyncio.get_running_loop():
+            log.warning(
+                "The game was loaded in another event loop than the bot's, so its clocks start "
+                "only now. It is better to load it in setup_hook."
+            )
+            self._start()
+
+    def _start(self) -> None:
+        if self._is_wanted:
+            self._task = asyncio.create_task(self._clock.each_second(self.tick))
+            self._task.add_done_callback(self._on_done)
+
+    def _on_done(self, task: asyncio.Task[None]) -> None:
+        """Start the task again if it has died. In an event loop that is ending, no timer fires."""
+        if self._is_wanted and (task.cancelled() or task.exception()):
+            self.is_failing = True
+            self._receipts.expect(0)  # a poll that goes well ends `is_failing`
+            self._clock.call_later(RESTART_SECONDS, partial(self._restart, task))
+
+    def _restart(self, dead: asyncio.Task[None]) -> None:
+        fault = None if dead.cancelled() else dead.exception()
+        log.error("The clocks had stopped, as their task had ended.", exc_info=fault)
+        self._start()
 
     async def tick(self) -> None:
         """Look for trouble, and ask the database what is due if anything may be."""
