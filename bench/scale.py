@@ -16,6 +16,7 @@ from typing import Any
 from bench.driver import Subject, running
 from tests.databases import create
 from tests.standin.payloads import ADA, GUILD
+from tictactoe_bot.chat.extensions import result_of
 from tictactoe_bot.game.clock import DAY, GRACE, Trouble
 from tictactoe_bot.game.ratings import month_of
 from tictactoe_bot.service import sync
@@ -28,6 +29,7 @@ from tictactoe_bot.store.tables import games
 
 GAMES_EACH = 100  # so the members, all ranked in one server, grow with the games
 REPEATS = 100
+QUIET_GUILD = GUILD + 1  # its one page of results is spread through the whole database
 
 
 def fill(path: Path, finished: int) -> int:
@@ -49,6 +51,8 @@ def fill(path: Path, finished: int) -> int:
                     "ending": "line",
                     "winner": 1,
                     "ended_at": number,
+                    "result_cursor": number,
+                    "guild_id": QUIET_GUILD if number % (finished // REPEATS) == 0 else GUILD,
                 }
             else:
                 yield row | {"moves": "0 4", "deadline": deadline, "due_at": deadline}
@@ -118,7 +122,7 @@ class Site:
                 )
             before = time.thread_time()
             shards, well = Shards([0], 1), Trouble(0, 0)
-            step = partial(sync.step, trouble=well, checked=True)
+            step = partial(sync.step, trouble=well, playable=True)
             due, _ = sync.poll(tx, shards, shards, now, REPEATS)
             updates = [step(tx, sync.locked(tx, each.id, None), now) for each in due]
             assert sum(update.ended for update in updates) == REPEATS
@@ -126,6 +130,14 @@ class Site:
             return (time.thread_time() - before) * 1000
 
         return await self.db.run(timeouts)
+
+    async def results(self) -> float:
+        """The time for a page of 100 results, from anywhere among them."""
+        return await self._page(self.rng.randrange(self.members * GAMES_EACH // 2 - REPEATS), None)
+
+    async def quiet_server(self) -> float:
+        """The same, for a server that has only those 100."""
+        return await self._page(0, QUIET_GUILD)
 
     async def start(self) -> float:
         """The time from launch to the gateway's login."""
@@ -140,6 +152,12 @@ class Site:
         await self.db.run(forget, ADA - 1)
         before = time.monotonic()
         await self.db.finish_erasures()
+        return (time.monotonic() - before) * 1000
+
+    async def _page(self, after: int, guild_id: int | None) -> float:
+        before = time.monotonic()
+        found = await self.db.run(stored.results_after, after, guild_id, REPEATS)
+        assert len([result_of(game) for game in found]) == REPEATS
         return (time.monotonic() - before) * 1000
 
     def _member(self) -> int:
@@ -167,7 +185,7 @@ async def main(finished: int, rounds: int) -> None:
             )
         measures: list[Callable[[Site], Awaitable[float]]]
         measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.month]
-        measures += [Site.start, Site.forget]
+        measures += [Site.results, Site.quiet_server, Site.start, Site.forget]
         for measure in measures:
             costs = [[await measure(site) for site in sites] for _ in range(rounds)]
             large, small = map(median, zip(*costs, strict=True))

@@ -8,7 +8,7 @@ import asyncio
 import json
 import random
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import TypedDict
 
 import discord
 from discord import app_commands
@@ -40,8 +40,10 @@ class Cup(TypedDict):
 class Cups(commands.GroupCog, name="cup"):
     """A knock-out cup of tic-tac-toe."""
 
-    def __init__(self, bot: commands.Bot, games: TicTacToeCog) -> None:
-        self.bot, self.games, self.lock = bot, games, asyncio.Lock()
+    def __init__(self, bot: commands.Bot) -> None:
+        self.bot = bot
+        self.games = TicTacToeCog.of(bot)
+        self.lock = asyncio.Lock()
         self.cups: dict[str, Cup] = json.loads(FILE.read_text()) if FILE.exists() else {}
 
     async def cog_load(self) -> None:
@@ -148,6 +150,4 @@ def describe(cup: Cup) -> str:
 
 
 async def setup(bot: commands.Bot) -> None:
-    games = bot.get_cog("TicTacToe")
-    assert games, "load the game first"
-    await bot.add_cog(Cups(bot, cast(TicTacToeCog, games)))
+    await bot.add_cog(Cups(bot))

@@ -1,9 +1,6 @@
-import re
-from pathlib import Path
-
+from tests import snippets
+from tests.snippets import ROOT
 from tictactoe_bot.standalone import settings
-
-ROOT = Path(__file__).parents[1]
 
 
 def read(name):
@@ -12,10 +9,15 @@ def read(name):
 
 def test_the_engine_example_runs():
     scope = {}
-    exec(re.search(r"```python\n(.*?)```", read("docs/architecture.md"), re.S)[1], scope)
+    exec(snippets.ENGINE, scope)
     assert scope["board"].is_over()
 
 
 def test_every_setting_is_documented():
     for page in ("docs/hosting.md", ".env.example"):
         assert [name for name in settings.NAMES if name not in read(page)] == []
+
+
+def test_no_other_page_has_a_snippet_that_nothing_runs():
+    pages = [page.relative_to(ROOT) for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))]
+    assert {str(page) for page in pages if snippets.blocks(page)} == snippets.PAGES

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from ..errors import NoNetwork, SetupError
-from ..standalone import checks, credentials, login, logs, monitor, network, settings
+from ..standalone import checks, credentials, extensions, login, logs, monitor, network, settings
 from ..standalone.settings import Settings
 
 CHECK_SECONDS = 20
@@ -55,6 +55,7 @@ async def _examine(report: Report) -> None:
         report.problem("Settings", error)
         return
     await report.check("Settings", checks.spelling)
+    await report.check("Extensions", extensions.check, chosen)
     await report.check("Database", checks.database, chosen)
     await report.check("Disk", checks.disk, chosen)
     await report.check("Metrics", monitor.check_port, chosen)

@@ -2,11 +2,9 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import discord
@@ -19,7 +17,7 @@ from ..chat.clock import DiscordClock
 from ..chat.cog import TicTacToeCog
 from ..chat.tasks import DRAIN_SECONDS, Tasks
 from ..game.refusals import Why
-from . import network
+from . import extensions, network
 from .settings import Settings
 
 log = logging.getLogger(__name__)
@@ -80,8 +78,7 @@ class Bot(commands.AutoShardedBot):
     async def load_extensions(self, names: Iterable[str]) -> None:
         """Load each extension, from the working folder or an installed package. Skip failures."""
         for name in names:
-            if str(Path.cwd()) not in sys.path:
-                sys.path.append(str(Path.cwd()))
+            extensions.search_working_folder()
             try:
                 await self.load_extension(name)
             except (commands.ExtensionNotFound, ModuleNotFoundError):

@@ -3,22 +3,41 @@
 import asyncio
 import dataclasses
 import re
-from pathlib import Path
+from typing import get_args
 
 import pytest
 from discord import app_commands
 
 from tests.audit import audit
+from tests.core.misere import Misere
 from tests.databases import on_both, rows
 from tests.mocked import Chat
+from tests.snippets import ROOT
 from tests.standin.payloads import ADA, BOT, GUILD, HERE, KIM, LIN, MANAGER, MODERATOR, SAM, Place
 from tests.standin.process import until
 from tests.standin.server import Fault
-from tictactoe_bot import GameInfo, ModeStats, Refused, Standing, TicTacToeCog, locales
-from tictactoe_bot.game.refusals import Why
+from tictactoe_bot import (
+    GameInfo,
+    Level,
+    Mode,
+    ModeStats,
+    Pace,
+    Refused,
+    Result,
+    Standing,
+    TicTacToeCog,
+    locales,
+)
+from tictactoe_bot.chat.commands.challenge import FIRST
+from tictactoe_bot.chat.extensions import CancelReason, EndReason, First, Period
+from tictactoe_bot.chat.views.status import _VOID
+from tictactoe_bot.core.levels import LEVELS
+from tictactoe_bot.core.modes import MODES
+from tictactoe_bot.game.clock import PACES
+from tictactoe_bot.game.ending import RESULTS, Reason
+from tictactoe_bot.game.ratings import PERIODS
+from tictactoe_bot.game.refusals import RefusalReason, Why
 from tictactoe_bot.locales.names import Names
-
-ROOT = Path(__file__).parents[2]
 
 
 async def arranged(world, **options):
@@ -326,33 +345,41 @@ def test_a_bad_name_is_named(names):
         TicTacToeCog(None, names=names)
 
 
-@pytest.mark.parametrize("page", ["docs/cog.md", "README.md"])
-async def test_the_manual_s_extensions_run(world, discord, load, page):
-    code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)[-1]
-    if page == "README.md":
-        body = "".join(f"    {line}\n" for line in code.splitlines())
-        pay = "    def pay(winner, loser, coins): bot.paid = winner, loser, coins\n"
-        await load(bets=f"import discord\nasync def setup(bot):\n{pay}{body}")
-        exchange = await world.command(ADA, "bet", friend=LIN, coins=5)
-    else:
-        await load(duels=code)
-        exchange = await world.command(ADA, "duel", rival=LIN)
-        newcomer = next(discord._ids)
-        assert "a week old" in (await world.command(newcomer, "tictactoe")).private
-    await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")
-    expected = (
-        ((ADA, LIN, 5), []) if page == "README.md" else (None, [(GUILD, ADA, 123456789012345678)])
-    )
-    assert (getattr(world.bot, "paid", None), discord.roles) == expected
-
-
-def test_the_reference_has_only_real_reasons_and_every_method():
+@pytest.mark.parametrize(
+    ("heading", "kind"), [("reason", RefusalReason), ("cancel_reason", CancelReason)]
+)
+def test_the_reference_lists_the_reasons_that_the_types_do(heading, kind):
     page = (ROOT / "docs/api.md").read_text()
-    table = page[page.index("| `reason` | |") : page.index("## A game")]
-    reasons = re.findall(
-        r"`(\w+)`", " ".join(line.split("|")[1] for line in table.splitlines()[2:-1])
-    )
-    assert len(reasons) > 15
-    assert [reason for reason in reasons if reason.upper() not in Why.__members__] == []
+    table = page[page.index(f"| `{heading}` | |") :].partition("\n\n")[0]
+    first_column = " ".join(line.split("|")[1] for line in table.splitlines()[2:])
+    assert sorted(re.findall(r"`(\w+)`", first_column)) == sorted(get_args(kind))
+
+
+def test_the_types_list_the_real_values():
+    assert {reason.upper() for reason in get_args(RefusalReason)} <= Why.__members__.keys()
+    assert {"classic", "vanishing", "five", "ultimate"} <= set(get_args(Mode)) <= MODES.keys()
+    for kind, values in [
+        (Level, LEVELS),
+        (Pace, PACES),
+        (First, FIRST),
+        (Period, PERIODS),
+        (EndReason, RESULTS),
+        (CancelReason, {*Reason, *_VOID, "unknown"} - {*RESULTS, Reason.VOID}),
+    ]:
+        assert set(get_args(kind)) == set(values)
+
+
+async def test_a_mode_that_an_owner_has_added_is_played_and_read(world, duel, monkeypatch):
+    monkeypatch.setitem(MODES, "misere", Misere)
+    exchange, game = await duel(ADA, LIN, mode="misere")
+    await world.play(exchange.messages[0], ADA, LIN, "A1 A2 B1 B2 C1")
+    (result,) = await world.cog.fetch_results()
+    assert (game.mode, result.mode, result.winner_id) == ("misere", "misere", LIN)
+
+
+def test_the_reference_has_every_method_and_field():
+    page = (ROOT / "docs/api.md").read_text()
     methods = [name for name in vars(TicTacToeCog) if not name.startswith(("_", "cog_"))]
     assert [name for name in methods if f"{name}(" not in page] == []
+    names = [field.name for kind in (GameInfo, Result) for field in dataclasses.fields(kind)]
+    assert [name for name in names if f"`{name}`" not in page] == []

@@ -10,15 +10,12 @@ import pytest
 
 import tictactoe_bot
 from tests.examples.test_wager import coins
+from tests.snippets import HOST, LOAD, OPTIONS, ROOT, host_with
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
 from tictactoe_bot.chat.views.faces import NAMES
 
 PACKAGE = Path(tictactoe_bot.__file__).parent
-EXAMPLE, OPTIONS = re.findall(
-    r"```python\n(.*?)```", (PACKAGE.parent / "docs/cog.md").read_text(), re.S
-)[:2]
-LOAD = '    await bot.load_extension("tictactoe_bot")\n'
 
 MANAGED = """
 import asyncio, threading
@@ -64,13 +61,15 @@ async def play_master(members):
     return board
 
 
-@pytest.mark.parametrize("layout", ["bot.py", "package", "copy", "sharded"])
+@pytest.mark.parametrize("layout", ["bot.py", "package", "no __init__", "copy", "sharded"])
 async def test_the_documented_bot_plays(discord, host, tmp_path, layout):
-    script, name = EXAMPLE, "bot.py" if layout == "bot.py" else "main.py"
+    script, name = HOST, "bot.py" if layout == "bot.py" else "main.py"
     if layout == "package":
         name = "bot/main.py"
         (tmp_path / "bot").mkdir()
         (tmp_path / "bot/__init__.py").touch()
+    elif layout == "no __init__":
+        name = "bot/main.py"
     elif layout == "copy":
         shutil.copytree(PACKAGE, tmp_path / "cogs/tictactoe")
         script, name = script.replace("tictactoe_bot", "cogs.tictactoe"), "bot.py"
@@ -97,7 +96,7 @@ async def test_the_documented_options_and_a_clock(discord, host, tmp_path):
     options = "".join(f"    {line}\n" for line in OPTIONS.splitlines())
     options = options.replace("move_seconds=60", "move_seconds=1")
     members = Remote(discord)
-    async with host(EXAMPLE.replace(LOAD, options)):
+    async with host(HOST.replace(LOAD, options)):
         board = await members.start(ADA, opponent=LIN)
         await members.play(board, ADA, LIN, "A1 B2")
         await until(lambda: f"<@{LIN}> wins on time" in board.text)
@@ -111,7 +110,7 @@ async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord
     async def manage(action):
         return (await members.show(ADA, "manage", action=action)).text
 
-    script = EXAMPLE.replace(LOAD, "").replace("\nbot.run(", MANAGED)
+    script = HOST.replace(LOAD, "").replace("\nbot.run(", MANAGED)
     async with host(script.replace("default()", "default(), guild_ready_timeout=0")) as process:
         await manage("look")
         bare = await manage("look")
@@ -135,8 +134,8 @@ async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord
 @pytest.mark.parametrize("actions", ["reload reload", "unload load"])
 async def test_a_reload_keeps_checks_held_cogs_and_classes(discord, host, tmp_path, actions):
     members = Remote(discord)
-    shutil.copy(PACKAGE.parent / "examples/wager.py", tmp_path)
-    script = EXAMPLE.replace(LOAD, LOAD + LOAD.replace("tictactoe_bot", "wager"))
+    shutil.copy(ROOT / "examples/wager.py", tmp_path)
+    script = host_with("wager")
     script = script.replace("default()", "default(), guild_ready_timeout=0")
     async with host(script.replace("\nbot.run(", MANAGED)) as process:
         bet = await members.command(ADA, "bet", coins=40, opponent=LIN)
@@ -161,7 +160,7 @@ async def test_a_load_that_fails_can_be_caught_and_tried_again(discord, host, tm
             assert isinstance(failure.original, SetupError)
     os.rmdir("tictactoe.db")
 """
-    async with host(EXAMPLE.replace(LOAD, retrying + LOAD)):
+    async with host(HOST.replace(LOAD, retrying + LOAD)):
         assert "wins" in (await Remote(discord).win(ADA, LIN)).text
 
 
@@ -172,13 +171,31 @@ async def test_the_clocks_run_when_it_was_loaded_in_an_earlier_event_loop(discor
         "\nbot.run("
     )
     members = Remote(discord)
-    async with host(EXAMPLE.replace(LOAD, "").replace("\nbot.run(", early)) as process:
+    async with host(HOST.replace(LOAD, "").replace("\nbot.run(", early)) as process:
         board = await members.start(ADA, opponent=LIN)
         await members.play(board, ADA, LIN, "A1 B2")
         await until(lambda: f"<@{LIN}> wins on time" in board.text)
         assert await process.stop(signal.SIGINT) == 0
     assert "setup_hook" in process.log
     assert not re.search("ERROR|Traceback|never awaited", process.log)
+
+
+def test_it_is_installed_under_no_other_name(tmp_path):
+    """CI runs this on a wheel too."""
+    script = (
+        "from importlib import metadata, util;"
+        "owned = metadata.packages_distributions().items();"
+        "ours = {name for name, owners in owned if 'tictactoe-bot' in owners};"
+        "print(ours, util.find_spec('bot'))"
+    )
+    shown = subprocess.check_output([PYTHON, "-c", script], cwd=tmp_path, text=True)
+    assert shown == "{'tictactoe_bot'} None\n"
+
+
+def test_an_extension_in_the_project_s_folder_is_not_given_a_second_copy():
+    script = "import tictactoe_bot; from bot import Refused"
+    done = subprocess.run([PYTHON, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert "ImportError: Import Refused from tictactoe_bot" in done.stderr
 
 
 def test_the_guard_covers_the_children_of_a_test_s_process():

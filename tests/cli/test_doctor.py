@@ -42,7 +42,20 @@ async def test_beside_a_healthy_bot_it_finds_nothing(discord, tmp_path):
         await bot.settle()
         assert await doctor(discord, tmp_path, METRICS_PORT=port) == (0, {})
     assert discord.gateway.logins == 1
-    assert (tmp_path / "doctor.log").read_text().count("\nok  ") == 16
+    assert (tmp_path / "doctor.log").read_text().count("\nok  ") == 17
+
+
+async def test_it_looks_for_each_extension_and_runs_none(discord, tmp_path):
+    (tmp_path / "extras/empty").mkdir(parents=True)
+    for name in "bets.py", "extras/__init__.py", "extras/roles.py":
+        (tmp_path / name).write_text("open('ran', 'w')")
+    wrong = "wagr, bets.py, extras.rules, extras.empty, no.such"
+    _, problems = await doctor(discord, tmp_path, EXTENSIONS=f"bets, extras.roles, {wrong}")
+    assert problems["Extensions"].startswith(f"There is no module named {wrong}. Put it in")
+    (tmp_path / "doctor.log").unlink()
+    _, problems = await doctor(discord, tmp_path, EXTENSIONS="bets, extras.roles")
+    assert "Extensions" not in problems
+    assert not (tmp_path / "ran").exists()
 
 
 async def test_it_names_every_problem_at_once_and_creates_nothing(discord, tmp_path):

@@ -1,10 +1,6 @@
 """A cup is played out, whatever happens to its games."""
 
-import shutil
-
-from tests.examples.conftest import EXAMPLES
 from tests.standin.payloads import ADA, KIM, LIN, MODERATOR, SAM
-from tests.standin.process import BotProcess, Remote, until
 
 EXAMPLE = "cup"
 
@@ -54,15 +50,3 @@ async def test_a_cancelled_game_is_played_again_and_a_banned_player_goes_out(
         await world.command(KIM, f"ttt-mod {action}", MODERATOR, member=ADA)
         await world.tick()
     assert f"<@{LIN}> takes the cup" in said(discord)
-
-
-async def test_it_runs_in_the_standalone_bot(discord, tmp_path):
-    shutil.copy(EXAMPLES / "cup.py", tmp_path)
-    members = Remote(discord)
-    async with BotProcess(discord, tmp_path, EXTENSIONS="cup") as bot:
-        await begin(members, ADA, LIN)
-        await until(lambda: live(discord) and any(c["name"] == "cup" for c in discord.commands))
-        (board,) = live(discord)
-        await members.play(board, *board.players, "A1 A2 B1 B2 C1")
-        await until(lambda: "takes the cup" in said(discord))
-    assert "ERROR" not in bot.log

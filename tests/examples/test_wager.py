@@ -1,12 +1,13 @@
 """Every stake is paid or returned exactly once."""
 
-import asyncio
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from tests.standin.payloads import ADA, BOT, KIM, LIN, MODERATOR, SAM
+from tests.standin.process import until
+from tests.standin.server import Fault
 
 EXAMPLE = "wager"
 
@@ -55,18 +56,33 @@ async def test_a_decline_and_a_moderator_s_end_return_the_stakes(world):
     assert coins(ADA, SAM) == [100, 100]
 
 
-async def test_of_two_who_race_for_the_seat_only_one_plays_and_both_are_settled(world, discord):
-    both_paid = asyncio.Barrier(2)
+async def test_of_two_who_race_for_the_seat_only_one_pays_and_plays(world, discord):
     board = await bet(world)
     await world.press(ADA, board, "A1")
-    world.cog.seat_check(lambda *_: both_paid.wait())
-    for member in (LIN, SAM):
-        await discord.press(member, board, "A2")
+    presses = [await discord.press(member, board, "A2") for member in (LIN, SAM)]
     await world.settle()
-    assert coins(ADA, LIN, SAM) == [50, 50, 50]
     seated, other = (LIN, SAM) if f"<@{LIN}>" in board.text else (SAM, LIN)
+    assert coins(ADA, seated, other) == [50, 50, 100]
+    assert sum(bool(press.private) for press in presses) == 1
     await world.play(board, ADA, seated, "B1 B2 C1")
     assert coins(ADA, seated, other) == [150, 50, 100]
+
+
+async def test_whoever_paid_and_was_then_refused_keeps_the_seat_and_gets_the_stake_back(world):
+    board = await bet(world)
+    await world.press(ADA, board, "A1")
+    world.cog.seat_check(lambda interaction, game: interaction.user.id != LIN)
+    assert (await world.press(LIN, board, "A2")).private
+    assert "already paid" in (await world.press(SAM, board, "A2")).private
+    await world.wait(400)
+    await world.settle()
+    assert coins(ADA, LIN, SAM) == [100, 100, 100]
+
+
+async def test_the_sweep_leaves_a_bet_whose_game_is_still_to_come(world):
+    world.cog.seat_check(lambda *_: world.bot.get_cog("Wagers").settle_all())
+    await world.play(await bet(world, opponent=LIN), ADA, LIN, "A1 A2 B1 B2 C1")
+    assert coins(ADA, LIN) == [150, 50]
 
 
 async def test_a_kill_between_the_result_and_the_listener_is_settled_at_the_start(world):
@@ -77,6 +93,8 @@ async def test_a_kill_between_the_result_and_the_listener_is_settled_at_the_star
     assert coins(ADA, LIN) == [50, 50]
     for _ in range(2):
         await world.restart(killed=True)
+        await until(lambda: coins(ADA, LIN) != [50, 50])
+        await world.bot.get_cog("Wagers").settle_all()
         assert coins(ADA, LIN) == [150, 50]
 
 
@@ -95,3 +113,29 @@ async def test_the_computer_wins_no_coins(world):
     await world.press(ADA, board, "A1")
     await world.resign(ADA, board)
     assert coins(ADA) == [100]
+
+
+@pytest.mark.parametrize(("leaver", "after"), [(ADA, [50, 150]), (LIN, [150, 50])])
+async def test_a_player_who_is_forgotten_in_mid_game_loses_their_stake(world, leaver, after):
+    await world.play(await bet(world, opponent=LIN), ADA, LIN, "A1 B2")
+    await world.bot.remove_cog("Wagers")  # so it settles only after the id is erased
+    await world.cog.forget(leaver)
+    await world.restart()
+    await until(lambda: coins(ADA, LIN) != [50, 50])
+    assert coins(ADA, LIN) == after
+
+
+@pytest.mark.logs_errors
+async def test_a_board_that_cannot_be_posted_costs_nothing(world, discord):
+    discord.faults["follow_up"] += [Fault(403, 50013), Fault(403, 50013)]
+    await world.command(ADA, "bet", coins=50, opponent=LIN)
+    assert (len(discord.faults["follow_up"]), coins(ADA)) == (0, [100])
+
+
+async def test_whoever_sat_down_while_it_was_unloaded_wins_nothing(world):
+    board = await bet(world, opponent=LIN)
+    await world.bot.unload_extension("wager")
+    await world.play(board, ADA, LIN, "A1 A2")
+    await world.bot.load_extension("wager")
+    await world.play(board, ADA, LIN, "B1 B2 C3 C2")
+    assert coins(ADA, LIN) == [100, 100]

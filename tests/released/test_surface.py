@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from discord.ext import commands
 
+from tests.standin.payloads import ADA, GUILD, LIN
 from tictactoe_bot import choose_move
 from tictactoe_bot.chat.extensions import Result
 from tictactoe_bot.core.board import Board, lines_of
@@ -124,3 +125,12 @@ async def test_the_commands_keep_their_options_and_are_known_for_ours(world, dis
         check(command, now[command["name"]])
     assert isinstance(world.bot, commands.AutoShardedBot)
     assert world.bot.get_cog("TicTacToe") is world.cog
+
+
+async def test_the_extension_in_the_manual_of_1_2_0_runs(world, discord, load):
+    await load(duels=Path(__file__).with_name("duels_1_2_0.py").read_text())
+    exchange = await world.command(ADA, "duel", rival=LIN)
+    newcomer = next(discord._ids)
+    assert "a week old" in (await world.command(newcomer, "tictactoe")).private
+    await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")
+    assert discord.roles == [(GUILD, ADA, 123456789012345678)]

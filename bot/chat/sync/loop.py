@@ -64,7 +64,7 @@ class Loop:
 
     async def on_connect(self) -> None:
         """Move to the bot's event loop, if the game was loaded in one that has since ended."""
-        if self._task.get_loop() is not asyncio.get_running_loop():
+        if self._is_wanted and self._task.get_loop() is not asyncio.get_running_loop():
             log.warning(
                 "The game was loaded in another event loop than the bot's, so its clocks start "
                 "only now. It is better to load it in setup_hook."
@@ -72,9 +72,8 @@ class Loop:
             self._start()
 
     def _start(self) -> None:
-        if self._is_wanted:
-            self._task = asyncio.create_task(self._clock.each_second(self.tick))
-            self._task.add_done_callback(self._on_done)
+        self._task = asyncio.create_task(self._clock.each_second(self.tick))
+        self._task.add_done_callback(self._on_done)
 
     def _on_done(self, task: asyncio.Task[None]) -> None:
         """Start the task again if it has died. In an event loop that is ending, no timer fires."""
@@ -84,9 +83,10 @@ class Loop:
             self._clock.call_later(RESTART_SECONDS, partial(self._restart, task))
 
     def _restart(self, dead: asyncio.Task[None]) -> None:
-        fault = None if dead.cancelled() else dead.exception()
-        log.error("The clocks had stopped, as their task had ended.", exc_info=fault)
-        self._start()
+        if self._is_wanted:
+            fault = None if dead.cancelled() else dead.exception()
+            log.error("The clocks had stopped, as their task had ended.", exc_info=fault)
+            self._start()
 
     async def tick(self) -> None:
         """Look for trouble, and ask the database what is due if anything may be."""

@@ -1,0 +1,130 @@
+"""Each extension in the manual and in examples/, in each way that the manual offers to run one.
+
+CI runs these again on a wheel, and the bare copy's with nothing but requirements.txt installed.
+"""
+
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import asynccontextmanager, closing
+
+import pytest
+
+from tests import snippets
+from tests.examples.test_cup import begin, live, said
+from tests.examples.test_wager import coins
+from tests.snippets import ROOT
+from tests.standin.payloads import ADA, BOT, KIM, LIN, MODERATOR
+from tests.standin.process import BOT as INSTALLED
+from tests.standin.process import PYTHON, BotProcess, Remote, environment, until
+
+X_WINS = "A1 A2 B1 B2 C1"
+PROGRAMS = {
+    "host": (PYTHON, "host.py"),
+    "installed": INSTALLED,
+    "bare_main": (PYTHON, "main.py"),
+    "bare_module": (PYTHON, "-m", "bot"),
+}
+
+
+def example(name):
+    return (ROOT / f"examples/{name}.py").read_text("utf-8")
+
+
+@pytest.fixture(params=PROGRAMS)
+def running(request, discord, tmp_path):
+    """Return a context manager that runs a bot with an extension, and checks its log."""
+
+    @asynccontextmanager
+    async def running(source, command, expected_error=None):
+        (tmp_path / "extension.py").write_text(source, "utf-8")
+        (tmp_path / "host.py").write_text(snippets.host_with("extension"), "utf-8")
+        if request.param.startswith("bare"):
+            shutil.copytree(ROOT / "bot", tmp_path / "bot")
+            shutil.copy(ROOT / "main.py", tmp_path)
+        program = PROGRAMS[request.param]
+        async with BotProcess(discord, tmp_path, program, EXTENSIONS="extension") as process:
+            await until(lambda: any(each["name"] == command for each in discord.commands))
+            yield process
+        errors = re.findall("(?:ERROR|Traceback).*", process.log)
+        assert all(expected_error and expected_error in each for each in errors), process.log
+
+    return running
+
+
+@pytest.fixture
+def members(discord):
+    return Remote(discord)
+
+
+async def board_of(exchange):
+    """Wait for the board that follows a private placeholder."""
+    await until(lambda: any(message.squares for message in exchange.standing))
+    return next(message for message in exchange.standing if message.squares)
+
+
+async def test_the_readme_s_blitz(running, members):
+    async with running(snippets.BLITZ, "blitz"):
+        assert "challenge yourself" in (await members.command(ADA, "blitz", friend=ADA)).private
+        board = await board_of(await members.command(ADA, "blitz", friend=LIN))
+        assert ("Blitz" in board.text, len(board.grid)) == (True, 25)
+
+
+async def test_the_manual_s_duels(running, members, discord):
+    async with running(snippets.DUELS, "duel"):
+        assert "between people" in (await members.command(ADA, "duel", rival=BOT)).private
+        newcomer = next(discord._ids)
+        assert "a week old" in (await members.command(newcomer, "duel", rival=ADA)).private
+        await members.win(KIM, LIN)
+        board = await board_of(await members.command(ADA, "duel", rival=LIN))
+        await members.play(board, ADA, LIN, X_WINS)
+        await until(lambda: "takes the title" in said(discord))
+    titles = [each.text for each in discord.messages.values() if "takes the title" in each.text]
+    assert titles == [f"👑 <@{ADA}> takes the title!"]
+
+
+async def test_the_wager(running, members, tmp_path):
+    async with running(example("wager"), "bet") as process:
+        assert "You need 500 coins" in (await members.command(ADA, "bet", coins=500)).private
+        board = await board_of(await members.command(ADA, "bet", coins=40, opponent=LIN))
+        await process.stop()
+        await process.start()
+        await members.play(board, ADA, LIN, X_WINS)
+        await until(lambda: coins(ADA, LIN, folder=tmp_path) == [140, 60])
+
+
+async def test_xp(running, members, tmp_path):
+    async with running(example("xp"), "xp", "database is unavailable") as process:
+        await members.win(ADA, LIN)
+        await process.stop()
+        await process.start()
+        assert (await members.command(ADA, "xp")).private == "⭐ 10 XP"
+        with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            assert "can't use my database" in (await members.command(ADA, "xp")).private
+
+
+async def test_the_cup(running, members, discord):
+    async with running(example("cup"), "cup"):
+        await members.command(KIM, "ttt-mod ban", MODERATOR, member=KIM + 1)
+        await begin(members, ADA, LIN, KIM + 1)  # start_game refuses the third
+        await until(lambda: live(discord))
+        (board,) = live(discord)
+        assert set(board.players) == {ADA, LIN}
+        await members.play(board, *board.players, X_WINS)
+        await until(lambda: "takes the cup" in said(discord))
+
+
+def test_the_manual_s_test_with_simcord_passes(tmp_path):
+    (tmp_path / "test_wager.py").write_text(snippets.SIMCORD_TEST, "utf-8")
+    shutil.copy(ROOT / "examples/wager.py", tmp_path)
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest"],
+        cwd=tmp_path,
+        env=environment(9),
+        capture_output=True,
+        text=True,
+    )
+    assert "1 passed" in done.stdout, done.stdout
