@@ -31,6 +31,9 @@ def audit(url, clock_was_set=False):
     for game in stored["ttt_games"]:
         check_rules(game)
     played = [game for game in stored["ttt_games"] if game["ending"] in RESULTS]
+    cursors = {game["result_cursor"] for game in stored["ttt_games"]} - {None}
+    assert cursors == {game["result_cursor"] for game in played}
+    assert len(cursors) == len(played)
     check_totals(played, stored["ttt_records"], stored["ttt_rivals"])
     rated = [game for game in played if game["x_change"] is not None]
     check_ratings_join_up(rated, stored["ttt_records"])

@@ -1,7 +1,7 @@
 """What a host is told. An id is None for the computer, an open seat or a forgotten member."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, cast
 
@@ -109,48 +109,39 @@ class Standing:
 
 def info(game: Game) -> GameInfo:
     """Return what a host may know of a game."""
-    state = _state(game)
-    return GameInfo(
-        id=game.id,
-        guild_id=game.message.guild_id or None,
-        channel_id=game.message.channel_id,
-        message_id=game.message.id,
-        mode=cast(Mode, game.mode),
-        level=cast(Level, game.seats.level) or None,
-        x_id=_member(game, 1),
-        o_id=_member(game, 2),
-        note=game.terms.note,
-        state=state,
-        result=result_of(game) if state == "finished" else None,
-        moves=game.moves,
-        cancel_reason=_cancel_reason(game.ending) if game.ending and state == "cancelled" else None,
-    )
+    shown = _without_ending(game)
+    if game.has_result:
+        return replace(shown, state="finished", result=result_of(game))
+    if game.ending:
+        return replace(shown, state="cancelled", cancel_reason=_cancel_reason(game.ending))
+    return shown
 
 
 def result_of(game: Game) -> Result:
     """Return the result of a stored game that was won or tied."""
     ending = game.ending
     assert ending and ending.cursor is not None
+    shown = _without_ending(game)
     winner = ending.winner
     return Result(
-        game_id=game.id,
-        guild_id=game.message.guild_id or None,
-        channel_id=game.message.channel_id,
-        message_id=game.message.id,
-        mode=cast(Mode, game.mode),
-        level=cast(Level, game.seats.level) or None,
-        x_id=_member(game, 1),
-        o_id=_member(game, 2),
+        game_id=shown.id,
+        guild_id=shown.guild_id,
+        channel_id=shown.channel_id,
+        message_id=shown.message_id,
+        mode=shown.mode,
+        level=shown.level,
+        x_id=shown.x_id,
+        o_id=shown.o_id,
         winner=cast(Literal[1, 2], winner) if winner else None,
         winner_id=_member(game, winner) if winner else None,
         loser_id=_member(game, other(winner)) if winner else None,
         reason=cast(EndReason, ending.reason.value),
         rated=ending.rated,
-        moves=game.moves,
+        moves=shown.moves,
         cursor=ending.cursor,
         ended_at=_EPOCH + timedelta(milliseconds=ending.at),
-        note=game.terms.note,
-        pace=None if game.seats.level else cast(Pace, game.clock.pace or "normal"),
+        note=shown.note,
+        pace=None if shown.level else cast(Pace, game.clock.pace or "normal"),
         x_change=ending.x_change if ending.rated else None,
         o_change=ending.o_change if ending.rated else None,
         previous_id=game.series.previous_id,
@@ -190,10 +181,22 @@ def _member(game: Game, player: int) -> int | None:
     return seat if seat > 0 else None
 
 
-def _state(game: Game) -> State:
-    if game.ending:
-        return "finished" if game.has_result else "cancelled"
-    return "playing" if game.accepted else "waiting"
+def _without_ending(game: Game) -> GameInfo:
+    return GameInfo(
+        id=game.id,
+        guild_id=game.message.guild_id or None,
+        channel_id=game.message.channel_id,
+        message_id=game.message.id,
+        mode=cast(Mode, game.mode),
+        level=cast(Level, game.seats.level) or None,
+        x_id=_member(game, 1),
+        o_id=_member(game, 2),
+        note=game.terms.note,
+        state="playing" if game.accepted else "waiting",
+        result=None,
+        moves=game.moves,
+        cancel_reason=None,
+    )
 
 
 def _cancel_reason(ending: Ending) -> CancelReason:

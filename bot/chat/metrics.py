@@ -4,7 +4,7 @@ from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-# The default registry is the host's, and would refuse these names after a reload.
+# The default registry is the host's.
 REGISTRY = CollectorRegistry()
 
 _counter = partial(Counter, registry=REGISTRY)
