@@ -23,10 +23,8 @@ class Tasks:
 
     @contextmanager
     def including_this(self) -> Iterator[None]:
-        """Count the current task, which somebody else started."""
-        this = (
-            set(filter(None, [asyncio.current_task()])) - self.running
-        )  # it may be counted already
+        """Count the current task, which somebody else started, unless it is counted already."""
+        this = set(filter(None, [asyncio.current_task()])) - self.running
         self.running |= this
         try:
             yield
