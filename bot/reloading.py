@@ -11,9 +11,9 @@ from types import ModuleType
 
 def set_aside(package: str) -> None:
     """Keep a package's submodules under a name that discord.py does not drop."""
-    kept = ModuleType(_kept_name(package))
-    vars(kept)["modules"] = _submodules(package)
-    sys.modules[kept.__name__] = kept
+    name = _kept_name(package)
+    kept = sys.modules.setdefault(name, ModuleType(name))  # another bot may have unloaded it first
+    vars(kept).setdefault("modules", {}).update(_submodules(package))
 
 
 def put_back(package: str) -> None:

@@ -180,6 +180,26 @@ async def test_the_clocks_run_when_it_was_loaded_in_an_earlier_event_loop(discor
     assert not re.search("ERROR|Traceback|never awaited", process.log)
 
 
+def test_its_classes_outlast_the_unloading_of_two_bots_in_one_process(tmp_path):
+    script = """
+import asyncio, discord
+from discord.ext import commands
+from tictactoe_bot import Refused
+
+async def main():
+    bots = [commands.Bot("!", intents=discord.Intents.none(), shard_id=n) for n in (0, 1)]
+    for bot in bots:
+        await bot.load_extension("tictactoe_bot")
+    for bot in bots:
+        await bot.unload_extension("tictactoe_bot")
+    import tictactoe_bot
+    print(tictactoe_bot.Refused is Refused)
+
+asyncio.run(main())
+"""
+    assert subprocess.check_output([PYTHON, "-c", script], cwd=tmp_path, text=True) == "True\n"
+
+
 def test_it_is_installed_under_no_other_name(tmp_path):
     """CI runs this on a wheel too."""
     script = (
