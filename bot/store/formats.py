@@ -11,7 +11,8 @@ from .tables import metadata
 MIGRATIONS = Path(__file__).with_name("migrations")
 VERSION = Table("ttt_version", MetaData(), Column("version_num", String(32), nullable=False))
 
-# Until format 0011 the revision was kept in Alembic's usual table, which a host may want.
+# Before this format, the revision was kept in Alembic's usual table, which a host may want.
+_FIRST_PREFIXED = "0011"
 _OLD_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32)))
 _OLD_RUNGS = {"guild_id", "mode", "rung", "members"}
 
@@ -25,7 +26,7 @@ def stored(connection: Connection) -> str | None:
     """Return the format of a database that is ours, or None for one that has room for us."""
     present = _table_names(connection)
     place = describe(connection.engine)
-    if has_old_names(connection):
+    if _has_old_tables(connection, present):
         if VERSION.name in present:
             raise SetupError(
                 f"The database {place} holds both today's tables and an earlier release's. "
@@ -49,12 +50,9 @@ def stored(connection: Connection) -> str | None:
     return None
 
 
-def has_old_names(connection: Connection) -> bool:
-    """Tell whether the database has our tables under their names from before format 0011."""
-    if not {_OLD_VERSION.name, "games", "rungs"} <= _table_names(connection):
-        return False
-    columns = inspect(connection).get_columns("rungs")  # a host may have tables of these names
-    return {column["name"] for column in columns} == _OLD_RUNGS
+def is_unprefixed(stored_format: str | None) -> bool:
+    """Tell whether a format is from before every name of ours started with ttt_."""
+    return stored_format is not None and stored_format < _FIRST_PREFIXED
 
 
 def record(connection: Connection, revision: str) -> None:
@@ -68,6 +66,13 @@ def leave_old_version_table(connection: Connection, revision: str) -> None:
     connection.execute(_OLD_VERSION.delete().filter_by(version_num=revision))
     if connection.execute(select(_OLD_VERSION)).first() is None:
         _OLD_VERSION.drop(connection)
+
+
+def _has_old_tables(connection: Connection, present: set[str]) -> bool:
+    if not {_OLD_VERSION.name, "games", "rungs"} <= present:
+        return False
+    columns = inspect(connection).get_columns("rungs")  # a host may have tables of these names
+    return {column["name"] for column in columns} == _OLD_RUNGS
 
 
 def _old_format(connection: Connection) -> str:

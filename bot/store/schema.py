@@ -20,9 +20,8 @@ def prepare(engine: Engine) -> None:
     """Make the database ready for use, or raise SetupError and leave it as it was."""
     with explained(engine):
         with transaction(engine, patient=True) as connection:
-            may_hold_erased_rows = formats.has_old_names(connection)  # 1.2.0 rewrote no table
-            migrate(connection)
-            if may_hold_erased_rows:
+            before = migrate(connection)
+            if formats.is_unprefixed(before):  # those releases left erased rows in the file
                 erasures.mark(connection, *metadata.tables.values())
         if engine.name == "sqlite":
             with engine.connect() as connection:  # not allowed inside a transaction
@@ -37,9 +36,7 @@ def rehearse(url: str) -> tuple[str, str | None]:
     if url.startswith(SQLITE):
         return str(sqlite_path(url)), _rehearse_on_a_copy(url)
     with _rolled_back(url) as connection:
-        stored = formats.stored(connection)
-        migrate(connection)
-        return describe(connection.engine), stored
+        return describe(connection.engine), migrate(connection)
 
 
 @contextmanager
@@ -51,8 +48,8 @@ def as_if_migrated(url: str) -> Iterator[Connection]:
         yield connection
 
 
-def migrate(connection: Connection) -> None:
-    """Create the tables or bring them up to date, in the caller's transaction."""
+def migrate(connection: Connection) -> str | None:
+    """Create or update the tables, in the caller's transaction. Return the format that they had."""
     if connection.dialect.name == "sqlite":
         _check_file(connection)
     else:  # of processes that start together, one migrates and the others wait
@@ -63,10 +60,11 @@ def migrate(connection: Connection) -> None:
         metadata.create_all(connection)
         formats.record(connection, latest)
     elif stored != latest:
-        if formats.has_old_names(connection):
+        if formats.is_unprefixed(stored):
             formats.leave_old_version_table(connection, stored)
             formats.record(connection, stored)
         _upgrade(connection)
+    return stored
 
 
 def _upgrade(connection: Connection) -> None:
