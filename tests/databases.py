@@ -50,13 +50,18 @@ def run_sql(url, statement):
 
 
 def names_in(url):
-    """Return the name of every table and index."""
+    """Return every name in the schema, except the view that makes 1.0.0 refuse the database."""
     if url.startswith("sqlite"):
-        query = "SELECT name FROM sqlite_master WHERE type != 'view'"
+        query = "SELECT name FROM sqlite_master"
     else:
         query = "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
-        query += " AND relkind != 'v'"
-    return {name for (name,) in run_sql(url, query)}
+    return {name for (name,) in run_sql(url, query)} - {"games_behind"}
+
+
+def waiting_for_locks(postgres_server, url):
+    """Count a PostgreSQL database's transactions that are waiting for a lock."""
+    query = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
+    return postgres_server.execute(query, [url.rpartition("/")[2]]).fetchone()[0]
 
 
 def traces(url, number):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import event
 
-from tests.databases import on_both, run_sql
+from tests.databases import on_both, run_sql, waiting_for_locks
 from tests.mocked import Chat
 from tests.standin.payloads import ADA, GUILD, HERE, KIM, LIN, MODERATOR, SAM
 from tests.standin.process import until
@@ -104,10 +104,6 @@ async def test_a_result_is_the_same_in_its_event_its_game_and_its_page(world, du
 
 @pytest.mark.parametrize("url", ["postgres"], indirect=True)
 async def test_a_result_whose_commit_is_slow_is_not_overtaken(chat, url, clock, postgres_server):
-    def is_waiting():
-        query = "SELECT 1 FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
-        return postgres_server.execute(query, [url.rpartition("/")[2]]).fetchone()
-
     def resign_slowly(tx):
         (game,) = games.open_of(tx, LIN)
         members.leave_game(tx, game, chat.app.clock.now(), LIN)
@@ -121,7 +117,7 @@ async def test_a_result_whose_commit_is_slow_is_not_overtaken(chat, url, clock, 
         slow = asyncio.create_task(chat.app.db.run(resign_slowly))
         await until(stored.is_set)
         quick = asyncio.create_task(other_process.win(SAM, KIM, ELSEWHERE))
-        await until(lambda: quick.done() or is_waiting())
+        await until(lambda: quick.done() or waiting_for_locks(postgres_server, url))
         await reader.catch_up()
         commit.set()
         await asyncio.gather(slow, quick)

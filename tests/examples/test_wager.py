@@ -1,5 +1,6 @@
 """Every stake is paid or returned exactly once."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -57,13 +58,15 @@ async def test_a_decline_and_a_moderator_s_end_return_the_stakes(world):
 
 
 async def test_of_two_who_race_for_the_seat_only_one_pays_and_plays(world, discord):
-    board = await bet(world)
+    board, go_on = await bet(world), asyncio.Event()
     await world.press(ADA, board, "A1")
+    world.cog.seat_check(lambda *_: go_on.wait())  # so the seat is still open for the second
     presses = [await discord.press(member, board, "A2") for member in (LIN, SAM)]
+    await until(lambda: any("already paid" in press.private for press in presses))
+    go_on.set()
     await world.settle()
     seated, other = (LIN, SAM) if f"<@{LIN}>" in board.text else (SAM, LIN)
     assert coins(ADA, seated, other) == [50, 50, 100]
-    assert sum(bool(press.private) for press in presses) == 1
     await world.play(board, ADA, seated, "B1 B2 C1")
     assert coins(ADA, seated, other) == [150, 50, 100]
 

@@ -24,7 +24,7 @@ from tictactoe_bot.store.tables import metadata
 LATEST = max(path.name[:4] for path in formats.MIGRATIONS.glob("versions/0*.py"))
 SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids
     "sqlite": "SELECT name, iif(type = 'index', sql, sql LIKE '%WITHOUT ROWID%') "
-    "FROM sqlite_master WHERE type != 'view'",
+    "FROM sqlite_master WHERE name != 'games_behind'",
     "postgresql": "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'",
 }
 

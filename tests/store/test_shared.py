@@ -22,7 +22,7 @@ HOST_MIGRATION = """
 from alembic import op
 revision, down_revision = "0001", None
 def upgrade():
-    for name in ("games", "rungs", "records", "servers", "counters"):
+    for name in ("games", "rungs", "records", "servers", "counters", "commands"):
         op.execute(f"CREATE TABLE {name} AS SELECT 7 AS theirs")
 """
 
@@ -52,7 +52,8 @@ async def test_a_host_that_uses_alembic_shares_it_whoever_comes_first(url, clock
             await chat.win(ADA, LIN)
             assert f"{wins} win" in (await chat.show(ADA, "ttt stats")).text
         clock.seconds += 100
-    assert run_sql(url, "SELECT * FROM games") == [(7,)]
+    for name in "games", "commands":
+        assert run_sql(url, f"SELECT * FROM {name}") == [(7,)]
     assert run_sql(url, "SELECT * FROM alembic_version") == [("0001",)]
 
 

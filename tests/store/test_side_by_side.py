@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.audit import audit
-from tests.databases import on_both, rows
+from tests.databases import on_both, rows, waiting_for_locks
 from tests.mocked import Chat
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 from tests.standin.process import until
@@ -62,12 +62,6 @@ async def test_a_member_who_is_banned_as_a_game_is_agreed_is_left_in_none(
 async def test_a_press_waits_for_a_member_with_its_game_locked_and_nothing_waits_the_other_way(
     chat, url, postgres_server
 ):
-    def waiting():
-        query = (
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
-        )
-        return postgres_server.execute(query, [url.rpartition("/")[2]]).fetchone()[0]
-
     board, question = await chat.start(ADA, opponent=LIN), await chat.show(LIN, "ttt forget")
     await chat.play(board, ADA, LIN, "A1 A2 B1 B2")
     held, go_on = threading.Event(), threading.Event()
@@ -76,7 +70,7 @@ async def test_a_press_waits_for_a_member_with_its_game_locked_and_nothing_waits
     await until(held.is_set)
     for press in (chat.press(ADA, board, "C1"), chat.press(LIN, question, "Erase my data")):
         work.append(asyncio.create_task(press))
-        await until(lambda: waiting() == len(work) - 1)
+        await until(lambda: waiting_for_locks(postgres_server, url) == len(work) - 1)
     go_on.set()
     await asyncio.gather(*work)
     assert (f"<@{ADA}> wins" in board.text, "is erased" in question.text) == (True, True)

@@ -1,0 +1,20 @@
+"""The /bet in the README of release 1.2.0, with the names that it left to its reader."""
+
+import discord
+
+
+async def setup(bot):
+    def pay(winner, loser, coins):
+        bot.paid = winner, loser, coins
+
+    stakes = {}
+
+    @bot.tree.command()
+    async def bet(interaction, friend: discord.User, coins: int):
+        stakes[interaction.id] = coins  # the game will have this id
+        await bot.get_cog("TicTacToe").challenge(interaction, friend, note=f"🪙 {coins} each")
+
+    @bot.listen()
+    async def on_tictactoe_end(result):
+        if (coins := stakes.pop(result.game_id, 0)) and result.winner_id:
+            pay(result.winner_id, result.loser_id, coins)
