@@ -16,8 +16,8 @@ from typing import Any
 from bench.driver import Subject, running
 from tests.databases import create
 from tests.standin.payloads import ADA, GUILD
-from tictactoe_bot.chat.extensions import result_of
-from tictactoe_bot.game.clock import DAY, GRACE, Trouble
+from tictactoe_bot.chat.api_types import result_of
+from tictactoe_bot.game.clock import DAY, GRACE, LastOutage
 from tictactoe_bot.game.ratings import month_of
 from tictactoe_bot.service import sync
 from tictactoe_bot.service.members import forget
@@ -121,7 +121,7 @@ class Site:
                     .values({"deadline": now - GRACE, "due_at": now, "warned": True})
                 )
             before = time.thread_time()
-            shards, well = Shards([0], 1), Trouble(0, 0)
+            shards, well = Shards([0], 1), LastOutage(0, 0)
             step = partial(sync.step, trouble=well, playable=True)
             due, _ = sync.poll(tx, shards, shards, now, REPEATS)
             updates = [step(tx, sync.locked(tx, each.id, None), now) for each in due]

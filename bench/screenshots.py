@@ -22,7 +22,7 @@ from simcord.backend.cdn import CDN_BASE
 from tests.core.reference import drawn_small_board, random_moves
 from tictactoe_bot import TicTacToeCog, choose_move, locales
 from tictactoe_bot.chat.views.faces import NAMES
-from tictactoe_bot.core.board import grid_name
+from tictactoe_bot.core.geometry import grid_name
 from tictactoe_bot.core.puzzle import judge, of_day
 from tictactoe_bot.game.clock import DAY
 from tictactoe_bot.pictures import emoji

@@ -23,24 +23,24 @@ __all__ = ["Level", "Mode", "SetupError", "TicTacToe", "choose_move", "new_board
 _LOADED_ON_USE = {
     "TicTacToeCog": ".chat.cog",
     "Translator": ".chat.commands.translator",
-    "GameInfo": ".chat.extensions",
-    "ModeStats": ".chat.extensions",
-    "Pace": ".chat.extensions",
-    "Result": ".chat.extensions",
-    "Standing": ".chat.extensions",
+    "GameInfo": ".chat.api_types",
+    "ModeStats": ".chat.api_types",
+    "Pace": ".chat.api_types",
+    "Result": ".chat.api_types",
+    "Standing": ".chat.api_types",
     "Refused": ".game.refusals",
 }
 
 if TYPE_CHECKING:
     from discord.ext import commands
 
+    from .chat.api_types import GameInfo as GameInfo
+    from .chat.api_types import ModeStats as ModeStats
+    from .chat.api_types import Pace as Pace
+    from .chat.api_types import Result as Result
+    from .chat.api_types import Standing as Standing
     from .chat.cog import TicTacToeCog as TicTacToeCog
     from .chat.commands.translator import Translator as Translator
-    from .chat.extensions import GameInfo as GameInfo
-    from .chat.extensions import ModeStats as ModeStats
-    from .chat.extensions import Pace as Pace
-    from .chat.extensions import Result as Result
-    from .chat.extensions import Standing as Standing
     from .game.refusals import Refused as Refused
 else:  # a type checker that saw this function would accept any name
 

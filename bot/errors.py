@@ -13,11 +13,11 @@ class NoNetwork(SetupError):
     """A start failed for want of a network, which waiting can put right."""
 
 
-class Unavailable(Exception):
+class DatabaseUnavailable(Exception):
     """The database is locked, full or out of reach."""
 
 
-class Repeated(ValueError):
+class RepeatedInteraction(ValueError):
     """An interaction has already begun a game: it was delivered twice, or passed in twice."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from tests.standin.payloads import ADA, HERE, LIN, MANAGER, TOKEN
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tictactoe_bot.chat.clock import DiscordClock
-from tictactoe_bot.errors import Unavailable
+from tictactoe_bot.errors import DatabaseUnavailable
 from tictactoe_bot.standalone import connection
 from tictactoe_bot.standalone.client import Bot
 from tictactoe_bot.standalone.settings import Settings
@@ -97,7 +97,7 @@ class World(Members):
 
     async def restart(self, after=0, killed=False, tick=True):
         if killed:  # it records nothing on its way out
-            self.app.db.run = AsyncMock(side_effect=Unavailable("the process is gone"))
+            self.app.db.run = AsyncMock(side_effect=DatabaseUnavailable("the process is gone"))
             for task in self.app.tasks.running:
                 task.cancel()
         await self.__aexit__()

@@ -11,12 +11,12 @@ import discord
 from discord.ext import commands
 
 from ..errors import SetupError
-from ..game.preferences import Clocks
 from ..game.refusals import Refused, Why
+from ..game.settings import TimeLimits
 from ..locales.names import Names
 from ..store.database import Database
 from ..workers.pool import SearchPool
-from . import extensions
+from . import api_types
 from .clock import DiscordClock
 from .commands import tree
 from .commands.arrange import Arranger
@@ -55,7 +55,7 @@ class App:
         self,
         bot: commands.Bot | commands.AutoShardedBot,
         database_url: str,
-        clocks: Clocks,
+        clocks: TimeLimits,
         upload_emoji: bool,
         names: Names,
         clock: DiscordClock,
@@ -113,7 +113,7 @@ class App:
         self.emoji = await enter(AppEmoji(bot, pictures, self._upload_emoji))
         self.editor = editor = Editor(bot, clock, pictures)
         self.sender = sender = Sender(db, self.emoji)
-        announce = partial(extensions.announce, bot.dispatch)
+        announce = partial(api_types.announce, bot.dispatch)
         pings = Pings(bot, db)
         self.boards = BoardUpdater(
             db, clock, receipts, editor, sender, searches, pings, tasks, announce

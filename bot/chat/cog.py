@@ -12,22 +12,18 @@ from discord.ext import commands
 from .. import locales
 from ..core.levels import LEVELS, Level
 from ..core.modes import MODES, Mode
-from ..errors import SetupError, Unavailable
+from ..errors import DatabaseUnavailable, SetupError
 from ..game.clock import PACES
-from ..game.game import Terms
-from ..game.preferences import LONGEST_CLOCK, Clocks
+from ..game.game import HostOptions
 from ..game.ratings import PERIODS
 from ..game.refusals import Refused, Why
+from ..game.settings import LONGEST_CLOCK, TimeLimits
 from ..locales.names import Names
 from ..service import leaderboard, moderation, start
 from ..store import games, standings
 from ..store.engine import DEFAULT_URL
 from . import arguments
-from .app import App
-from .arguments import Who
-from .clock import DiscordClock
-from .commands.challenge import FIRST
-from .extensions import (
+from .api_types import (
     First,
     GameInfo,
     ModeStats,
@@ -39,8 +35,12 @@ from .extensions import (
     result_of,
     stats_of,
 )
+from .app import App
+from .arguments import Who
+from .clock import DiscordClock
+from .commands.challenge import FIRST
 from .interactions import checks
-from .rest.calls import Undelivered
+from .rest.calls import CallFailed
 from .views import phrases
 
 Check = TypeVar("Check", bound=checks.SeatCheck)
@@ -50,7 +50,7 @@ log = logging.getLogger(__name__)
 LEADERS = 100
 LARGEST_PAGE = 1000
 
-_DEFAULT = Clocks()
+_DEFAULT = TimeLimits()
 
 
 class TicTacToeCog(commands.Cog, name="TicTacToe"):
@@ -73,7 +73,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         """Keep the options. Nothing is opened or started until the cog is added to `bot`."""
         super().__init__()
         self.bot = bot
-        clocks = Clocks(invite_seconds, move_seconds)
+        clocks = TimeLimits(invite_seconds, move_seconds)
         if not isinstance(database_url, str):
             raise SetupError(f"database_url has to be a string, such as {DEFAULT_URL!r}.")
         for name, seconds in clocks._asdict().items():
@@ -105,7 +105,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
     async def cog_load(self) -> None:
         """Start, or raise an error that says why not and leave nothing running."""
         await self._app.start()
-        log.info("Games are stored in %s", self._app.db.place)
+        log.info("Games are stored in %s", self._app.db.location)
 
     async def cog_unload(self) -> None:
         """Finish the work in hand, and stop."""
@@ -132,13 +132,13 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         )
         rival = None if opponent is None else arguments.snowflake("opponent", opponent)
         options = start.Options(mode, pace, level, first)
-        terms = Terms(arguments.note(note), bool(rematch))
+        host_options = HostOptions(arguments.note(note), bool(rematch))
         async with (
             self._running(interaction.locale.value) as app,
             app.intake.reply_to(interaction) as reply,
         ):
-            terms = terms._replace(hosted=reply.is_host_s)
-            return info(await app.challenger.challenge(reply, rival, options, terms))
+            host_options = host_options._replace(from_host=reply.is_host_s)
+            return info(await app.challenger.challenge(reply, rival, options, host_options))
 
     async def start_game(
         self,
@@ -155,10 +155,12 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         arguments.check_one_of(mode=(mode, MODES), pace=(pace, PACES))
         place, players = arguments.snowflake("channel", channel), arguments.players(self.bot, x, o)
         options = start.Options(mode, pace)
-        terms = Terms(arguments.note(note), bool(rematch), hosted=True, arranged=True)
+        host_options = HostOptions(
+            arguments.note(note), bool(rematch), from_host=True, prearranged=True
+        )
         async with self._running() as app:
             with app.tasks.including_this():
-                return info(await app.arranger.arrange(place, *players, options, terms))
+                return info(await app.arranger.arrange(place, *players, options, host_options))
 
     async def fetch_game(self, game_id: int) -> GameInfo | None:
         """Return a game, or None if there is none. One with no result is kept for a day."""
@@ -248,10 +250,10 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             try:
                 app = await app.current()
                 yield app
-            except Unavailable as error:
+            except DatabaseUnavailable as error:
                 log.error("The database is unavailable: %s", error)
                 raise Refused(Why.NO_DATABASE) from None
-            except Undelivered:
+            except CallFailed:
                 raise Refused(Why.NOT_POSTED) from None
         except Refused as refusal:
             refusal.words = phrases.refusal(refusal, locales.language(locale, app.names))

@@ -6,7 +6,7 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..errors import Unavailable
+from ..errors import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class Tasks:
 async def _logged(work: Coroutine[Any, Any, object]) -> None:
     try:
         await work
-    except Unavailable as error:
+    except DatabaseUnavailable as error:
         log.warning("Background work was put off, as the database is unavailable: %s", error)
     except Exception:
         log.exception("A fault in background work")

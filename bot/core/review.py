@@ -15,7 +15,7 @@ from .search.node import WIN, result
 WON, LOST = 1, -1  # for the player to move, and 0 is a tie or nothing proven
 
 
-class Reason(Enum):
+class SlipReason(Enum):
     """What was wrong with a move, in a player's words."""
 
     MISSED_LINE = N_("It passed up a win in one move.")
@@ -35,7 +35,7 @@ class Slip:
     player: int
     square: int
     better: int  # this square would have won or else held, as far as the search could see
-    reason: Reason = field(default=Reason.FORCED_LOSS, compare=False)
+    reason: SlipReason = field(default=SlipReason.FORCED_LOSS, compare=False)
     reply: int | None = field(default=None, compare=False)  # with this, the opponent wins by force
 
 
@@ -133,17 +133,17 @@ def _explained(slip: Slip, board: Board, outlook: int, reply: int | None) -> Sli
     `outlook` is its player's result after it. If that is LOST, the opponent wins with `reply`.
     """
     if winning_squares(board):
-        return replace(slip, reason=Reason.MISSED_LINE)
+        return replace(slip, reason=SlipReason.MISSED_LINE)
     if outlook != LOST:
-        return replace(slip, reason=Reason.MISSED_WIN)
+        return replace(slip, reason=SlipReason.MISSED_WIN)
     played, better = board.after(slip.square), board.after(slip.better)
     if wins := winning_squares(played):
-        return replace(slip, reason=Reason.OPEN_LINE, reply=wins[0])
+        return replace(slip, reason=SlipReason.OPEN_LINE, reply=wins[0])
     if reply in _board_takers(played) and not _board_takers(better):
-        return replace(slip, reason=Reason.GAVE_BOARD, reply=reply)
+        return replace(slip, reason=SlipReason.GAVE_BOARD, reply=reply)
     if (forks := list(faultless(played, _forks(played)))) and not _forks(better):
-        return replace(slip, reason=Reason.FORK, reply=forks[0])
-    return replace(slip, reason=Reason.FORCED_LOSS, reply=reply)
+        return replace(slip, reason=SlipReason.FORK, reply=forks[0])
+    return replace(slip, reason=SlipReason.FORCED_LOSS, reply=reply)
 
 
 def _board_takers(board: Board) -> list[int]:

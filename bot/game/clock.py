@@ -20,7 +20,7 @@ def end_of_day(time: int) -> int:
     return time - time % DAY + DAY
 
 
-class Pace(NamedTuple):
+class PaceRules(NamedTuple):
     """A choice of clocks. Where one is None, the server's holds."""
 
     title: str
@@ -31,14 +31,14 @@ class Pace(NamedTuple):
 
 # Posted buttons hold a pace's place in this table, so new ones go at the end.
 PACES = {
-    "blitz": Pace(N_("Blitz"), per_move=20 * SECOND),
-    "normal": Pace(N_("Normal")),
+    "blitz": PaceRules(N_("Blitz"), per_move=20 * SECOND),
+    "normal": PaceRules(N_("Normal")),
     # Translators: A pace with a day for each move.
-    "daily": Pace(N_("Daily"), DAY, DAY, pings_always=True),
+    "daily": PaceRules(N_("Daily"), DAY, DAY, pings_always=True),
 }
 
 
-class Clock(NamedTuple):
+class GameClock(NamedTuple):
     """How long a turn may take, and how the present one stands."""
 
     per_invite: int  # for each first move, and for a rematch offer
@@ -54,15 +54,15 @@ class Clock(NamedTuple):
         """Whether its players are not expected to watch the board."""
         return PACES[self.pace or "normal"].pings_always
 
-    def at_pace(self, pace: str | None) -> "Clock":
+    def at_pace(self, pace: str | None) -> "GameClock":
         """Return the clock that this one becomes at a pace."""
         if pace is None or pace == "normal":
             return self
         _, per_invite, per_move, _ = PACES[pace]
-        return Clock(per_invite or self.per_invite, per_move or self.per_move, pace)
+        return GameClock(per_invite or self.per_invite, per_move or self.per_move, pace)
 
 
-class Trouble(NamedTuple):
+class LastOutage(NamedTuple):
     """When the bot was last unable to take a press, and when that last went on for long."""
 
     ended: int

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from ..core.board import Board
 from ..core.modes import VARIANT_OF, replay
-from .clock import DAY, RETRY, Clock
+from .clock import DAY, RETRY, GameClock
 from .ending import RESULTS, Ending, Reason, Remark
-from .message import Message
+from .message import BoardMessage
 from .seats import COMPUTER, Seats
+from .settings import ServerSettings
 
 IDLE_LIFE = DAY  # of a game against the computer, which has no clock
 UNPLAYED_KEPT = DAY
@@ -30,13 +31,13 @@ class Series(NamedTuple):
     called_off: bool = False  # its rematch came to nothing, and gave the message back
 
 
-class Terms(NamedTuple):
+class HostOptions(NamedTuple):
     """What a host has laid down for one game. A rematch has none."""
 
     note: str | None = None
     rematch: bool = True
-    hosted: bool = False  # begun by the host's code, not by one of our commands
-    arranged: bool = False  # agreed before it was posted
+    from_host: bool = False  # begun by the host's code, not by one of our commands
+    prearranged: bool = False  # agreed before it was posted
 
 
 class Game(NamedTuple):
@@ -45,16 +46,17 @@ class Game(NamedTuple):
     id: int
     mode: str
     seats: Seats
-    clock: Clock
-    message: Message
+    clock: GameClock
+    message: BoardMessage
     series: Series = Series()
-    terms: Terms = Terms()
+    host_options: HostOptions = HostOptions()
     variant: str | None = None  # rules that stand in for the mode's own
     version: int = 0  # rises with every change that shows, and carries on into a rematch
     moves: tuple[int, ...] = ()
-    chosen: int | None = None  # a small board that is picked, with no square yet
+    picked_board: int | None = None  # a small board that is picked, with no square yet
     ending: Ending | None = None
     ping_id: int | None = None  # the message that last pinged its players
+    settings: ServerSettings = ServerSettings()  # its server's, as they were when it was read
 
     @property
     def board(self) -> Board:
@@ -74,13 +76,13 @@ class Game(NamedTuple):
     @property
     def is_binding(self) -> bool:
         """Whether the game can be resigned and lost on time, and no longer called off."""
-        return self.both_moved or self.terms.arranged
+        return self.both_moved or self.host_options.prearranged
 
     @property
     def accepted(self) -> bool:
         """Whether the challenger's opponent has agreed to play."""
         moved = len(self.moves) >= self.seats.invited
-        agreed = self.seats.level or self.seats.accepted_at or self.terms.arranged
+        agreed = self.seats.level or self.seats.accepted_at or self.host_options.prearranged
         return moved or bool(agreed) or self.is_rematch
 
     @property
@@ -94,7 +96,7 @@ class Game(NamedTuple):
         return not self.ending and self.seats.of(self.turn) == COMPUTER
 
     @property
-    def forfeits(self) -> bool:
+    def can_lose_on_time(self) -> bool:
         """Whether the player to move loses at the deadline."""
         return self.is_binding and not (self.ending or self.seats.level)
 
@@ -115,14 +117,14 @@ class Game(NamedTuple):
         return self.ending.winner if self.ending else 0
 
     @property
-    def is_behind(self) -> bool:
+    def board_is_stale(self) -> bool:
         """Whether the board is not known to show the game as it is."""
         return self.message.shown_version != self.version
 
     @property
     def has_unconfirmed_edit(self) -> bool:
         """Whether an edit of the board was neither confirmed nor refused, and so may yet land."""
-        return self.is_behind and not self.message.out_of_reach
+        return self.board_is_stale and not self.message.out_of_reach
 
     @property
     def turn_length(self) -> int:
@@ -167,5 +169,5 @@ class Game(NamedTuple):
         self, reason: Reason, now: int, winner: int = 0, remark: Remark | None = None
     ) -> "Game":
         """End the game."""
-        game = self._replace(ending=Ending(reason, now, winner, remark), chosen=None)
+        game = self._replace(ending=Ending(reason, now, winner, remark), picked_board=None)
         return game.with_clock(deadline=None, warned=False)

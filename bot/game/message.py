@@ -18,7 +18,7 @@ class Token(NamedTuple):
         return "<token>"
 
 
-class Posted(NamedTuple):
+class SentMessage(NamedTuple):
     """A message that has just been sent, and the token that can edit it."""
 
     id: int
@@ -26,7 +26,7 @@ class Posted(NamedTuple):
     private: bool = False
 
 
-class Message(NamedTuple):
+class BoardMessage(NamedTuple):
     """The message that holds a game and, after it, its rematches."""
 
     first_game_id: int

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Literal, cast
 
 from ..core import N_
-from .message import Message
+from .message import BoardMessage
 
 # The reasons that can reach a host. The others go only to members, and to the metrics.
 RefusalReason = Literal[
@@ -143,7 +143,7 @@ class Refused(Exception):
         *,
         member: int = 0,
         when: int = 0,
-        boards: Sequence[Message] = (),
+        boards: Sequence[BoardMessage] = (),
         words: str = "",
         **values: object,
     ) -> None:

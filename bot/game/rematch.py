@@ -1,8 +1,8 @@
 """The next game on the same message."""
 
-from ..core.board import other
+from ..core.geometry import other
 from ..core.levels import next_level
-from .clock import Clock
+from .clock import GameClock
 from .ending import Reason
 from .game import Game, Series
 from .refusals import Refused, Why
@@ -11,7 +11,7 @@ from .seats import COMPUTER, FORGOTTEN, Seats
 
 def is_possible(game: Game) -> bool:
     """Tell whether the same two could play again."""
-    agreed = (game.is_binding or game.is_rematch) and game.terms.rematch
+    agreed = (game.is_binding or game.is_rematch) and game.host_options.rematch
     return bool(game.ending) and agreed and not game.seats.has(FORGOTTEN)
 
 
@@ -27,7 +27,9 @@ def other_mode(game: Game) -> str | None:
     return "vanishing" if game.mode == "classic" and _tie_run(game) >= 2 else None
 
 
-def press(game: Game, member: int, mode: str | None, game_id: int, clock: Clock, now: int) -> Game:
+def press(
+    game: Game, member: int, mode: str | None, game_id: int, clock: GameClock, now: int
+) -> Game:
     """Offer a rematch, with None in the same mode, or if it is then agreed, return it."""
     player = game.seats.player_of(member)
     if not is_possible(game) or mode not in (None, other_mode(game)):
@@ -41,13 +43,22 @@ def press(game: Game, member: int, mode: str | None, game_id: int, clock: Clock,
     return offered.with_new_turn(now)
 
 
-def following(game: Game, game_id: int, clock: Clock, now: int) -> Game:
+def following(game: Game, game_id: int, clock: GameClock, now: int) -> Game:
     """Return the rematch that is on offer: a new game, with the sides swapped."""
     x_wins, o_wins, ties = score(game)
     seats = Seats(game.seats.o, game.seats.x, other(game.series.offer), game.seats.level)
     series = Series(o_wins, x_wins, ties, previous_id=game.id, tie_run=_tie_run(game))
     mode, clock = game.series.offer_mode or game.mode, clock.at_pace(game.clock.pace)
-    return Game(game_id, mode, seats, clock, game.message, series, version=game.version).begun(now)
+    return Game(
+        game_id,
+        mode,
+        seats,
+        clock,
+        game.message,
+        series,
+        version=game.version,
+        settings=game.settings,
+    ).begun(now)
 
 
 def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
@@ -56,7 +67,16 @@ def step_up(game: Game, member: int, game_id: int, now: int) -> Game:
     if not (is_possible(game) and (level := next_level(game.seats.level))):
         raise Refused(Why.UNKNOWN_BUTTON)
     seats, series = Seats(member, COMPUTER, 1, level), Series(previous_id=game.id)
-    harder = Game(game_id, game.mode, seats, game.clock, game.message, series, version=game.version)
+    harder = Game(
+        game_id,
+        game.mode,
+        seats,
+        game.clock,
+        game.message,
+        series,
+        version=game.version,
+        settings=game.settings,
+    )
     return harder.begun(now)
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.board import other
+from ..core.geometry import other
 from .refusals import Refused, Why
 
 # A seat holds a member's id, which is positive, or one of these.

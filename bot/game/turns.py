@@ -1,6 +1,6 @@
 """Moving, resigning and running out of time. `seen` is how many moves the pressed board showed."""
 
-from ..core.board import other
+from ..core.geometry import other
 from .ending import Reason, Remark
 from .game import IDLE_LIFE, Game
 from .refusals import Refused, Why
@@ -17,7 +17,9 @@ def play(game: Game, member: int, square: int, now: int, seen: int | None = None
         barred = not game.moves and square < len(game.board.cells) and game.variant
         raise Refused(Why.SQUARE_TAKEN if taken else Why.NO_EDGE if barred else Why.UNKNOWN_BUTTON)
     seats = game.seats.given(game.turn, member)
-    game = game._replace(seats=seats, moves=(*game.moves, square), chosen=None).with_new_turn(now)
+    game = game._replace(seats=seats, moves=(*game.moves, square), picked_board=None).with_new_turn(
+        now
+    )
     if (outcome := game.board.outcome()) and outcome.winner:
         return game.ended(Reason.LINE, now, outcome.winner)
     return game.ended(Reason.TIE, now) if game.is_played_out else game
@@ -29,7 +31,7 @@ def choose(game: Game, member: int, small_board: int | None, seen: int | None) -
     live = game.board.live_boards()
     if not live or small_board not in (None, *live):
         raise Refused(Why.BOARD_CLOSED if live else Why.UNKNOWN_BUTTON)
-    return game._replace(chosen=small_board)
+    return game._replace(picked_board=small_board)
 
 
 def resign(game: Game, member: int, now: int, seen: int | None = None) -> Game:
@@ -47,9 +49,9 @@ def run_out(game: Game, now: int) -> Game:
     """Act on a deadline that has passed."""
     if game.ending:
         return game.without_offer()
-    if game.forfeits and not game.board.can_win(other(game.turn)):
+    if game.can_lose_on_time and not game.board.can_win(other(game.turn)):
         return game.ended(Reason.TIE, now)
-    if game.forfeits:
+    if game.can_lose_on_time:
         return game.ended(Reason.TIME, now, winner=other(game.turn))
     if not game.seats.level:
         return game.ended(Reason.LAPSED, now)

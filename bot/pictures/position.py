@@ -6,7 +6,8 @@ The move has a yellow frame, and a square that would have been better a green on
 from collections.abc import Callable
 from typing import Any
 
-from ..core.board import Board, grid_name
+from ..core.board import Board
+from ..core.geometry import grid_name
 from . import ultimate
 from .sheet import BETTER, NOTICE, SPENT, TEXT, TILE, Corner, Sheet
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ..core.board import grid_name
+from ..core.geometry import grid_name
 from ..core.ultimate import DRAWN, Ultimate
 from .sheet import GREEN, LIVE, NOTICE, SPENT, TEXT, TILE, Corner, Sheet
 

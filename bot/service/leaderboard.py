@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..game.preferences import DEFAULT_MODE
 from ..game.ratings import RANKED_AFTER, end_of_month, month_of
-from ..store import preferences, standings
+from ..game.settings import DEFAULT_MODE
+from ..store import bans, settings, standings
 from ..store.leaderboards import AllTime, Entry, Month
 from ..store.rows import Transaction
 
@@ -39,7 +39,7 @@ class Leaderboard(NamedTuple):
 def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard:
     """Return the page, or the first if that one has emptied. Equal scores share a place."""
     guild_id, mode, period, page, size = query
-    chosen = preferences.of_server(tx, guild_id)
+    chosen = settings.of_server(tx, guild_id)
     mode, month = mode or chosen.mode or DEFAULT_MODE, month_of(now) - (period == "last-month")
     table = AllTime(guild_id, mode) if period == "all" else Month(guild_id, mode, month)
     entries = table.page(tx, page * size, size + 1)
@@ -50,7 +50,7 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
     for number, entry in enumerate(entries[:size], page * size + 1):
         leaders.append((places.setdefault(entry.score, number), entry))
     own, needed = table.place(tx, caller), 0
-    if not (own or period == "last-month" or preferences.banned_among(tx, guild_id, [caller])):
+    if not (own or period == "last-month" or bans.among(tx, guild_id, [caller])):
         (record,) = standings.records_for(tx, [caller], guild_id, mode)
         needed = RANKED_AFTER - record.rated if period == "all" else 1
     more = len(entries) > size

@@ -3,9 +3,9 @@
 from ..game.clock import DAY, HOUR, MINUTE, SECOND
 from ..game.ending import Reason
 from ..game.game import Game
-from ..game.preferences import Preferences
 from ..game.refusals import Refused, Why
-from ..store import counters, games, locks, preferences
+from ..game.settings import ServerSettings
+from ..store import bans, counters, games, locks, opt_outs
 from ..store.rows import Transaction
 
 MAX_WAITING = 3
@@ -26,7 +26,7 @@ def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -
     waiting.sort(key=lambda mine: mine.clock.deadline or 0)
     check_not_banned(tx, game.message.guild_id, member, opponent)
     if opponent > 0:
-        if preferences.opted_out(tx, opponent):
+        if opt_outs.exists(tx, opponent):
             raise Refused(Why.OPTED_OUT, member=opponent)
         for mine in waiting:
             if mine.seats.has(opponent):
@@ -41,7 +41,7 @@ def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -
 
 def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int = 0) -> None:
     """Refuse if either of the two may not play in this server."""
-    banned = preferences.banned_among(tx, guild_id, (member, opponent))
+    banned = bans.among(tx, guild_id, (member, opponent))
     if member in banned:
         raise Refused(Why.BANNED, member=member)
     if opponent in banned:
@@ -61,14 +61,16 @@ def check_room(theirs: list[Game], member: int, private: bool = False) -> Game |
     if len(theirs) < MAX_OPEN:
         return None
     # A host may have a stake on its game, which its player must not be able to walk away from.
-    if practice := [game for game in theirs if game.seats.level and not game.terms.hosted]:
+    if practice := [
+        game for game in theirs if game.seats.level and not game.host_options.from_host
+    ]:
         return min(practice, key=lambda game: game.clock.moved_at)
     if private:
         raise Refused(Why.OPPONENT_FULL, member=member, limit=MAX_OPEN)
     raise Refused(Why.TOO_MANY_GAMES, boards=[game.message for game in theirs], limit=MAX_OPEN)
 
 
-def check_channel(tx: Transaction, game: Game, chosen: Preferences, now: int) -> None:
+def check_channel(tx: Transaction, game: Game, chosen: ServerSettings, now: int) -> None:
     """Refuse a new game if its channel holds as many as the server allows.
 
     Against others, all of one member's games take one place, and those against the computer

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..game import challenge, turns
 from ..game.game import Game
 from ..game.ratings import Record
-from ..store import games, locks, preferences, standings
+from ..store import games, locks, opt_outs, settings, standings
 from ..store import puzzles as progress
 from ..store.rows import Transaction
 from . import moderation, puzzles
@@ -29,7 +29,7 @@ class Stats:
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
     """Look up `member` for `caller`."""
     versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
-    language = preferences.of_server(tx, guild_id).language
+    language = settings.of_server(tx, guild_id).language
     records = standings.records_of(tx, member, guild_id=guild_id)
     solved = len(progress.solved_days(tx, member))
     return Stats(member, records, versus, language, puzzles.streak(tx, member, now), solved)
@@ -50,8 +50,8 @@ def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
 def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
     """Turn challenges on or off, unless `allow` is None, and tell whether they are on."""
     if allow is not None:
-        preferences.set_opted_out(tx, member, not allow)
-    return not preferences.opted_out(tx, member)
+        opt_outs.set_opted_out(tx, member, not allow)
+    return not opt_outs.exists(tx, member)
 
 
 def leave_game(tx: Transaction, game: Game, now: int, member: int) -> Change | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..store import games, locks, preferences, standings
+from ..store import bans, games, locks, standings
 from ..store.rows import Transaction
 from .results import Change, store_change
 
@@ -57,6 +57,6 @@ def remove(tx: Transaction, guild_id: int, member: int) -> None:
 def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> bool:
     """Keep a member from playing here, or let them. Tell whether that changed anything."""
     locks.members(tx, member)  # a game that they are joining goes first
-    was_banned = member in preferences.banned_among(tx, guild_id, [member])
-    preferences.set_banned(tx, guild_id, member, banned)
+    was_banned = member in bans.among(tx, guild_id, [member])
+    bans.set_banned(tx, guild_id, member, banned)
     return banned != was_banned

@@ -2,7 +2,7 @@
 
 from ..game.clock import DAY, MINUTE
 from ..game.game import Game
-from ..store import counters, games, preferences
+from ..store import counters, games, opt_outs
 from ..store.rows import Transaction
 
 SLOW_MOVE = MINUTE  # after a wait this long, the other player has probably looked away
@@ -17,7 +17,7 @@ def recipients(tx: Transaction, before: Game, game: Game, actor: int, now: int) 
     if game.series.offer:  # an old board must not be a way to ping somebody again and again
         if counters.add(tx, f"offers {game.id}", now, expires=now + DAY) > 1:
             return ()
-        return tuple(member for member in others if not preferences.opted_out(tx, member))
+        return tuple(member for member in others if not opt_outs.exists(tx, member))
     if game.ending and (before.ending or not game.accepted):  # only an offer or a challenge ended
         return ()
     if game.ending or game.id != before.id:

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from ..core.board import other
+from ..core.geometry import other
 from ..game import challenge, rematch, turns
 from ..game.clock import MINUTE
 from ..game.game import Game
-from ..game.preferences import DEFAULT_LEVEL, Clocks, Preferences
 from ..game.refusals import Refused, Why
 from ..game.seats import COMPUTER
-from ..store import games, locks, preferences
+from ..game.settings import DEFAULT_LEVEL, TimeLimits
+from ..store import games, locks
 from ..store.rows import Transaction
 from . import limits, start, sync
 from .results import Change, store_change
@@ -33,7 +33,7 @@ class Press(NamedTuple):
 
 
 def press(
-    tx: Transaction, before: Game, now: int, press: Press, clocks: Clocks, checked: bool
+    tx: Transaction, before: Game, now: int, press: Press, clocks: TimeLimits, checked: bool
 ) -> Change:
     """Judge a press, and store what it changes. `checked` says that the host lets them sit."""
     game = _judge(tx, _pressed(before, press), press, clocks, now)
@@ -43,7 +43,7 @@ def press(
         offered = game.series.offer and rematch.following(game, press.id, game.clock, now)
         raise start.SeatWanted(offered or (before if game.id == before.id else game))
     if game.id != before.id:
-        limits.check_channel(tx, game, preferences.of_server(tx, game.message.guild_id), now)
+        limits.check_channel(tx, game, game.settings, now)
         games.save(tx, rematch.handed_over(before, game.id))
     change = store_change(tx, before, game, now, actor=press.member)
     return change._replace(others=change.others + ended)
@@ -84,14 +84,14 @@ def computer_move(
     return store_change(tx, game, turns.play(game, COMPUTER, square, now), now)
 
 
-def on_message(tx: Transaction, game_id: int, message_id: int) -> tuple[Game, Preferences] | None:
+def on_message(tx: Transaction, game_id: int, message_id: int) -> Game | None:
     """Return the game that a message ought to show: this one of its games, or a later rematch."""
     game = games.get(tx, game_id)
     while game and game.series.next_id:
         game = games.get(tx, game.series.next_id)
     if game is None or game.message.id not in (None, message_id):
         return None
-    return game, preferences.of_server(tx, game.message.guild_id)
+    return game
 
 
 def repair(tx: Transaction, game: Game, now: int, message_id: int) -> Change | None:
@@ -123,8 +123,8 @@ def _pressed(game: Game, press: Press) -> Game:
     )
 
 
-def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) -> Game:
-    member, guild_id = press.member, game.message.guild_id
+def _judge(tx: Transaction, game: Game, press: Press, clocks: TimeLimits, now: int) -> Game:
+    member = press.member
     match press.action:
         case "move" | "pick" if challenge.is_early(game, member):
             return challenge.accept(game, member, now)
@@ -138,10 +138,10 @@ def _judge(tx: Transaction, game: Game, press: Press, clocks: Clocks, now: int) 
         case "decline" | "cancel":
             return challenge.decline(game, member, now)
         case "computer":
-            level = preferences.of_server(tx, guild_id).level or DEFAULT_LEVEL
+            level = game.settings.level or DEFAULT_LEVEL
             return challenge.seat_computer(game, member, level, now)
         case "rematch":
-            clock = preferences.of_server(tx, guild_id).clock(clocks)
+            clock = game.settings.clock(clocks)
             return rematch.press(game, member, press.mode, press.id, clock, now)
         case "harder":
             return rematch.step_up(game, member, press.id, now)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ..core.puzzle import Puzzle, Verdict, of_day
 from ..game.clock import DAY, HOUR
-from ..game.preferences import Preferences
 from ..game.refusals import Refused, Why
-from ..store import counters, locks, preferences
+from ..game.settings import ServerSettings
+from ..store import counters, locks, settings
 from ..store import puzzles as stored
 from ..store.puzzles import Progress
 from ..store.rows import Transaction
@@ -19,13 +19,13 @@ from . import limits
 FILE = Path(__file__).with_name("puzzles.txt")
 
 
-class Solver(NamedTuple):
+class PuzzleState(NamedTuple):
     """A member at a puzzle."""
 
     puzzle: Puzzle
     progress: Progress
     streak: int
-    preferences: Preferences
+    settings: ServerSettings
 
 
 @cache
@@ -42,18 +42,18 @@ def streak(tx: Transaction, member: int, now: int) -> int:
     return next(days for days in count() if last - days not in solved)
 
 
-def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Solver:
+def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> PuzzleState:
     """Return where a member stands. Yesterday's puzzle can still be finished."""
     if not 0 <= now // DAY - day <= 1:
         raise Refused(Why.PUZZLE_OVER)
     limits.check_not_banned(tx, guild_id, member)
-    chosen, progress = preferences.of_server(tx, guild_id), stored.get(tx, member, day)
-    return Solver(of_day(puzzles(), day), progress, streak(tx, member, now), chosen)
+    chosen, progress = settings.of_server(tx, guild_id), stored.get(tx, member, day)
+    return PuzzleState(of_day(puzzles(), day), progress, streak(tx, member, now), chosen)
 
 
 def record(
-    tx: Transaction, seen: Solver, square: int, verdict: Verdict, button: str, now: int
-) -> Solver:
+    tx: Transaction, seen: PuzzleState, square: int, verdict: Verdict, button: str, now: int
+) -> PuzzleState:
     """Store a move that was judged in `seen`, unless another has come first.
 
     `button` names the button and the message that it was on, so that a double tap is one try.
@@ -74,7 +74,7 @@ def record(
     return seen._replace(progress=progress, streak=streak(tx, member, now))
 
 
-def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Solver:
+def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> PuzzleState:
     """Return a solved puzzle, once for each server."""
     solver = look(tx, member, guild_id, day, now)
     if not solver.progress.solved:

@@ -3,7 +3,7 @@
 from ..game import turns
 from ..game.clock import MINUTE
 from ..game.game import Game
-from ..game.message import Posted
+from ..game.message import SentMessage
 from ..game.refusals import Refused, Why
 from ..store import counters, games
 from ..store.rows import Transaction
@@ -29,7 +29,7 @@ def movable(tx: Transaction, game_id: int, member: int, now: int) -> Game:
 
 
 def bring_down(
-    tx: Transaction, game: Game, now: int, member: int, to: Posted, board_was_lost: bool
+    tx: Transaction, game: Game, now: int, member: int, to: SentMessage, board_was_lost: bool
 ) -> Change:
     """Move a game to a new message, for one of its players.
 
@@ -44,7 +44,7 @@ def bring_down(
     return store_change(tx, game, moved, now)
 
 
-def rescue(tx: Transaction, game: Game, now: int, to: Posted) -> Change:
+def rescue(tx: Transaction, game: Game, now: int, to: SentMessage) -> Change:
     """Move a game whose board could not be edited to a message that can be."""
     turns.check_open(game)
     return store_change(tx, game, _moved(game, to), now)
@@ -57,5 +57,5 @@ def _check_movable(tx: Transaction, game: Game, member: int, now: int) -> None:
         raise Refused(Why.MOVED_LATELY, when=last.expires, boards=[game.message])
 
 
-def _moved(game: Game, to: Posted) -> Game:
+def _moved(game: Game, to: SentMessage) -> Game:
     return game.with_message(id=to.id, earlier_id=to.id - 1, token=to.token)

@@ -8,9 +8,8 @@ from ..game import rematch
 from ..game.clock import RETRY, end_of_day
 from ..game.ending import Ending, Reason, Remark
 from ..game.game import Game
-from ..game.preferences import Preferences
 from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, month_of, rate
-from ..store import counters, cursors, games, locks, preferences, standings
+from ..store import bans, counters, cursors, games, locks, standings
 from ..store.rows import Transaction
 from . import limits, pings, servers
 
@@ -20,7 +19,6 @@ class Change(NamedTuple):
 
     before: Game | None  # what its message held
     game: Game
-    preferences: Preferences
     pings: tuple[int, ...] = ()  # the players who have probably looked away
     outdated_ping: int | None = None  # the id of a message to delete
     others: tuple["Change", ...] = ()  # games that ended, and gave this one their place
@@ -44,7 +42,7 @@ def store_change(
     Every ending passes here, in the transaction that made it, so it counts exactly once.
     `actor` is the player who made the change, if one did.
     """
-    change = Change(before, game, preferences.of_server(tx, game.message.guild_id))
+    change = Change(before, game)
     if change.ended and game.ending and game.has_result:
         game = game._replace(ending=_count(tx, game, game.ending, now))
     elif change.ended and game.ending and game.ending.reason is not Reason.VOID:
@@ -62,9 +60,9 @@ def store_change(
         back = held._replace(message=game.message).with_series(next_id=None, called_off=True)
         return store_change(tx, held, back, now)._replace(others=(change,))
     guild_id = game.message.guild_id
-    if rematch.is_possible(game) and preferences.banned_among(tx, guild_id, game.seats.members):
-        game = game._replace(terms=game.terms._replace(rematch=False))
-    if before and before.is_behind and game.clock.deadline:  # a turn starts when it is shown
+    if rematch.is_possible(game) and bans.among(tx, guild_id, game.seats.members):
+        game = game._replace(host_options=game.host_options._replace(rematch=False))
+    if before and before.board_is_stale and game.clock.deadline:  # a turn starts when it is shown
         game = game.with_clock(deadline=now + game.turn_length, warned=False)
     game = game._replace(version=game.version + 1).with_message(
         out_of_reach=False, due_at=now + RETRY

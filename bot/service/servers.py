@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..game.preferences import Preferences
-from ..store import counters, locks, preferences
+from ..game.settings import ServerSettings
+from ..store import counters, locks, settings
 from ..store.rows import Transaction
 
 
-def change(tx: Transaction, guild_id: int, changes: Mapping[str, Any]) -> Preferences:
+def change(tx: Transaction, guild_id: int, changes: Mapping[str, Any]) -> ServerSettings:
     """Apply all of `changes` or none, and return the settings. None resets a setting."""
     locks.place(tx, guild_id)
-    chosen = replace(preferences.of_server(tx, guild_id), **changes)
+    chosen = replace(settings.of_server(tx, guild_id), **changes)
     if changes.keys() & {"x_mark", "o_mark"}:
         chosen.check_marks()
-    preferences.save(tx, guild_id, chosen)
+    settings.save(tx, guild_id, chosen)
     return chosen
 
 

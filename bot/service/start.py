@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..errors import Repeated
+from ..errors import RepeatedInteraction
 from ..game.challenge import can_join
 from ..game.ending import Reason, Remark
-from ..game.game import Game, Terms
-from ..game.message import Message
-from ..game.preferences import DEFAULT_LEVEL, DEFAULT_MODE, Clocks, Preferences
+from ..game.game import Game, HostOptions
+from ..game.message import BoardMessage
 from ..game.seats import COMPUTER, OPEN, Seats
-from ..store import games, locks, preferences
+from ..game.settings import DEFAULT_LEVEL, DEFAULT_MODE, ServerSettings, TimeLimits
+from ..store import games, locks, settings
 from ..store.rows import Transaction
 from . import limits
 from .results import Change, store_change
@@ -28,12 +28,12 @@ class Options(NamedTuple):
 class Challenge(NamedTuple):
     """A request for a game. The opponent is a member, OPEN or COMPUTER."""
 
-    message: Message
+    message: BoardMessage
     member: int
     opponent: int
     moves_first: bool = True
     options: Options = Options()
-    terms: Terms = Terms()
+    host_options: HostOptions = HostOptions()
 
 
 class SeatWanted(Exception):
@@ -50,12 +50,14 @@ class AlreadyAsked(Exception):
         self.game_id = game_id
 
 
-def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, checked: bool) -> Change:
+def challenge(
+    tx: Transaction, now: int, asked: Challenge, clocks: TimeLimits, checked: bool
+) -> Change:
     """Begin a game, within the limits on challenges."""
     locks.members(tx, asked.member, asked.opponent)
     if games.get(tx, asked.message.first_game_id):
-        raise Repeated
-    chosen = preferences.of_server(tx, asked.message.guild_id)
+        raise RepeatedInteraction
+    chosen = settings.of_server(tx, asked.message.guild_id)
     game, theirs = _new(asked, chosen, clocks, now), limits.open_games(tx, asked.member)
     if waiting := _waiting_for(tx, asked, now):
         raise AlreadyAsked(waiting.id)
@@ -67,14 +69,12 @@ def challenge(tx: Transaction, now: int, asked: Challenge, clocks: Clocks, check
     return store_change(tx, None, game, now)._replace(others=ended)
 
 
-def arranged(tx: Transaction, now: int, asked: Challenge, clocks: Clocks) -> Change:
+def arranged(tx: Transaction, now: int, asked: Challenge, clocks: TimeLimits) -> Change:
     """Begin a game that a host has arranged. Only a ban can stop it."""
     guild_id = asked.message.guild_id
     locks.members(tx, asked.member, asked.opponent)
     limits.check_not_banned(tx, guild_id, asked.member, asked.opponent)
-    return store_change(
-        tx, None, _new(asked, preferences.of_server(tx, guild_id), clocks, now), now
-    )
+    return store_change(tx, None, _new(asked, settings.of_server(tx, guild_id), clocks, now), now)
 
 
 def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Change, ...]:
@@ -89,7 +89,7 @@ def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Ch
 
 def _waiting_for(tx: Transaction, asked: Challenge, now: int) -> Game | None:
     """Return the oldest challenge that a request would accept, and one to its member before any."""
-    if asked.opponent == COMPUTER or asked.terms != Terms():
+    if asked.opponent == COMPUTER or asked.host_options != HostOptions():
         return None
     candidates = games.open_of(tx, asked.opponent)
     if asked.opponent == OPEN:
@@ -109,18 +109,24 @@ def _is_as_asked(game: Game, asked: Challenge) -> bool:
     first = "me" if game.seats.invited == 1 else "opponent"
     return (
         game.message.channel_id == asked.message.channel_id
-        and game.terms == Terms()
+        and game.host_options == HostOptions()
         and options.mode in (None, game.mode)
         and options.pace in (None, game.clock.pace or "normal")
         and options.first in (None, "random", first)
     )
 
 
-def _new(asked: Challenge, chosen: Preferences, clocks: Clocks, now: int) -> Game:
-    message, member, opponent, moves_first, (mode, pace, level, _), terms = asked
+def _new(asked: Challenge, chosen: ServerSettings, clocks: TimeLimits, now: int) -> Game:
+    message, member, opponent, moves_first, (mode, pace, level, _), host_options = asked
     level = level or chosen.level or DEFAULT_LEVEL if opponent == COMPUTER else ""
     seats = Seats(member, opponent, 1, level) if moves_first else Seats(opponent, member, 2, level)
     clock, mode = chosen.clock(clocks).at_pace(None if level else pace), mode or chosen.mode
     return Game(
-        message.first_game_id, mode or DEFAULT_MODE, seats, clock, message, terms=terms
+        message.first_game_id,
+        mode or DEFAULT_MODE,
+        seats,
+        clock,
+        message,
+        host_options=host_options,
+        settings=chosen,
     ).begun(now)

@@ -7,11 +7,11 @@ only an edit that went well has a receipt, which is the game as it ought to be s
 from collections.abc import Callable
 
 from ..game import turns
-from ..game.clock import DAY, GRACE, MINUTE, REMINDER, RETRY, SECOND, WARNING, Trouble
+from ..game.clock import DAY, GRACE, MINUTE, REMINDER, RETRY, SECOND, WARNING, LastOutage
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..store import counters, games, preferences, schedule
+from ..store import counters, games, schedule
 from ..store.rows import Transaction
 from ..store.schedule import Due, Shards
 from .results import Change, store_change
@@ -40,7 +40,7 @@ def locked(tx: Transaction, game_id: int, receipt: Game | None, jumped: int = 0)
         raise Refused(Why.NO_SUCH_GAME)
     if receipt and receipt.version == game.version:
         game = game._replace(message=receipt.message)
-    if jumped and game.is_behind and game.message.due_at:
+    if jumped and game.board_is_stale and game.message.due_at:
         game = game.with_message(due_at=game.message.due_at + jumped)
     return game
 
@@ -56,7 +56,7 @@ def poll(
 
 
 def step(
-    tx: Transaction, game: Game, now: int, trouble: Trouble, playable: bool | None = None
+    tx: Transaction, game: Game, now: int, trouble: LastOutage, playable: bool | None = None
 ) -> Change | None:
     """Do the first thing that a game is due, and return it if there is anything to show or say.
 
@@ -70,7 +70,10 @@ def step(
         return None
     if clock.deadline is None:
         return refresh(tx, game, now)
-    fair, owed = trouble.fair_deadline(game.turn_length), game.is_behind or game.computer_to_move
+    fair, owed = (
+        trouble.fair_deadline(game.turn_length),
+        game.board_is_stale or game.computer_to_move,
+    )
     overdue = clock.deadline > clock.moved_at + game.turn_length + MOST_OVERTIME
     if message.out_of_reach and fair <= now:
         raise Unchecked(game)
@@ -83,14 +86,14 @@ def step(
     elif _clock_due(game) > now:  # only its token has expired
         games.save(tx, _resting(game.with_message(token=None)))
         return None
-    elif fair > clock.deadline or (game.forfeits and not clock.warned):
+    elif fair > clock.deadline or (game.can_lose_on_time and not clock.warned):
         after = game.with_clock(
             deadline=max(clock.deadline, fair, now + _notice(game)), warned=False
         )
-        after = after.with_clock(warned=game.forfeits and _clock_due(after) <= now)
-    elif game.forfeits and playable is None:
+        after = after.with_clock(warned=game.can_lose_on_time and _clock_due(after) <= now)
+    elif game.can_lose_on_time and playable is None:
         raise Unchecked(game)
-    elif game.forfeits and not playable:
+    elif game.can_lose_on_time and not playable:
         games.save(tx, _out_of_reach(game._replace(version=game.version + 1), now))
         return None
     else:
@@ -135,7 +138,7 @@ def refused(change: Change, gone: bool, now: int) -> Game:
     """
     before, game = change.before, change.game
     is_same_turn = before and (before.moves, before.accepted) == (game.moves, game.accepted)
-    shows_turn = before and is_same_turn and not before.is_behind
+    shows_turn = before and is_same_turn and not before.board_is_stale
     if game.ending or (shows_turn and not gone):
         return shown(change, now)
     return _out_of_reach(game, now)
@@ -154,8 +157,7 @@ def _remind(tx: Transaction, game: Game) -> Change:
     """Ping the player to move. The board stays as it is, and so needs no edit."""
     reminded = _resting(game.with_clock(reminded=True))
     games.save(tx, reminded)
-    chosen = preferences.of_server(tx, game.message.guild_id)
-    return Change(game, reminded, chosen, pings=(game.seats.of(game.turn),))
+    return Change(game, reminded, pings=(game.seats.of(game.turn),))
 
 
 def _resting(game: Game, delay: int = 0) -> Game:
@@ -173,7 +175,7 @@ def _reminder_due(game: Game) -> int | None:
 
 
 def _clock_due(game: Game) -> int:
-    warns = game.forfeits and not game.clock.warned
+    warns = game.can_lose_on_time and not game.clock.warned
     return (game.clock.deadline or 0) + (-_notice(game) - _TICK if warns else GRACE)
 
 

@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from yarl import URL
 
 from ..chat.metrics import REGISTRY
-from ..errors import SetupError, Unavailable
+from ..errors import DatabaseUnavailable, SetupError
 from ..store import counters
 from .client import Bot
 from .settings import LAST_PORT, Settings, whole_number
@@ -108,6 +108,6 @@ async def _takes_a_write(bot: Bot) -> bool:
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
             await bot.app.db.run(counters.prune, bot.app.clock.now())
-    except (Unavailable, TimeoutError):
+    except (DatabaseUnavailable, TimeoutError):
         return False
     return True

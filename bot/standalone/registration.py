@@ -10,7 +10,7 @@ import discord
 from ..chat.commands.translator import Translator
 from ..chat.rest.calls import CLOUDFLARE_BAN, is_cloudflare_ban
 from ..chat.undocumented import Payload, delete_command, list_commands, write_command
-from ..errors import Unavailable
+from ..errors import DatabaseUnavailable
 from ..store import commands
 from .client import Bot
 
@@ -36,7 +36,12 @@ async def keep_trying(bot: Bot) -> None:
         try:
             await register(bot)
             return
-        except (discord.DiscordServerError, aiohttp.ClientError, OSError, Unavailable) as error:
+        except (
+            discord.DiscordServerError,
+            aiohttp.ClientError,
+            OSError,
+            DatabaseUnavailable,
+        ) as error:
             log.warning("The commands are not registered yet (%s). Trying again soon.", error)
         except discord.Forbidden as error:
             log.error(CLOUDFLARE_BAN if is_cloudflare_ban(error) else _FORBIDDEN.format(error.text))

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..errors import SetupError
-from ..game.preferences import LONGEST_CLOCK, Clocks
+from ..game.settings import LONGEST_CLOCK, TimeLimits
 from . import envfile
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -23,8 +23,8 @@ class Settings:
 
     discord_token: str = field(default="", repr=False)  # credentials.py checks this.
     database_url: str = field(default="", repr=False)
-    move_seconds: int = Clocks().move_seconds
-    invite_seconds: int = Clocks().invite_seconds
+    move_seconds: int = TimeLimits().move_seconds
+    invite_seconds: int = TimeLimits().invite_seconds
     log_level: str = "INFO"
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None

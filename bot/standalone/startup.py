@@ -49,7 +49,7 @@ async def _serve(bot: Bot, settings: Settings, token: str) -> None:
         log.info(
             "Created a new, empty database at %s. If you had games, start the bot from their "
             "folder, or set DATABASE_URL.",
-            bot.app.db.place,
+            bot.app.db.location,
         )
     _warn(checks.disk, settings)
     await login.when_online(lambda: login.log_in(bot, token))

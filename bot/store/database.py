@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
-from ..errors import Unavailable
+from ..errors import DatabaseUnavailable
 from . import erasures
 from .engine import describe, make_engine, reason, transaction
 from .files import sole_owner
@@ -40,7 +40,7 @@ class Database:
         self, url: str, shards: Iterable[int] = (), on_outage: Callable[[], None] = lambda: None
     ) -> None:
         self._engine = make_engine(url, pool_size=POSTGRES_CONNECTIONS)
-        self.place = describe(self._engine)
+        self.location = describe(self._engine)
         self.is_shared = self._engine.name != "sqlite"  # a second copy of the bot may be using it
         self._shards = shards
         self._on_outage = on_outage
@@ -48,7 +48,7 @@ class Database:
     async def __aenter__(self) -> "Database":
         with ExitStack() as stack:
             if not self.is_shared:
-                stack.enter_context(sole_owner(Path(self.place), self._shards))
+                stack.enter_context(sole_owner(Path(self.location), self._shards))
             stack.callback(self._engine.dispose)
             threads = POSTGRES_CONNECTIONS if self.is_shared else 1
             self._executor = stack.enter_context(ThreadPoolExecutor(threads, "tictactoe-database"))
@@ -69,9 +69,9 @@ class Database:
         try:
             await asyncio.wait([done], timeout=QUEUE_SECONDS)
             if job.cancel():
-                raise Unavailable("it is not answering")
+                raise DatabaseUnavailable("it is not answering")
             return await done
-        except Unavailable:
+        except DatabaseUnavailable:
             self._on_outage()
             raise
         finally:
@@ -82,7 +82,7 @@ class Database:
         try:
             await asyncio.wrap_future(self._executor.submit(erasures.finish, self._engine))
         except DBAPIError as error:
-            raise Unavailable(reason(error)) from None
+            raise DatabaseUnavailable(reason(error)) from None
 
     def _transact(self, work: Callable[[Transaction], T], may_retry: bool = True) -> T:
         try:
@@ -92,7 +92,7 @@ class Database:
         except DBAPIError as error:
             if error.connection_invalidated and may_retry:  # the server had closed an idle one
                 return self._transact(work, may_retry=False)
-            kind = Unavailable if _is_outage(error) else QueryError
+            kind = DatabaseUnavailable if _is_outage(error) else QueryError
             raise kind(reason(error)).with_traceback(error.__traceback__) from None
 
 

@@ -1,87 +1,77 @@
-"""Reading and writing games."""
+"""Reads and writes games."""
 
 import logging
 from collections.abc import Callable, Iterable
-from operator import attrgetter
-from typing import Any, TypeVar
 
-from sqlalchemy import Row, bindparam, select, union_all
+from sqlalchemy import RowMapping, bindparam, select, union_all
 
 from ..core.levels import LEVELS
 from ..core.modes import MODES
-from ..game.clock import Clock
-from ..game.ending import RESULTS, Ending, Reason
-from ..game.game import Game, Series, Terms
-from ..game.message import Message, Token
-from ..game.seats import FORGOTTEN, Seats
-from . import erasures
+from ..game.ending import RESULTS
+from ..game.game import Game
+from ..game.seats import FORGOTTEN
+from . import erasures, game_rows
 from .rows import Transaction
-from .tables import games
-
-T = TypeVar("T")
+from .tables import games, servers
 
 log = logging.getLogger(__name__)
 
-# The column of each field of a game's parts, in order.
-_COLUMNS: dict[object, tuple[str, ...]] = {
-    Seats: ("x_id", "o_id", "challenger", "level", "accepted_at"),
-    Clock: ("invite_clock", "move_clock", "pace", "moved_at", "deadline", "warned", "reminded"),
-    Series: (
-        *("x_score", "o_score", "tie_score", "offer", "rematch_id"),
-        *("previous_id", "tie_run", "offer_mode", "called_off"),
-    ),
-    Terms: ("note", "rematch", "hosted", "arranged"),
-    Ending: (
-        *("ending", "ended_at", "winner", "remark"),
-        *("x_rating", "x_change", "o_rating", "o_change", "rated", "result_cursor"),
-    ),
-    Message: (
-        *("first_game_id", "guild_id", "channel_id", "locale", "joined", "pictures", "token"),
-        *("message_id", "earlier_message_id", "last_press"),
-        *("shown_version", "out_of_reach", "due_at", "in_thread"),
-    ),
-}
+_SEAT_COLUMNS = (games.c.x_id, games.c.o_id)
 
-_c = games.c
-_by_id = select(games).where(_c.id == bindparam("id"))
-_locked = _by_id.with_for_update()
-_open = select(games).where(_c.ended_at.is_(None))
-_open_of = union_all(*(_open.where(seat == bindparam("member")) for seat in (_c.x_id, _c.o_id)))
+# The statements that every press needs are built once, here.
+_select = select(games, *game_rows.SETTING_COLUMNS).outerjoin_from(
+    games, servers, games.c.guild_id == servers.c.guild_id
+)
+_select_by_id = _select.where(games.c.id == bindparam("id"))
+_lock_by_id = _select_by_id.with_for_update(of=games)
+_lock_by_id_if_free = _select_by_id.with_for_update(of=games, skip_locked=True)
+_select_open = _select.where(games.c.ended_at.is_(None))
+_select_open_of_member = union_all(
+    _select_open.where(games.c.x_id == bindparam("member")),
+    _select_open.where(games.c.o_id == bindparam("member")),
+)
 _insert = games.insert()
-_update = games.update().where(_c.id == bindparam("game"))
-_update_if_same = _update.where(_c.version == bindparam("seen"))
+_update = games.update().where(games.c.id == bindparam("game_id"))
+_update_if_unchanged = _update.where(games.c.version == bindparam("expected_version"))
 
 
 def get(tx: Transaction, game_id: int) -> Game | None:
     """Return the game with this id, if there is one."""
-    row = tx.execute(_by_id, {"id": game_id}).first()
-    return _game(row) if row else None
+    row = tx.execute(_select_by_id, {"id": game_id}).mappings().first()
+    return _playable_game(row) if row else None
 
 
 def lock(tx: Transaction, game_id: int, wait: bool = True) -> Game | None:
-    """The same, for a game that is to be changed. Without `wait`, one in use is passed over."""
-    query = _locked if wait else _by_id.with_for_update(skip_locked=True)
-    row = tx.execute(query, {"id": game_id}).first()
-    return _game(row) if row else None
+    """Return the game with this id, locked for update.
+
+    With `wait=False`, return None at once if another transaction has locked it.
+    """
+    query = _lock_by_id if wait else _lock_by_id_if_free
+    row = tx.execute(query, {"id": game_id}).mappings().first()
+    return _playable_game(row) if row else None
 
 
 def insert(tx: Transaction, game: Game) -> None:
     """Store a new game."""
-    tx.execute(_insert, {"id": game.id, **_row(game)})
+    tx.execute(_insert, {"id": game.id, **game_rows.to_row(game)})
 
 
 def save(tx: Transaction, game: Game) -> None:
     """Store a game that this transaction has locked."""
-    tx.execute(_update, {"game": game.id, **_row(game)})
+    tx.execute(_update, {"game_id": game.id, **game_rows.to_row(game)})
 
 
-def save_messages(tx: Transaction, shown: Iterable[Game]) -> None:
-    """Store what has become of these games' messages, except where a game has changed since."""
+def save_messages(tx: Transaction, edited: Iterable[Game]) -> None:
+    """Store only the `message` of each game, and skip any game that has changed since."""
     rows = [
-        {"game": game.id, "seen": game.version, **_message_row(game.message)}
-        for game in sorted(shown, key=lambda game: game.id)
+        {
+            "game_id": game.id,
+            "expected_version": game.version,
+            **game_rows.message_columns(game.message),
+        }
+        for game in sorted(edited, key=lambda game: game.id)  # the order of locks.py
     ]
-    tx.execute(_update_if_same, rows)
+    tx.execute(_update_if_unchanged, rows)
 
 
 def delete(tx: Transaction, game_id: int) -> None:
@@ -90,120 +80,83 @@ def delete(tx: Transaction, game_id: int) -> None:
 
 
 def open_of(tx: Transaction, member: int) -> list[Game]:
-    """Return the unfinished games in which `member` has a seat."""
-    return _readable(tx.execute(_open_of, {"member": member}))
+    """Return the unfinished games in which a member has a seat."""
+    rows = tx.execute(_select_open_of_member, {"member": member}).mappings()
+    return _readable_games(rows)
 
 
 def offers_of(tx: Transaction, member: int) -> list[Game]:
-    """Return the finished games of `member` in which a rematch is on offer."""
-    offered = select(games).where(_c.offer != 0, _c.rematch_id.is_(None))
-    theirs = union_all(*(offered.where(seat == member) for seat in (_c.x_id, _c.o_id)))
-    return _readable(tx.execute(theirs))
+    """Return a member's finished games in which a rematch is on offer."""
+    offered = _select.where(games.c.offer != 0, games.c.rematch_id.is_(None))
+    query = union_all(
+        offered.where(games.c.x_id == member),
+        offered.where(games.c.o_id == member),
+    )
+    return _readable_games(tx.execute(query).mappings())
 
 
 def active_in(tx: Transaction, channel_id: int, since: int) -> list[Game]:
-    """Return the unfinished games in a channel that have moved `since` then."""
-    return _readable(tx.execute(_open.where(_c.channel_id == channel_id, _c.moved_at > since)))
+    """Return a channel's unfinished games whose last move was after the time `since`."""
+    query = _select_open.where(games.c.channel_id == channel_id, games.c.moved_at > since)
+    return _readable_games(tx.execute(query).mappings())
 
 
 def recent_of(tx: Transaction, member: int, limit: int) -> list[Game]:
-    """Return the games that `member` finished last, newest first."""
-    played = select(games).where(_c.ended_at.is_not(None), _c.ending.in_(RESULTS))
-    newest = played.order_by(_c.ended_at.desc()).limit(limit)
-    rows = [row for seat in (_c.x_id, _c.o_id) for row in tx.execute(newest.where(seat == member))]
-    return _readable(sorted(rows, key=lambda row: row.ended_at, reverse=True)[:limit])
+    """Return a member's last games that have a result, newest first."""
+    played = _select.where(games.c.ended_at.is_not(None), games.c.ending.in_(RESULTS))
+    newest = played.order_by(games.c.ended_at.desc()).limit(limit)
+    rows: list[RowMapping] = []
+    for seat in _SEAT_COLUMNS:  # one query for each, so that it can follow that seat's index
+        rows += tx.execute(newest.where(seat == member)).mappings()
+    rows.sort(key=lambda row: row["ended_at"], reverse=True)
+    return _readable_games(rows[:limit])
 
 
 def results_after(tx: Transaction, cursor: int, guild_id: int | None, limit: int) -> list[Game]:
-    """Return the next games that were won or tied, in one server or in all."""
-    query = select(games).order_by(_c.result_cursor).limit(limit)
+    """Return the games whose results follow `cursor`, in one server or, with None, in all."""
+    query = _select.order_by(games.c.result_cursor).limit(limit)
     if guild_id is not None:
-        query = query.where(_c.guild_id == guild_id)
-    while rows := tx.execute(query.where(_c.result_cursor > cursor)).all():
-        if found := _readable(rows, _any_game):
-            return found
-        cursor = rows[-1].result_cursor  # an empty page would tell the host that there are no more
+        query = query.where(games.c.guild_id == guild_id)
+    while rows := tx.execute(query.where(games.c.result_cursor > cursor)).mappings().all():
+        # A result counts even if its mode has since been removed.
+        if page := _readable_games(rows, game_rows.to_game):
+            return page
+        # Every row was damaged. An empty page would tell the host that there are no more.
+        cursor = rows[-1]["result_cursor"]
     return []
 
 
 def lock_all_of(tx: Transaction, member: int) -> None:
-    """Lock every game in which `member` has a seat."""
-    theirs = select(_c.id).where((_c.x_id == member) | (_c.o_id == member))
-    tx.execute(theirs.order_by(_c.id).with_for_update()).all()
+    """Lock every game in which a member has a seat."""
+    has_seat = (games.c.x_id == member) | (games.c.o_id == member)
+    tx.execute(select(games.c.id).where(has_seat).order_by(games.c.id).with_for_update()).all()
 
 
 def anonymise(tx: Transaction, member: int) -> None:
-    """Take `member` out of every game, leaving an anonymous seat."""
-    for side in "xo":
-        blank = {f"{side}_id": FORGOTTEN, f"{side}_rating": None, f"{side}_change": None}
-        tx.execute(games.update().where(_c[f"{side}_id"] == member).values(blank))
+    """Take a member's id and ratings out of every game."""
+    as_x = games.update().filter_by(x_id=member)
+    as_o = games.update().filter_by(o_id=member)
+    tx.execute(as_x.values(x_id=FORGOTTEN, x_rating=None, x_change=None))
+    tx.execute(as_o.values(o_id=FORGOTTEN, o_rating=None, o_change=None))
     erasures.mark(tx, games)
 
 
-def _game(row: Row[Any]) -> Game:
-    if row.mode not in MODES or (row.level and row.level not in LEVELS):
-        raise ValueError(f"game {row.id} has an unknown mode or level")
-    return _any_game(row)
+def _playable_game(row: RowMapping) -> Game:
+    """Return the game in a row, or raise ValueError if this release could not show it."""
+    has_known_level = not row["level"] or row["level"] in LEVELS
+    if row["mode"] not in MODES or not has_known_level:
+        raise ValueError(f"game {row['id']} has an unknown mode or level")
+    return game_rows.to_game(row)
 
 
-def _any_game(row: Row[Any]) -> Game:
-    """Return the game in a row, even if its mode has been removed and so it can't be shown."""
-    ending, message = _part(Ending, row), _part(Message, row)
-    token = row.token and Token(row.token, row.token_expires, row.token_follow_up)
-    return Game(
-        id=row.id,
-        mode=row.mode,
-        seats=_part(Seats, row),
-        clock=_part(Clock, row),
-        message=message._replace(token=token),
-        series=_part(Series, row),
-        terms=_part(Terms, row),
-        variant=row.variant,
-        version=row.version,
-        moves=tuple(map(int, row.moves.split())),
-        chosen=row.chosen,
-        ending=row.ending and ending._replace(reason=Reason(row.ending)),
-        ping_id=row.ping_id,
-    )
-
-
-def _readable(rows: Iterable[Row[Any]], read: Callable[[Row[Any]], Game] = _game) -> list[Game]:
-    """Return the games in `rows`. One that is damaged must not keep its players from the rest."""
+def _readable_games(
+    rows: Iterable[RowMapping], read: Callable[[RowMapping], Game] = _playable_game
+) -> list[Game]:
+    """Return the games in `rows`. A damaged one is logged and skipped, so the rest still work."""
     found = []
     for row in rows:
         try:
             found.append(read(row))
         except ValueError:
-            log.exception("Game %s can't be read, and was passed over.", row.id)
+            log.exception("Game %s can't be read, and was passed over.", row["id"])
     return found
-
-
-def _row(game: Game) -> dict[str, Any]:
-    return {
-        "mode": game.mode,
-        **_columns(game.seats),
-        **_columns(game.clock),
-        **_message_row(game.message),
-        **_columns(game.series),
-        **_columns(game.terms),
-        "variant": game.variant,
-        "version": game.version,
-        "moves": " ".join(map(str, game.moves)),
-        "chosen": game.chosen,
-        "ping_id": game.ping_id,
-        **(_columns(game.ending) if game.ending else {"winner": 0, "rated": False}),
-    }
-
-
-def _message_row(message: Message) -> dict[str, Any]:
-    secret, expires, follow_up = message.token or (None, None, False)
-    token = {"token": secret, "token_expires": expires, "token_follow_up": follow_up}
-    return _columns(message) | token
-
-
-def _part(kind: Callable[..., T], row: Row[Any]) -> T:
-    return kind(*attrgetter(*_COLUMNS[kind])(row))
-
-
-def _columns(part: tuple[Any, ...]) -> dict[str, Any]:
-    return dict(zip(_COLUMNS[type(part)], part, strict=True))

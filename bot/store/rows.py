@@ -24,6 +24,11 @@ def add(tx: Transaction, table: Table, *rows: dict[str, Any]) -> None:
     tx.execute(_upsert(tx.dialect.name, table, add=True), rows)
 
 
+def delete(tx: Transaction, table: Table, **key: Any) -> bool:
+    """Delete the row with this key, and return whether there was one."""
+    return tx.execute(table.delete().filter_by(**key)).rowcount > 0
+
+
 def insert_for(dialect: str, table: Table) -> Any:
     """Return the dialect's own INSERT, which can say what to do on a conflict."""
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)

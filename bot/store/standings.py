@@ -6,7 +6,7 @@ from math import floor
 
 from sqlalchemy import bindparam, select
 
-from ..core.board import other
+from ..core.geometry import other
 from ..game.ratings import RANKED_AFTER, Record
 from . import erasures, locks, rows
 from .rows import Transaction

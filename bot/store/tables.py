@@ -18,8 +18,8 @@ from sqlalchemy import (
     text,
 )
 
-from ..game.preferences import Preferences
 from ..game.ratings import RANKED_AFTER
+from ..game.settings import ServerSettings
 
 # On SQLite only a key declared INTEGER is the row id, which saves an index.
 Id = BigInteger().with_variant(Integer, "sqlite")
@@ -142,7 +142,7 @@ servers = Table(
     *_keys(Id, "guild_id"),
     *(
         Column(name, _KINDS[get_args(hint)[0]])
-        for name, hint in get_type_hints(Preferences).items()
+        for name, hint in get_type_hints(ServerSettings).items()
     ),
 )
 

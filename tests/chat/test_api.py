@@ -28,8 +28,8 @@ from tictactoe_bot import (
     TicTacToeCog,
     locales,
 )
+from tictactoe_bot.chat.api_types import CancelReason, EndReason, First, Period
 from tictactoe_bot.chat.commands.challenge import FIRST
-from tictactoe_bot.chat.extensions import CancelReason, EndReason, First, Period
 from tictactoe_bot.chat.views.status import _VOID
 from tictactoe_bot.core.levels import LEVELS
 from tictactoe_bot.core.modes import MODES

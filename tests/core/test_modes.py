@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tictactoe_bot import new_board
-from tictactoe_bot.core.board import other
+from tictactoe_bot.core.geometry import other
 from tictactoe_bot.core.modes import MODES, replay
 from tictactoe_bot.core.search.node import WIN, result
 from tictactoe_bot.core.ultimate import DRAWN

@@ -20,7 +20,7 @@ from tests.standin.process import answer
 from tictactoe_bot import locales
 from tictactoe_bot.chat.views import personal, phrases, standings
 from tictactoe_bot.chat.views.board import board_view
-from tictactoe_bot.chat.views.faces import NAMES, Look
+from tictactoe_bot.chat.views.faces import NAMES, Appearance
 from tictactoe_bot.chat.views.moderation import (
     bans_view,
     ended_lines,
@@ -39,20 +39,20 @@ from tictactoe_bot.chat.views.settings import (
 from tictactoe_bot.core.levels import LEVELS
 from tictactoe_bot.core.modes import MODES, VARIANT_OF, new_board
 from tictactoe_bot.core.puzzle import Puzzle, Verdict, judge
-from tictactoe_bot.core.review import Reason, Review, Slip, review
-from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.core.review import Review, Slip, SlipReason, review
+from tictactoe_bot.game.clock import GameClock
 from tictactoe_bot.game.ending import Ending, Remark
 from tictactoe_bot.game.ending import Reason as EndReason
 from tictactoe_bot.game.game import Game, Series
-from tictactoe_bot.game.message import Message
-from tictactoe_bot.game.preferences import Clocks, Preferences
+from tictactoe_bot.game.message import BoardMessage
 from tictactoe_bot.game.ratings import Record
 from tictactoe_bot.game.refusals import Refused, Why
 from tictactoe_bot.game.seats import COMPUTER, FORGOTTEN, OPEN, Seats
+from tictactoe_bot.game.settings import ServerSettings, TimeLimits
 from tictactoe_bot.locales import LOCALES, language, placeholders
 from tictactoe_bot.service.leaderboard import Leaderboard
 from tictactoe_bot.service.members import Stats
-from tictactoe_bot.service.puzzles import Solver, puzzles
+from tictactoe_bot.service.puzzles import PuzzleState, puzzles
 from tictactoe_bot.standalone import registration
 from tictactoe_bot.store.leaderboards import Entry
 from tictactoe_bot.store.puzzles import Progress
@@ -142,8 +142,8 @@ def test_a_locale_with_no_catalogue_gets_its_language_or_english():
 def games(code):
     """Games in every state that has words of its own."""
     message, clock = (
-        Message(1, BIG, BIG, code, True, True, id=BIG),
-        Clock(0, 0, deadline=2 * 10**12),
+        BoardMessage(1, BIG, BIG, code, True, True, id=BIG),
+        GameClock(0, 0, deadline=2 * 10**12),
     )
     for mode in MODES:
         board, moves, rng = new_board(mode), [], Random(2)
@@ -154,7 +154,9 @@ def games(code):
         game = Game(1, mode, Seats(BIG, BIG - 1, 1), clock, message)
         yield from (game._replace(moves=moves[:count]) for count in range(len(moves)))
         yield game._replace(moves=moves[:2]).with_clock(warned=True)
-        yield game._replace(seats=Seats(BIG, OPEN, 1), chosen=0 if mode == "ultimate" else None)
+        yield game._replace(
+            seats=Seats(BIG, OPEN, 1), picked_board=0 if mode == "ultimate" else None
+        )
         computer = game._replace(seats=Seats(BIG, COMPUTER, 1, "easy"))
         yield from (computer, computer._replace(moves=moves[:1]))
         yield game._replace(seats=Seats(OPEN, BIG, 2), clock=clock.at_pace("daily"))
@@ -188,12 +190,12 @@ def games(code):
 def screens(code):
     """Every screen, with the longest values that it can hold."""
     spoken, all_games = language(code), list(games(code))
-    marks = Preferences(86400, 15, "five", "hard", 100, code, EMOJI, EMOJI.replace("e", "f"), 0)
-    reasons = [reason for reason in Reason if reason is not Reason.OPEN_LINE]
-    look = Look(dict.fromkeys(NAMES, EMOJI))
+    marks = ServerSettings(86400, 15, "five", "hard", 100, code, EMOJI, EMOJI.replace("e", "f"), 0)
+    reasons = [reason for reason in SlipReason if reason is not SlipReason.OPEN_LINE]
+    look = Appearance(dict.fromkeys(NAMES, EMOJI))
     for game in all_games:
-        yield board_view(game, marks, look)
-        yield ping(game, marks, BIG)
+        yield board_view(game._replace(settings=marks), look)
+        yield ping(game._replace(settings=marks), BIG)
         if game.ending and game.moves:
             slips = tuple(Slip(n, 1, 0, 1, why, 2) for n, why in enumerate(reasons * 17, 1))[
                 : len(game.moves)
@@ -212,7 +214,7 @@ def screens(code):
         for number in range(len(moves) + 1):
             yield review_view(game, review("classic", moves), number, spoken, True, look)
     for puzzle in puzzles()[:6]:
-        solver = Solver(puzzle, Progress(BIG, 30_000, misses=99), 999, marks)
+        solver = PuzzleState(puzzle, Progress(BIG, 30_000, misses=99), 999, marks)
         screen = PuzzleScreen(solver, spoken, True)
         yield from (
             screen.playing(look),
@@ -228,9 +230,12 @@ def screens(code):
     tied = solver._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
     yield PuzzleScreen(tied, spoken, True).failed(look, 8, Verdict(False, None, True))
     yield "\n".join(ended_lines(99, all_games, spoken))
-    yield from (accepted(all_games[0], marks), bans_view([BIG] * 999, spoken))
+    yield from (accepted(all_games[0]._replace(settings=marks)), bans_view([BIG] * 999, spoken))
     yield from (remove_question(BIG, spoken), removed_view(BIG, spoken))
-    yield from (moved_view(all_games[0], marks), resign_question(all_games[0], spoken))
+    yield from (
+        moved_view(all_games[0]._replace(settings=marks)),
+        resign_question(all_games[0], spoken),
+    )
     mine = [all_games[0]._replace(id=n, seats=Seats(BIG, n, 1)) for n in range(20)]
     yield personal.which_game_question(BIG, mine, spoken)
     yield from (personal.challenges_view(BIG, allowed, spoken) for allowed in (False, True))
@@ -266,7 +271,7 @@ def screens(code):
     )
     yield from (personal.forget_question(BIG, spoken), reset_question(BIG, spoken, False))
     yield from (reset_view(spoken), not_reset_view(spoken))
-    yield from (settings_view(each, Clocks(1, 2), spoken) for each in (marks, Preferences()))
+    yield from (settings_view(each, TimeLimits(1, 2), spoken) for each in (marks, ServerSettings()))
 
 
 def texts(screen):
@@ -423,7 +428,7 @@ def test_no_label_stands_in_a_name_s_place(code):
     spoken = language(code)
     for game in games(code):
         if game.ending and game.both_moved and min(game.seats[:2]) < 0:
-            lines = board_view(game, Preferences(), Look({})).to_components()[0]["components"][0]
+            lines = board_view(game, Appearance({})).to_components()[0]["components"][0]
             result = lines["content"].splitlines()[1]
             assert "·" not in result
             assert spoken.gettext("A former player") not in result

@@ -12,7 +12,7 @@ from discord.ext import commands
 
 from tests.standin.payloads import ADA, GUILD, LIN
 from tictactoe_bot import choose_move
-from tictactoe_bot.chat.extensions import Result
+from tictactoe_bot.chat.api_types import Result
 from tictactoe_bot.core.board import Board, lines_of
 from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.core.search.node import WIN
@@ -29,7 +29,7 @@ NAMES = {
     "tictactoe_bot.core.modes": "MODES VARIANT_OF VARIANTS in_discord new_board replay",
     "tictactoe_bot.core.computer": "Skill SKILLS choose_move",
     "tictactoe_bot.core.levels": "LEVELS SOLVED_MODES has_beaten next_level",
-    "tictactoe_bot.core.review": "WON LOST Reason Slip Review review",
+    "tictactoe_bot.core.review": "WON LOST SlipReason Slip Review review",
     "tictactoe_bot.core.search.node": "WIN PROVEN SOLVABLE result one_move_earlier Node",
 }
 PARAMETERS = {

@@ -73,7 +73,7 @@ async def test_a_press_takes_few_round_trips(chat, proxy):
         before = proxy.round_trips
         await chat.press(member, board, square)
         trips.append(proxy.round_trips - before)
-    assert trips[:4] == [5, 8, 5, 5]
+    assert trips[:4] == [4, 7, 4, 4]
     assert trips[4] <= 23  # rows written together leave in several packets, with no wait between
 
 

@@ -12,9 +12,9 @@ from tests.standin.payloads import ADA, LIN
 from tests.standin.process import search_workers, until
 from tictactoe_bot.core.levels import LEVELS
 from tictactoe_bot.core.modes import MODES
-from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.game.clock import GameClock
 from tictactoe_bot.game.game import Game
-from tictactoe_bot.game.message import Message
+from tictactoe_bot.game.message import BoardMessage
 from tictactoe_bot.game.seats import COMPUTER, Seats
 from tictactoe_bot.workers import pool as search_pool
 from tictactoe_bot.workers import worker as workers
@@ -46,7 +46,11 @@ async def test_only_master_on_a_large_board_starts_a_worker(chat):
 async def test_hard_on_a_large_board_leaves_the_thread_when_that_is_busy():
     release = threading.Event()
     game = Game(
-        1, "five", Seats(COMPUTER, ADA, 2, "hard"), Clock(1, 1), Message(1, 1, 1, "en", True, True)
+        1,
+        "five",
+        Seats(COMPUTER, ADA, 2, "hard"),
+        GameClock(1, 1),
+        BoardMessage(1, 1, 1, "en", True, True),
     )
     async with SearchPool() as pool:
         blocking = asyncio.create_task(pool._brief.run(lambda _: release.wait(30)))

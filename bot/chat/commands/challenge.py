@@ -12,18 +12,18 @@ from discord import app_commands
 from ...core import N_
 from ...core.modes import MODES
 from ...game.clock import PACES
-from ...game.game import Game, Terms
-from ...game.message import Message, Posted
-from ...game.preferences import Clocks
+from ...game.game import Game, HostOptions
+from ...game.message import BoardMessage, SentMessage
 from ...game.refusals import Refused, Why
 from ...game.seats import COMPUTER
+from ...game.settings import TimeLimits
 from ...locales.names import Names
 from ...service import play, repost, start
 from ...service.results import Change
 from ..interactions.checks import Checks
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..sync.pings import Pings
 from ..sync.updater import BoardUpdater
 from ..views import notices
@@ -104,7 +104,9 @@ class ChallengeCommands:
 class Challenger:
     """Begins a game, and answers an interaction with its board."""
 
-    def __init__(self, boards: BoardUpdater, pings: Pings, checks: Checks, clocks: Clocks) -> None:
+    def __init__(
+        self, boards: BoardUpdater, pings: Pings, checks: Checks, clocks: TimeLimits
+    ) -> None:
         self._boards = boards
         self._pings = pings
         self._checks = checks
@@ -115,12 +117,12 @@ class Challenger:
         reply: Reply,
         opponent: discord.abc.Snowflake | None,
         options: start.Options,
-        terms: Terms,
+        host_options: HostOptions,
     ) -> Game:
         """Return the game, or raise Refused and leave none."""
         interaction = reply.interaction
         seat = await opponents.seat_for(reply, opponent, options.level)
-        message = Message(
+        message = BoardMessage(
             first_game_id=interaction.id,
             guild_id=reply.guild_id,
             channel_id=interaction.channel_id or 0,
@@ -132,7 +134,7 @@ class Challenger:
         )
         first = options.first or "me"
         moves_first = random.random() < 0.5 if first == "random" else first == "me"
-        asked = start.Challenge(message, reply.member, seat, moves_first, options, terms)
+        asked = start.Challenge(message, reply.member, seat, moves_first, options, host_options)
 
         while True:
             try:
@@ -163,18 +165,18 @@ class Challenger:
         if (change := await self._checks.seating(reply.interaction, attempt)) is None:
             return None
         game, challenger = change.game, change.game.seats.of(change.game.seats.challenger)
-        with suppress(Refused, Undelivered):  # the challenge is accepted, whatever happens now
-            notice = await reply.post(notices.accepted(game, change.preferences), (challenger,))
+        with suppress(Refused, CallFailed):  # the challenge is accepted, whatever happens now
+            notice = await reply.post(notices.accepted(game), (challenger,))
             if not notice.private and await self._boards.is_out_of_reach(game):
                 await self._move(game_id, notice)  # it links to nothing, so it becomes the board
         return game
 
-    async def _move(self, game_id: int, to: Posted) -> None:
+    async def _move(self, game_id: int, to: SentMessage) -> None:
         if moved := await self._boards.edit(game_id, partial(repost.rescue, to=to)):
             await self._boards.link_old_board(moved)
 
 
-async def _post(reply: Reply, opponent: int, layout: Layout) -> Posted:
+async def _post(reply: Reply, opponent: int, layout: Layout) -> SentMessage:
     posted = await reply.post(layout, ping=(opponent,) if opponent > 0 else ())
     if posted.private and opponent != COMPUTER:
         raise Refused(Why.ONLY_YOU_SEE)

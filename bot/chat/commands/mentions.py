@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import app_commands
 
-from ..rest.calls import Undelivered, call_to_the_end
+from ..rest.calls import CallFailed, call_shielded
 
 WAIT_SECONDS = 1.0
 
@@ -22,8 +22,8 @@ class CommandIds:
     async def get(self) -> dict[str, int]:
         """Return each registered command's id by its name, or none if Discord is slow to say."""
         if self._ours not in self._ids:
-            with suppress(Undelivered, TimeoutError):
+            with suppress(CallFailed, TimeoutError):
                 async with asyncio.timeout(WAIT_SECONDS):
-                    found = await call_to_the_end(self._tree.fetch_commands())
+                    found = await call_shielded(self._tree.fetch_commands())
                 self._ids = {command.name: command.id for command in found}
         return self._ids

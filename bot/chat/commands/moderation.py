@@ -11,7 +11,7 @@ from ...game.game import Game
 from ...game.refusals import Refused, Why
 from ...service import moderation
 from ...service.sync import Action
-from ...store import preferences
+from ...store import bans
 from ...store.database import Database
 from ..interactions.intake import Intake, answered
 from ..interactions.reply import Reply
@@ -96,7 +96,7 @@ class ModeratorCommands(app_commands.Group):
     async def bans(self, reply: Reply) -> None:
         """List the bans."""
         _check_moderator(reply)
-        banned = await self._db.run(preferences.banned, reply.guild_id)
+        banned = await self._db.run(bans.in_server, reply.guild_id)
         await reply.show(bans_view(banned, reply.language), private=True)
 
     async def _end_games(self, reply: Reply, member: int) -> list[str]:

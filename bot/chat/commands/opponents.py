@@ -9,7 +9,7 @@ from ...game.clock import SECOND
 from ...game.refusals import Refused, Why
 from ...game.seats import COMPUTER, OPEN
 from ..interactions.reply import Reply
-from ..rest.calls import UNKNOWN_MEMBER, Undelivered, call_to_the_end
+from ..rest.calls import UNKNOWN_MEMBER, CallFailed, call_shielded
 
 
 async def seat_for(reply: Reply, opponent: discord.abc.Snowflake | None, level: str | None) -> int:
@@ -68,8 +68,8 @@ async def _is_outside_thread(reply: Reply, member: int) -> bool:
     thread = reply.interaction.channel
     if isinstance(thread, discord.Thread) and thread.is_private():
         try:
-            await call_to_the_end(thread.fetch_member(member))
-        except Undelivered as failure:
+            await call_shielded(thread.fetch_member(member))
+        except CallFailed as failure:
             return failure.code == UNKNOWN_MEMBER
     return False
 

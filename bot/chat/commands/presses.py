@@ -6,9 +6,9 @@ from functools import partial
 
 import discord
 
-from ...errors import Unavailable
-from ...game.preferences import Clocks
+from ...errors import DatabaseUnavailable
 from ...game.refusals import Refused
+from ...game.settings import TimeLimits
 from ...service import play
 from ...service.results import Change
 from ...service.sync import Action
@@ -16,7 +16,7 @@ from ...store.database import Database
 from ..interactions.checks import Checks
 from ..interactions.intake import Handler, Intake
 from ..interactions.reply import Reply, created_at
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..rest.sender import Sender
 from ..sync.updater import BoardUpdater
 from ..views import buttons, notices
@@ -34,7 +34,7 @@ class Presses:
         db: Database,
         boards: BoardUpdater,
         sender: Sender,
-        clocks: Clocks,
+        clocks: TimeLimits,
         elsewhere: Mapping[str, Handler],
     ) -> None:
         """`elsewhere` has the handler of each action whose button is not on a board."""
@@ -69,7 +69,7 @@ class Presses:
         try:
             return await self._change(reply, reply.button.subject, action)
         except Refused:
-            with suppress(Refused, Unavailable, Undelivered):
+            with suppress(Refused, DatabaseUnavailable, CallFailed):
                 await self._repair(reply)
             raise
 
@@ -80,11 +80,10 @@ class Presses:
 
     async def _repair(self, reply: Reply) -> None:
         """Before a refusal, bring the pressed message up to date if it is not."""
-        if found := await self._db.run(play.on_message, reply.button.subject, reply.pressed.id):
-            game, preferences = found
-            if not board_view(game, preferences, self._sender.look).is_shown_by(reply.pressed):
-                repair = partial(play.repair, message_id=reply.pressed.id)
-                await self._change(reply, game.id, repair)
+        game = await self._db.run(play.on_message, reply.button.subject, reply.pressed.id)
+        if game and not board_view(game, self._sender.appearance).is_shown_by(reply.pressed):
+            repair = partial(play.repair, message_id=reply.pressed.id)
+            await self._change(reply, game.id, repair)
 
     async def _resign(self, reply: Reply) -> None:
         resign = partial(play.resign, press=_read(reply), asked_at=created_at(reply.pressed))

@@ -5,11 +5,11 @@ from functools import partial
 from ...game.clock import DAY
 from ...game.refusals import Refused, Why
 from ...service import puzzles
-from ...service.puzzles import Solver
+from ...service.puzzles import PuzzleState
 from ...store.database import Database
 from ...workers.pool import SearchPool
 from ..interactions.reply import Reply
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..rest.sender import Sender
 from ..views.puzzle import PER_MISS, PuzzleScreen, share_view
 
@@ -64,23 +64,23 @@ class Puzzles:
     async def _share(self, reply: Reply) -> None:
         day = reply.button.subject
         solver = await self._db.run(puzzles.share, reply.member, reply.guild_id, day, reply.now)
-        language = reply.language_here(solver.preferences.language)
+        language = reply.language_here(solver.settings.language)
         try:
             await reply.show(share_view(solver, language))
-        except Undelivered as failure:
-            if not failure.may_have_landed:
+        except CallFailed as failure:
+            if not failure.may_have_succeeded:
                 await self._db.run(puzzles.unshare, reply.member, reply.guild_id, day)
             raise
 
-    async def _look(self, reply: Reply, day: int) -> Solver:
+    async def _look(self, reply: Reply, day: int) -> PuzzleState:
         return await self._db.run(puzzles.look, reply.member, reply.guild_id, day, reply.now)
 
 
-def _screen(reply: Reply, solver: Solver) -> PuzzleScreen:
+def _screen(reply: Reply, solver: PuzzleState) -> PuzzleScreen:
     return PuzzleScreen(solver, reply.language, reply.interaction.app_permissions.attach_files)
 
 
-def _is_current(reply: Reply, solver: Solver) -> bool:
+def _is_current(reply: Reply, solver: PuzzleState) -> bool:
     """A press on a message that is behind only brings that message up to date."""
     shown = (reply.button.args[1] or 0) % PER_MISS
     return not solver.progress.solved and shown == len(solver.progress.moves)

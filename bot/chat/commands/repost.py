@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...game.message import Posted
+from ...game.message import SentMessage
 from ...game.refusals import Refused, Why
 from ...service import repost
 from ...store.database import Database
@@ -44,7 +44,7 @@ class Reposts:
         bring_down = partial(
             repost.bring_down,
             member=reply.member,
-            to=Posted(placeholder.message_id, reply.token),
+            to=SentMessage(placeholder.message_id, reply.token),
             board_was_lost=game.clock.warned and await self._editor.is_lost(game.message),
         )
         if change := await self._boards.answer(game_id, bring_down, reply.as_answer()):

@@ -9,8 +9,8 @@ from discord.app_commands import Choice, Range
 
 from ... import locales
 from ...core import N_
-from ...game.preferences import CAP_RANGE, CLOCK_RANGE, SETTINGS, Clocks
 from ...game.refusals import Refused, Why
+from ...game.settings import CAP_RANGE, CLOCK_RANGE, SETTINGS, TimeLimits
 from ...service import servers
 from ...store import purge
 from ...store.database import Database
@@ -58,7 +58,7 @@ def _title(code: str) -> str:
 class SettingsCommands:
     """What a server's managers can do."""
 
-    def __init__(self, intake: Intake, db: Database, clocks: Clocks) -> None:
+    def __init__(self, intake: Intake, db: Database, clocks: TimeLimits) -> None:
         self.intake = intake
         self._db = db
         self._clocks = clocks
@@ -112,9 +112,9 @@ class SettingsCommands:
             if len(codes) > 1:
                 raise Refused(Why.WHICH_LANGUAGE, languages=", ".join(map(_title, codes)))
             changes["language"] = codes[0]
-        preferences = await self._db.run(servers.change, reply.guild_id, changes)
+        settings = await self._db.run(servers.change, reply.guild_id, changes)
         if changes or reset != "standings":
-            await reply.send(settings_view(preferences, self._clocks, reply.language))
+            await reply.send(settings_view(settings, self._clocks, reply.language))
         if reset == "standings":
             await reply.send(reset_question(reply.guild_id, reply.language, bool(changes)))
 

@@ -13,8 +13,8 @@ from discord.ext import commands
 from ...game.refusals import Refused, Why
 from ...service.start import SeatWanted
 from .. import undocumented
+from ..api_types import GameInfo, info
 from ..clock import DiscordClock
-from ..extensions import GameInfo, info
 
 T = TypeVar("T")
 

@@ -10,14 +10,14 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import discord
 
-from ...errors import Repeated, Unavailable
+from ...errors import DatabaseUnavailable, RepeatedInteraction
 from ...game.refusals import Refused, Why
 from ...locales.names import Names
 from ...service import once
 from ...store.database import Database
 from .. import metrics
 from ..clock import DiscordClock
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..tasks import Tasks
 from .admission import Admission, Verdict
 from .checks import Checks
@@ -67,7 +67,7 @@ class Intake:
                 self._check_room(verdict)
                 if (on_board or await self._is_ours(reply)) and await self._is_allowed(reply):
                     await handler(reply)
-            except Repeated:
+            except RepeatedInteraction:
                 pass
             except Exception as error:
                 if refusal := _refusal(error):
@@ -123,7 +123,7 @@ class Intake:
     async def _is_ours(self, reply: Reply) -> bool:
         """Tell whether no other copy of the bot has taken this on. A board has its own way."""
         if self._db.is_shared:
-            with suppress(Unavailable):
+            with suppress(DatabaseUnavailable):
                 return await self._db.run(
                     once.is_first, reply.interaction.id, reply.member, reply.now
                 )
@@ -165,9 +165,9 @@ def _refusal(error: Exception) -> Refused | None:
     match error:
         case Refused():
             return error
-        case Undelivered():  # logged where it happened
-            return Refused(Why.NOT_SHOWN) if error.leaves_unanswered else None
-        case Unavailable():
+        case CallFailed():  # logged where it happened
+            return Refused(Why.NOT_SHOWN) if error.can_still_answer else None
+        case DatabaseUnavailable():
             log.error("The database is unavailable: %s", error)
             return Refused(Why.NO_DATABASE)
         case _:

@@ -10,12 +10,12 @@ import discord
 
 from ... import locales
 from ...game.clock import SECOND
-from ...game.message import TOKEN_LIFE, Posted, Token
+from ...game.message import TOKEN_LIFE, SentMessage, Token
 from ...game.refusals import Refused, Why
 from ...locales.names import Names
 from .. import metrics
 from ..clock import DiscordClock
-from ..rest.calls import ALREADY_ANSWERED, CALL_SECONDS, PATIENT_SECONDS, Undelivered, call
+from ..rest.calls import ALREADY_ANSWERED, CALL_SECONDS, PATIENT_SECONDS, CallFailed, call
 from ..sync.updater import Answer
 from ..views import buttons, phrases
 from ..views.layout import Layout, is_placeholder, mentioning, text
@@ -68,7 +68,7 @@ class Reply:
         self._timer = clock.call_later(wait, self._defer)
         self._is_filled = False  # a "thinking" message has been given its content
         self.posted_by_edit = False
-        self._hidden: Posted | None = None  # a board that Discord made private, for a refusal
+        self._hidden: SentMessage | None = None  # a board that Discord made private, for a refusal
         self._deferral: asyncio.Task[object] | None = None
 
     @property
@@ -131,7 +131,7 @@ class Reply:
         """Stop the countdown to deferring, and tell whether a first response has gone out."""
         self._timer.cancel()
         if self._deferral:
-            with suppress(Undelivered):
+            with suppress(CallFailed):
                 await self._deferral
         return self.interaction.response.is_done()
 
@@ -145,7 +145,7 @@ class Reply:
             await self._first(self.interaction.response.defer())
         return (await self._send(words, False, members)).id
 
-    async def post(self, layout: Layout, ping: tuple[int, ...]) -> Posted:
+    async def post(self, layout: Layout, ping: tuple[int, ...]) -> SentMessage:
         """Show a layout to the channel, which only Discord can make private.
 
         A follow-up that Discord does not confirm could never be found again, so it is a refusal.
@@ -158,10 +158,10 @@ class Reply:
             self.posted_by_edit = self._has_placeholder
             seconds = CALL_SECONDS if is_first_response or self.posted_by_edit else PATIENT_SECONDS
             posted = await self._send(layout, False, ping, seconds)
-        except Undelivered as failure:
-            if failure.may_have_landed and not (is_first_response or self.posted_by_edit):
+        except CallFailed as failure:
+            if failure.may_have_succeeded and not (is_first_response or self.posted_by_edit):
                 raise Refused(Why.NOT_POSTED) from None
-            if is_first_response and not failure.may_have_landed:
+            if is_first_response and not failure.may_have_succeeded:
                 await self._check_no_earlier_try_landed(began)
             raise
         self._hidden = posted if posted.private else None
@@ -195,7 +195,7 @@ class Reply:
         """Give the private reason for a refusal. If that fails, nothing more can be done."""
         self.outcome = refused.reason
         words = phrases.refusal(refused, self.language)
-        with suppress(Undelivered):
+        with suppress(CallFailed):
             if self._hidden is None:
                 await self.send(words)
             elif self._hidden.token and self._hidden.token.follow_up:
@@ -214,10 +214,10 @@ class Reply:
             return
         try:
             await call(self.interaction.original_response(), self._clock)
-        except Undelivered as failure:
-            if failure.refused:
+        except CallFailed as failure:
+            if failure.was_rejected:
                 return
-        raise Undelivered(400, ALREADY_ANSWERED)
+        raise CallFailed(400, ALREADY_ANSWERED)
 
     async def _keep_only_a_public_placeholder(self) -> None:
         """Get a private "thinking" message out of the way, as the next message would fill it."""
@@ -228,7 +228,7 @@ class Reply:
             if self._is_filled or not first.flags.ephemeral:
                 return
         await self._send("…", True, seconds=PATIENT_SECONDS)
-        with suppress(Undelivered):
+        with suppress(CallFailed):
             await call(interaction.delete_original_response(), self._clock)
 
     async def _send(
@@ -237,7 +237,7 @@ class Reply:
         private: bool,
         ping: tuple[int, ...] = (),
         seconds: float = CALL_SECONDS,
-    ) -> Posted:
+    ) -> SentMessage:
         parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(*ping)}
         if isinstance(message, str):
             parts["content"] = message
@@ -246,8 +246,8 @@ class Reply:
         if not await self.started():
             receipt = await self._first(self.interaction.response.send_message(**parts))
             if receipt is None:
-                return Posted(0, self.token, private)
-            return Posted(receipt.message_id or 0, self.token, receipt.is_ephemeral())
+                return SentMessage(0, self.token, private)
+            return SentMessage(receipt.message_id or 0, self.token, receipt.is_ephemeral())
         sent: discord.Message
         if self._has_placeholder:
             del parts["ephemeral"]
@@ -256,9 +256,9 @@ class Reply:
                 self.interaction.edit_original_response(**parts), self._clock, seconds
             )
             self._is_filled = True
-            return Posted(sent.id, self.token, sent.flags.ephemeral)
+            return SentMessage(sent.id, self.token, sent.flags.ephemeral)
         sent = await call(self.interaction.followup.send(wait=True, **parts), self._clock, seconds)
-        return Posted(sent.id, self.token._replace(follow_up=True), sent.flags.ephemeral)
+        return SentMessage(sent.id, self.token._replace(follow_up=True), sent.flags.ephemeral)
 
     def _defer(self) -> None:
         if not self.interaction.response.is_done():  # a host may have answered

@@ -40,17 +40,17 @@ CLOUDFLARE_BAN = (
 _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 
 
-class Undelivered(Exception):
+class CallFailed(Exception):
     """A call failed. Unless it was `refused`, Discord may have acted on it all the same."""
 
     def __init__(self, status: int, code: int, text: str = "") -> None:
         super().__init__(status, code)
         self.status, self.code = status, code
         self.blames_emoji = code == 10014 or "emoji" in text.lower()
-        self.refused = 400 <= status < 500 and status != 429
-        self.may_have_landed = not self.refused or code == ALREADY_ANSWERED
+        self.was_rejected = 400 <= status < 500 and status != 429
+        self.may_have_succeeded = not self.was_rejected or code == ALREADY_ANSWERED
         # The interaction can still be answered, though not with this message.
-        self.leaves_unanswered = status in (400, 403, 413) and code != ALREADY_ANSWERED
+        self.can_still_answer = status in (400, 403, 413) and code != ALREADY_ANSWERED
 
 
 async def call(
@@ -63,11 +63,11 @@ async def call(
         status, detail = (
             (429, CLOUDFLARE_BAN) if is_cloudflare_ban(error) else (error.status, error.text)
         )
-        failure, cause = Undelivered(status, error.code, detail), str(error.code or error.status)
+        failure, cause = CallFailed(status, error.code, detail), str(error.code or error.status)
     except Exception as error:
         if not _is_outage(error):
             raise
-        failure, cause, detail = Undelivered(0, 0), type(error).__name__, str(error)
+        failure, cause, detail = CallFailed(0, 0), type(error).__name__, str(error)
     metrics.DISCORD_ERRORS.labels(cause).inc()
     log.warning(
         "A call to Discord failed (%s): %.200s", cause, without_tokens(" ".join(detail.split()))
@@ -75,7 +75,7 @@ async def call(
     raise failure
 
 
-def call_to_the_end(request: Awaitable[T]) -> "asyncio.Future[T]":
+def call_shielded(request: Awaitable[T]) -> "asyncio.Future[T]":
     """Make a call with the bot's own token, which goes on even if its caller is cancelled.
 
     If discord.py is cancelled during a global rate limit, it blocks every later call for good.

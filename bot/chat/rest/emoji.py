@@ -8,7 +8,7 @@ from contextlib import suppress
 import discord
 
 from ..views.faces import NAMES, Uploaded
-from .calls import Undelivered, call_to_the_end
+from .calls import CallFailed, call_shielded
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class AppEmoji:
                 await asyncio.sleep(RETRY_SECONDS)
             try:
                 self.uploaded = await self._upload()
-            except Undelivered:
+            except CallFailed:
                 log.info("The board's emoji are not uploaded yet. Standard ones stand in.")
                 at_once = False
             except Exception:
@@ -66,13 +66,13 @@ class AppEmoji:
     async def _upload(self) -> Uploaded:
         client, loop = self._client, asyncio.get_running_loop()
         present = {
-            each.name: each for each in await call_to_the_end(client.fetch_application_emojis())
+            each.name: each for each in await call_shielded(client.fetch_application_emojis())
         }
         for name in NAMES:
             if (full_name := PREFIX + name) not in present:
                 image = await loop.run_in_executor(self._pictures, _draw, name)
                 creating = client.create_application_emoji(name=full_name, image=image)
-                present[full_name] = await call_to_the_end(creating)
+                present[full_name] = await call_shielded(creating)
         return {name: str(present[PREFIX + name]) for name in NAMES}
 
 

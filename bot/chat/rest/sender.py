@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from ...errors import Unavailable
+from ...errors import DatabaseUnavailable
 from ...service import servers
 from ...store.database import Database
-from ..views.faces import Look
+from ..views.faces import Appearance
 from ..views.layout import Layout
-from .calls import BAD_EMOJI, Undelivered
+from .calls import BAD_EMOJI, CallFailed
 from .emoji import AppEmoji
 
 T = TypeVar("T")
@@ -28,36 +28,38 @@ class Sender:
         self._emoji = emoji
 
     @property
-    def look(self) -> Look:
+    def appearance(self) -> Appearance:
         """How a screen looks when Discord refuses nothing."""
-        return Look(self._emoji.uploaded)
+        return Appearance(self._emoji.uploaded)
 
     async def send(
         self,
-        render: Callable[[Look], Layout],
+        render: Callable[[Appearance], Layout],
         send: Callable[[Layout], Awaitable[T]],
         guild_id: int = 0,
     ) -> T:
         """Send the best look that Discord takes. Marks that it never takes are reset."""
-        look, refusals, blames_emoji = self.look, 0, False
+        appearance, refusals, blames_emoji = self.appearance, 0, False
         while True:
             try:
-                receipt = await send(layout := render(look))
+                receipt = await send(layout := render(appearance))
                 break
-            except Undelivered as failure:
+            except CallFailed as failure:
                 blames_emoji = failure.blames_emoji
-                if failure.leaves_unanswered and layout.draw and not blames_emoji:
-                    look = look._replace(pictures=False)
+                if failure.can_still_answer and layout.draw and not blames_emoji:
+                    appearance = appearance._replace(pictures=False)
                 elif failure.code in BAD_EMOJI and refusals <= TRIES:
                     refusals += 1
-                    uploaded = look.uploaded if refusals <= TRIES else {}
-                    look = Look(uploaded, own_marks=refusals < TRIES, pictures=look.pictures)
+                    uploaded = appearance.uploaded if refusals <= TRIES else {}
+                    appearance = Appearance(
+                        uploaded, own_marks=refusals < TRIES, pictures=appearance.pictures
+                    )
                 else:
                     raise
         if blames_emoji and refusals > TRIES:
             self._emoji.withdraw()
         elif blames_emoji and refusals == TRIES and guild_id:
             log.warning("Discord keeps refusing the marks of server %d: back to X and O.", guild_id)
-            with suppress(Unavailable):
+            with suppress(DatabaseUnavailable):
                 await self._db.run(servers.change, guild_id, {"x_mark": None, "o_mark": None})
         return receipt

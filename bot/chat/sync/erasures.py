@@ -2,7 +2,7 @@
 
 import logging
 
-from ...errors import Unavailable
+from ...errors import DatabaseUnavailable
 from ...game.clock import SECOND
 from ...store.database import Database
 from ..clock import DiscordClock
@@ -32,7 +32,7 @@ class Erasures:
     async def _finish(self) -> None:
         try:
             await self._db.finish_erasures()
-        except Unavailable as error:
+        except DatabaseUnavailable as error:
             if not self._is_failing:  # one entry, however long it lasts
                 log.warning("Erased data may still be in the database's files: %s", error)
             self._is_failing = True

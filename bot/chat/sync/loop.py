@@ -5,7 +5,7 @@ import logging
 from contextlib import nullcontext, suppress
 from functools import partial
 
-from ...errors import Unavailable
+from ...errors import DatabaseUnavailable
 from ...game.clock import MINUTE, SECOND
 from ...game.game import Game
 from ...game.refusals import Refused
@@ -14,7 +14,7 @@ from ...store import schedule
 from ...store.database import Database
 from ...store.schedule import Shards
 from ..clock import DiscordClock
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..rest.editor import Editor
 from ..tasks import Tasks
 from .erasures import Erasures
@@ -110,7 +110,7 @@ class Loop:
         except Exception as error:
             self._receipts.expect(0)
             if not self.is_failing:  # one entry, however long it lasts
-                trace = None if isinstance(error, Unavailable) else error
+                trace = None if isinstance(error, DatabaseUnavailable) else error
                 log.warning("The clocks are paused: %s", error, exc_info=trace)
             self.is_failing = True
         else:
@@ -143,7 +143,7 @@ class Loop:
         try:
             async with nullcontext() if has_token else self._editor.turn_in(due.channel_id):
                 await self._step(due.id, shard)
-        except (Refused, Unavailable):  # the game is gone, or stays due
+        except (Refused, DatabaseUnavailable):  # the game is gone, or stays due
             pass
         except Exception:  # a damaged row must stop no other game's clock
             log.exception("Game %d can't be handled, and is set aside with no clock.", due.id)
@@ -171,8 +171,8 @@ class Loop:
             return None
         try:
             await self._editor.check_playable(game.message)
-        except Undelivered as failure:
-            if failure.refused:
+        except CallFailed as failure:
+            if failure.was_rejected:
                 return False
             self._troubles.note(shard)
             return None

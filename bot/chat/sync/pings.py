@@ -6,12 +6,12 @@ from functools import partial
 
 import discord
 
-from ...errors import Unavailable
-from ...game.message import Message
+from ...errors import DatabaseUnavailable
+from ...game.message import BoardMessage
 from ...service import pings
 from ...service.results import Change
 from ...store.database import Database
-from ..rest.calls import Undelivered, call_to_the_end
+from ..rest.calls import CallFailed, call_shielded
 from ..views import notices
 from ..views.layout import mentioning
 
@@ -30,20 +30,22 @@ class Pings:
         game, message = change.game, change.game.message
         if change.pings and (as_follow_up or message.bot_in_channel):
             send = as_follow_up or partial(self._send_in_channel, message)
-            lines = (notices.ping(game, change.preferences, member) for member in change.pings)
-            with suppress(Undelivered, Unavailable):
+            lines = (notices.ping(game, member) for member in change.pings)
+            with suppress(CallFailed, DatabaseUnavailable):
                 ping_id = await send("\n".join(lines), change.pings)
                 if message.bot_in_channel:
                     await self._delete(message, await self._db.run(pings.record, game, ping_id))
         await self._delete(message, change.outdated_ping)
 
-    async def _send_in_channel(self, message: Message, words: str, members: tuple[int, ...]) -> int:
+    async def _send_in_channel(
+        self, message: BoardMessage, words: str, members: tuple[int, ...]
+    ) -> int:
         channel = self._client.get_partial_messageable(message.channel_id)
         sending = channel.send(words, allowed_mentions=mentioning(*members))
-        return (await call_to_the_end(sending)).id
+        return (await call_shielded(sending)).id
 
-    async def _delete(self, message: Message, ping_id: int | None) -> None:
+    async def _delete(self, message: BoardMessage, ping_id: int | None) -> None:
         if ping_id:
             channel = self._client.get_partial_messageable(message.channel_id)
-            with suppress(Undelivered):
-                await call_to_the_end(channel.get_partial_message(ping_id).delete())
+            with suppress(CallFailed):
+                await call_shielded(channel.get_partial_message(ping_id).delete())

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ...errors import Unavailable
+from ...errors import DatabaseUnavailable
 from ...game.clock import SECOND
 from ...game.game import Game
 from ...store import games
@@ -46,5 +46,5 @@ class Receipts:
 
     async def close(self) -> None:
         """Store every receipt, if the database allows."""
-        with suppress(Unavailable):
+        with suppress(DatabaseUnavailable):
             await self.store()

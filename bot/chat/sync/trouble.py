@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...game.clock import MINUTE, RETRY, SECOND, Trouble
+from ...game.clock import MINUTE, RETRY, SECOND, LastOutage
 from ..clock import DiscordClock
 
 LONG = 5 * MINUTE
@@ -54,9 +54,9 @@ class Troubles:
         if (gap := self.looked_at - before) > _LONGEST_GAP:
             self.note(lasted=gap)
 
-    def of(self, shard: int) -> Trouble:
+    def of(self, shard: int) -> LastOutage:
         """Return a shard's last trouble, in Discord's time."""
         self.look()
         offset = self._clock.now() - self._clock.elapsed()
         _, ended, long_ended = map(max, self._spells[None], self._spells[shard])
-        return Trouble(ended + offset, long_ended + offset)
+        return LastOutage(ended + offset, long_ended + offset)

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
-from ...errors import Unavailable
+from ...errors import DatabaseUnavailable
 from ...game.game import Game
-from ...game.message import Posted, Token
+from ...game.message import SentMessage, Token
 from ...game.refusals import Refused, Why
 from ...service import play, sync
 from ...service.results import Change
@@ -20,7 +20,7 @@ from ...store.rows import Transaction
 from ...workers.pool import SearchPool
 from ..clock import DiscordClock
 from ..rest import calls
-from ..rest.calls import Undelivered
+from ..rest.calls import CallFailed
 from ..rest.editor import Editor
 from ..rest.sender import Sender
 from ..tasks import Tasks
@@ -83,7 +83,7 @@ class BoardUpdater:
             change = await self._with_computer(change, answer.age)
             try:
                 await self._answer_with(change, answer)
-            except Undelivered:
+            except CallFailed:
                 self.show_soon(change)
                 raise
         await self._pings.update(change, answer.ping)
@@ -93,7 +93,7 @@ class BoardUpdater:
         self,
         game_id: int,
         start: Callable[[Transaction, int], Change],
-        send: Callable[[Layout], Awaitable[Posted]],
+        send: Callable[[Layout], Awaitable[SentMessage]],
         age: float,
     ) -> Change:
         """Begin a game, and `send` its board. One that nobody can see is taken back."""
@@ -105,10 +105,10 @@ class BoardUpdater:
             try:
                 posted = await self._show(change, send)
                 change = change._replace(game=self._shown(change, id=posted.id, token=posted.token))
-                with suppress(Unavailable):  # links to the board need its id now
+                with suppress(DatabaseUnavailable):  # links to the board need its id now
                     await self._db.run(games.save_messages, [change.game])
-            except (Refused, Undelivered) as error:
-                if not (isinstance(error, Undelivered) and error.may_have_landed):
+            except (Refused, CallFailed) as error:
+                if not (isinstance(error, CallFailed) and error.may_have_succeeded):
                     await self._db.run(games.delete, game_id)
                     raise
                 self.show_soon(change)
@@ -120,7 +120,7 @@ class BoardUpdater:
         async with self._lock(game_id):
             if (change := await self._change(game_id, action)) is None:
                 return None
-            editing = await self._start_edit(change) if change.game.is_behind else None
+            editing = await self._start_edit(change) if change.game.board_is_stale else None
         if editing:
             await editing
         await self._pings.update(change, ping)
@@ -187,7 +187,7 @@ class BoardUpdater:
     async def _answer_with(self, change: Change, answer: Answer) -> None:
         if change.game.message.has_left(answer.message_id):
             await self._start_edit(change)
-            await answer.send(moved_view(change.game, change.preferences))
+            await answer.send(moved_view(change.game))
         else:
             await self._show(change, answer.send)
             self._shown(change, token=answer.token)
@@ -195,7 +195,7 @@ class BoardUpdater:
     async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:
         if change.game.computer_to_move:
             self._tasks.spawn(self._play_computer(change.game))
-        render = partial(board_view, change.game, change.preferences)
+        render = partial(board_view, change.game)
         return await self._sender.send(render, send, change.game.message.guild_id)
 
     def _shown(self, change: Change, **learnt: object) -> Game:
@@ -209,13 +209,13 @@ class BoardUpdater:
         """Keep the receipt for a change's edit."""
         self._receipts.add(receipt, change.game.message.due_at)
         board = receipt.message.first_game_id
-        if board in self._to_link_again and not receipt.is_behind:
+        if board in self._to_link_again and not receipt.board_is_stale:
             self._tasks.spawn(self._link(self._to_link_again.pop(board)))
 
     async def _link(self, move: Change) -> None:
         if move.before:
-            with suppress(Undelivered):
-                link = moved_view(move.game, move.preferences)
+            with suppress(CallFailed):
+                link = moved_view(move.game)
                 await self._editor.edit(move.before.message, link)
 
     async def _start_edit(self, change: Change) -> asyncio.Task[None]:
@@ -228,10 +228,10 @@ class BoardUpdater:
         message = change.game.message
         try:
             self._shown(change, id=await self._show(change, partial(self._editor.edit, message)))
-        except Undelivered as failure:
+        except CallFailed as failure:
             # A ping reopens an archived thread, so the loop's next try will get through.
             will_pass = failure.code == calls.THREAD_ARCHIVED and change.pings
-            if failure.refused and not will_pass:
+            if failure.was_rejected and not will_pass:
                 gone = failure.code not in calls.STILL_PLAYABLE
                 self._keep(sync.refused(change, gone, self._clock.now()), change)
 
@@ -241,7 +241,9 @@ class BoardUpdater:
             await self._clock.wait(search := self._searches.move(game), QUICK_SECONDS - age)
             if search.done() and not search.exception():
                 move = partial(play.computer_move, seen=game.moves, square=search.result())
-                with suppress(Unavailable):  # the player's move is stored, and has to be shown
+                with suppress(
+                    DatabaseUnavailable
+                ):  # the player's move is stored, and has to be shown
                     game = (await self._change(game.id, move) or change).game
         return change._replace(game=game)
 

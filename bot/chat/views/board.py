@@ -9,11 +9,10 @@ from ...game import rematch
 from ...game.clock import PACES
 from ...game.ending import Reason
 from ...game.game import Game
-from ...game.preferences import Preferences
 from ...game.seats import COMPUTER, OPEN
 from ...locales import Language
 from . import buttons, phrases
-from .faces import Look
+from .faces import Appearance
 from .grid import Grid, Position
 from .layout import Item, Layout, button, text
 from .status import OTHER_MODE, Status
@@ -24,17 +23,17 @@ GRIDS: dict[str, type[Grid]] = {"ultimate": UltimateGrid}
 _WARNING_COLOUR = 0xF0B232
 
 
-def board_view(game: Game, preferences: Preferences, look: Look) -> Layout:
+def board_view(game: Game, appearance: Appearance) -> Layout:
     """Return the whole message for a game as it stands."""
-    language = phrases.language_of(game, preferences)
-    position = Position(game.board, game.moves, game.chosen, over=game.ending is not None)
-    look = look.attaching(game.message.may_attach)
-    grid = GRIDS.get(game.mode, Grid)(position, preferences, look, language)
+    language = phrases.language_of(game)
+    position = Position(game.board, game.moves, game.picked_board, over=game.ending is not None)
+    appearance = appearance.attaching(game.message.may_attach)
+    grid = GRIDS.get(game.mode, Grid)(position, game.settings, appearance, language)
     status, members = Status(game, grid, language), game.seats.members
     if game.ending and not game.is_binding:
-        note = [text(game.terms.note)] if game.terms.note else []
+        note = [text(game.host_options.note)] if game.host_options.note else []
         return Layout(
-            _one_line(game, status, language), *note, colour=preferences.colour, members=members
+            _one_line(game, status, language), *note, colour=game.settings.colour, members=members
         )
     # The computer replies faster than a second tap arrives, so its games are stamped too.
     stamp = len(game.moves) if game.board.reuses_buttons or game.seats.level else None
@@ -49,7 +48,7 @@ def board_view(game: Game, preferences: Preferences, look: Look) -> Layout:
         parts.append(ui.ActionRow(*controls))
     if below := list(status.below()):
         parts.append(text(*below))
-    colour = _WARNING_COLOUR if game.clock.warned else preferences.colour
+    colour = _WARNING_COLOUR if game.clock.warned else game.settings.colour
     return Layout(*parts, colour=colour, draw=draw, members=members)
 
 
@@ -60,7 +59,7 @@ def _one_line(game: Game, status: Status, language: Language) -> Item:
     lapsed = game.ending and game.ending.reason is Reason.LAPSED
     if rematch.is_possible(game):
         again = button(buttons.make("rematch", game.id), _("Rematch"), ButtonStyle.blurple)
-    elif lapsed and challenger > 0 and game.terms.rematch:
+    elif lapsed and challenger > 0 and game.host_options.rematch:
         pace = list(PACES).index(game.clock.pace or "normal")
         where, invited = int(game.message.bot_in_channel), max(game.seats.of(game.seats.invited), 0)
         custom_id = buttons.make(f"challenge-{game.mode}", challenger, pace, where, invited or None)
@@ -80,7 +79,7 @@ def _controls(game: Game, language: Language) -> Iterator[Item]:
         yield button(buttons.make("resign", game.id), _("Resign"))
     else:
         yield button(buttons.make("cancel", game.id), _("Cancel"))
-    if game.chosen is not None:  # last, so that nothing takes its place when it goes
+    if game.picked_board is not None:  # last, so that nothing takes its place when it goes
         yield button(buttons.make("back", game.id, len(game.moves)), _("Back"))
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from discord import ButtonStyle
 
-from ...core.board import grid_name
-from ...game.preferences import Preferences
+from ...core.geometry import grid_name
+from ...game.settings import ServerSettings
 
 Uploaded = Mapping[str, str]  # each name in NAMES has its application emoji, or there are none
 
@@ -17,14 +17,14 @@ _STANDARD = {"x": "❌", "o": "⭕", "x_fading": "✖️", "o_fading": "🔘", "
 _STANDARD_EMPTY = "▫️"
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """What a screen may use. One that Discord refuses is sent again with less."""
 
     uploaded: Uploaded
     own_marks: bool = True  # the server's
     pictures: bool = True
 
-    def attaching(self, allowed: bool) -> "Look":
+    def attaching(self, allowed: bool) -> "Appearance":
         """Return the look for a place where the bot may or may not attach files."""
         return self if allowed else self._replace(pictures=False)
 
@@ -39,9 +39,9 @@ class Face(NamedTuple):
 class Faces:
     """Our own emoji if they are uploaded, else standard ones, and a server's marks over either."""
 
-    def __init__(self, uploaded: Uploaded, preferences: Preferences | None = None) -> None:
+    def __init__(self, uploaded: Uploaded, settings: ServerSettings | None = None) -> None:
         self._uploaded = uploaded
-        self._own = (preferences.x_mark, preferences.o_mark) if preferences else (None, None)
+        self._own = (settings.x_mark, settings.o_mark) if settings else (None, None)
 
     def in_text(self, player: int) -> str:
         """Return a player's mark for a line of text."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from discord import ui
 
 from ...core.board import Board
-from ...game.preferences import Preferences
+from ...game.settings import ServerSettings
 from ...locales import Language
-from .faces import Faces, Look
+from .faces import Appearance, Faces
 from .layout import Item, text
 
 MakeId = Callable[[str, int], str]  # takes "move" and a square, or "pick" and a small board
@@ -29,12 +29,16 @@ class Grid:
     own_marks = True  # a server's marks may stand in for X and O
 
     def __init__(
-        self, position: Position, preferences: Preferences, look: Look, language: Language
+        self,
+        position: Position,
+        settings: ServerSettings,
+        appearance: Appearance,
+        language: Language,
     ) -> None:
         self.board, self.moves, self.chosen, self.over = position
-        own_marks = self.own_marks and look.own_marks
-        self.faces = Faces(look.uploaded, preferences if own_marks else None)
-        self.pictures = look.pictures
+        own_marks = self.own_marks and appearance.own_marks
+        self.faces = Faces(appearance.uploaded, settings if own_marks else None)
+        self.pictures = appearance.pictures
         self.language = language
 
     def hint(self) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle, ui
 
-from ...game.preferences import BLURPLE
+from ...game.settings import BLURPLE
 from . import buttons
 
 Item = ui.Item[Any]

@@ -4,22 +4,21 @@ from discord import ButtonStyle, ui
 
 from ...game.ending import Reason
 from ...game.game import Game
-from ...game.preferences import Preferences
 from ...locales import Language
 from . import buttons, phrases
 from .layout import Layout, button, text
 
 
-def moved_view(game: Game, preferences: Preferences) -> Layout:
+def moved_view(game: Game) -> Layout:
     """Return what replaces a board that has been brought down the channel."""
-    _ = phrases.language_of(game, preferences).gettext
+    _ = phrases.language_of(game).gettext
     words = _("This game has moved down the channel")
-    return Layout(text(f"[{words}]({phrases.link(game.message)})"), colour=preferences.colour)
+    return Layout(text(f"[{words}]({phrases.link(game.message)})"), colour=game.settings.colour)
 
 
-def ping(game: Game, preferences: Preferences, member: int) -> str:
+def ping(game: Game, member: int) -> str:
     """Return the words for a player who has probably looked away."""
-    _ = phrases.language_of(game, preferences).gettext
+    _ = phrases.language_of(game).gettext
     if game.series.offer:
         words = _("{member}, you've been offered a rematch: {board}")
     elif game.ending and game.ending.reason is Reason.TIME and member == game.seats.of(game.turn):
@@ -38,15 +37,15 @@ def ping(game: Game, preferences: Preferences, member: int) -> str:
     return words.format(member=f"<@{member}>", board=phrases.link(game.message), when=when)
 
 
-def accepted(game: Game, preferences: Preferences) -> Layout:
+def accepted(game: Game) -> Layout:
     """Return the answer to a command that has accepted a waiting challenge."""
-    _, seats = phrases.language_of(game, preferences).gettext, game.seats
+    _, seats = phrases.language_of(game).gettext, game.seats
     words = _("{member} accepted the challenge from {challenger}. Play here: {board}").format(
         member=f"<@{seats.of(seats.invited)}>",
         challenger=f"<@{seats.of(seats.challenger)}>",
         board=phrases.link(game.message),
     )
-    return Layout(text(words), colour=preferences.colour, members=seats.members)
+    return Layout(text(words), colour=game.settings.colour, members=seats.members)
 
 
 def question(language: Language, custom_id: str, yes: str, *lines: str, no: str = "no") -> Layout:

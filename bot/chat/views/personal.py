@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from discord import ui
 
-from ...core.board import other
+from ...core.geometry import other
 from ...core.levels import LEVELS
 from ...core.modes import MODES, in_discord
 from ...game import challenge

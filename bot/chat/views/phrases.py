@@ -6,16 +6,15 @@ from ... import locales
 from ...core.levels import LEVELS
 from ...game.clock import DAY, HOUR, MINUTE, SECOND
 from ...game.game import Game
-from ...game.message import Message
-from ...game.preferences import Preferences
+from ...game.message import BoardMessage
 from ...game.refusals import Refused
 from ...game.seats import COMPUTER, OPEN
 from ...locales import Language
 
 
-def language_of(game: Game, preferences: Preferences) -> Language:
+def language_of(game: Game) -> Language:
     """Return the language of what everyone sees of a game."""
-    return locales.language(preferences.language or game.message.locale)
+    return locales.language(game.settings.language or game.message.locale)
 
 
 def label(seat: int, language: Language, level: str) -> str:
@@ -80,7 +79,7 @@ def puzzles_remain(language: Language) -> str:
     return small(_("Puzzles belong to no server, so their counts and streaks remain."))
 
 
-def link(message: Message) -> str:
+def link(message: BoardMessage) -> str:
     """Return a link to a game's message, or to its channel while that is not known."""
     channel = f"https://discord.com/channels/{message.guild_id or '@me'}/{message.channel_id}"
     return f"{channel}/{message.id}" if message.id else channel

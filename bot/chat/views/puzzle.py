@@ -6,10 +6,10 @@ from ...core.modes import MODES
 from ...core.puzzle import FIRST_DAY, Verdict
 from ...game.clock import DAY
 from ...locales import Language
-from ...service.puzzles import Solver
+from ...service.puzzles import PuzzleState
 from . import buttons, phrases
 from .board import GRIDS
-from .faces import Look
+from .faces import Appearance
 from .grid import Grid, MakeId, Position
 from .layout import Item, Layout, button, text
 
@@ -19,27 +19,27 @@ PER_MISS = 100  # in a button's stamp
 class PuzzleScreen:
     """A puzzle on the buttons of its mode."""
 
-    def __init__(self, solver: Solver, language: Language, may_attach: bool) -> None:
-        self._solver = solver
+    def __init__(self, state: PuzzleState, language: Language, may_attach: bool) -> None:
+        self._state = state
         self._language = language
         self._may_attach = may_attach
-        self._day, self._played = solver.progress.day, solver.progress.moves
+        self._day, self._played = state.progress.day, state.progress.moves
 
-    def playing(self, look: Look, chosen: int | None = None) -> Layout:
+    def playing(self, appearance: Appearance, chosen: int | None = None) -> Layout:
         """Return the position that the member has reached."""
-        _, solver = self._language.gettext, self._solver
-        grid, day = self._grid(look, self._played, chosen), self._day
+        _, state = self._language.gettext, self._state
+        grid, day = self._grid(appearance, self._played, chosen), self._day
 
         def make_id(action: str, square: int) -> str:
-            stamp = len(self._played) + PER_MISS * min(solver.progress.misses, 9999)
+            stamp = len(self._played) + PER_MISS * min(state.progress.misses, 9999)
             return buttons.make(f"{action}-puzzle", day, square, stamp)
 
-        if solver.progress.solved:
+        if state.progress.solved:
             share = button(buttons.make("share", day), _("Share"), ButtonStyle.blurple)
             return self._layout(
-                grid, make_id, _("Solved!"), [_record(solver, self._language)], share
+                grid, make_id, _("Solved!"), [_record(state, self._language)], share
             )
-        left = solver.puzzle.moves_left(self._played)
+        left = state.puzzle.moves_left(self._played)
         # Translators: A board line, and the puzzle's task. The mark is X.
         task = self._language.ngettext(
             "You are {mark}. Win in {count} move", "You are {mark}. Win in {count} moves", left
@@ -54,11 +54,11 @@ class PuzzleScreen:
         back = [] if chosen is None else [button(buttons.make("puzzle", day), _("Back"))]
         return self._layout(grid, make_id, task, [news, grid.hint() or ""], *back)
 
-    def failed(self, look: Look, square: int, verdict: Verdict) -> Layout:
+    def failed(self, appearance: Appearance, square: int, verdict: Verdict) -> Layout:
         """Return the position after a wrong move and its answer. Any press goes back."""
         _, day, answer = self._language.gettext, self._day, verdict.answer
         grid = self._grid(
-            look, (*self._played, square, *(() if answer is None else (answer,))), None
+            appearance, (*self._played, square, *(() if answer is None else (answer,))), None
         )
         name, outcome = grid.board.square_name, grid.board.outcome()
         if outcome and outcome.winner:
@@ -82,18 +82,18 @@ class PuzzleScreen:
             grid, lambda _, each: buttons.make("puzzle", day, each), title, [why], again
         )
 
-    def _grid(self, look: Look, played: tuple[int, ...], chosen: int | None) -> Grid:
-        puzzle, look = self._solver.puzzle, look.attaching(self._may_attach)
+    def _grid(self, appearance: Appearance, played: tuple[int, ...], chosen: int | None) -> Grid:
+        puzzle, appearance = self._state.puzzle, appearance.attaching(self._may_attach)
         board = puzzle.board(played)
         position = Position(board, (*puzzle.moves, *played), chosen, board.is_over())
         grid = GRIDS.get(puzzle.mode, Grid)
-        return grid(position, self._solver.preferences, look, self._language)
+        return grid(position, self._state.settings, appearance, self._language)
 
     def _layout(
         self, grid: Grid, make_id: MakeId, title: str, hints: list[str], *controls: Item
     ) -> Layout:
         _, (overview, draw) = self._language.gettext, grid.overview()
-        heading, goal = _heading(self._solver, self._language), phrases.small(_(grid.board.rule))
+        heading, goal = _heading(self._state, self._language), phrases.small(_(grid.board.rule))
         above = text(heading, goal, f"**{title}**", *map(phrases.small, hints))
         after = _("Next puzzle {when}").format(when=phrases.when((self._day + 1) * DAY))
         parts = [
@@ -103,29 +103,29 @@ class PuzzleScreen:
             *([ui.ActionRow(*controls)] if controls else []),
             text(phrases.small(after)),
         ]
-        return Layout(*parts, colour=self._solver.preferences.colour, draw=draw)
+        return Layout(*parts, colour=self._state.settings.colour, draw=draw)
 
 
-def share_view(solver: Solver, language: Language) -> Layout:
+def share_view(state: PuzzleState, language: Language) -> Layout:
     """Return a solved puzzle's result, with no square in it."""
-    _, member = language.gettext, solver.progress.user_id
-    tries = "🟥" * min(solver.progress.misses, 9) + "🟩"
+    _, member = language.gettext, state.progress.user_id
+    tries = "🟥" * min(state.progress.misses, 9) + "🟩"
     lines = (
-        _heading(solver, language),
+        _heading(state, language),
         _("{member} solved it.").format(member=f"<@{member}>") + f" {tries}",
-        f"-# {_record(solver, language)}",
+        f"-# {_record(state, language)}",
         phrases.small(_("Try it with /ttt puzzle.")),
     )
-    return Layout(text(*lines), colour=solver.preferences.colour, members=[member])
+    return Layout(text(*lines), colour=state.settings.colour, members=[member])
 
 
-def _heading(solver: Solver, language: Language) -> str:
+def _heading(state: PuzzleState, language: Language) -> str:
     _ = language.gettext
-    number = _("Puzzle {number}").format(number=solver.progress.day - FIRST_DAY + 1)
-    return f"{number} · {_(MODES[solver.puzzle.mode].title)}"
+    number = _("Puzzle {number}").format(number=state.progress.day - FIRST_DAY + 1)
+    return f"{number} · {_(MODES[state.puzzle.mode].title)}"
 
 
-def _record(solver: Solver, language: Language) -> str:
+def _record(state: PuzzleState, language: Language) -> str:
     _ = language.gettext
     words = _("Tries: {tries} · Days in a row: {streak}")
-    return words.format(tries=solver.progress.misses + 1, streak=solver.streak)
+    return words.format(tries=state.progress.misses + 1, streak=state.streak)

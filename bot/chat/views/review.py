@@ -5,18 +5,24 @@ from dataclasses import replace
 
 from discord import ButtonStyle, ui
 
-from ...core.board import MARKS, Board, grid_name, other
-from ...core.review import Reason, Review, Slip, missed_block, winning_squares
+from ...core.board import MARKS, Board
+from ...core.geometry import grid_name, other
+from ...core.review import Review, Slip, SlipReason, missed_block, winning_squares
 from ...game.game import Game
 from ...game.seats import COMPUTER, FORGOTTEN
 from ...locales import Language
 from . import buttons, phrases
-from .faces import Look
+from .faces import Appearance
 from .layout import Item, Layout, button, picture, text
 
 
 def review_view(
-    game: Game, review: Review, number: int | None, language: Language, may_attach: bool, look: Look
+    game: Game,
+    review: Review,
+    number: int | None,
+    language: Language,
+    may_attach: bool,
+    appearance: Appearance,
 ) -> Layout:
     """Return the position before move `number`, or with None before the move that mattered most."""
     if review.decider and game.winner != other(review.decider.player):  # the clock, or resigning
@@ -34,7 +40,7 @@ def review_view(
     else:
         verdict += _better_move(board, review, slip, better, language)
     parts, draw = [text(*verdict)], None
-    if may_attach and look.pictures:
+    if may_attach and appearance.pictures:
         parts.append(picture(" ".join(verdict[1:]).replace("*", "").replace("\n", " ")))
 
         def draw() -> bytes:
@@ -105,11 +111,11 @@ def _better_move(
 
 def _reason(board: Board, review: Review, slip: Slip, language: Language) -> str:
     _ = language.gettext
-    if slip.reason is Reason.MISSED_WIN and not review.exact:
+    if slip.reason is SlipReason.MISSED_WIN and not review.exact:
         return _("No win by force was found after it.")
     if slip.reply is None:
         return _(slip.reason.value)
-    if slip.reason is not Reason.OPEN_LINE:
+    if slip.reason is not SlipReason.OPEN_LINE:
         reason = _(slip.reason.value).format(board=grid_name(slip.reply // 9))
         # Translators: The opponent's answer to a mistake, after which they win by force.
         reply = _("A winning reply is {square}.").format(square=board.square_name(slip.reply))

@@ -1,7 +1,7 @@
 """The screens of /ttt-settings."""
 
 from ...game.clock import SECOND
-from ...game.preferences import SETTINGS, Clocks, Preferences
+from ...game.settings import SETTINGS, ServerSettings, TimeLimits
 from ...locales import NAMES, Language
 from . import buttons
 from .layout import Layout, text
@@ -9,14 +9,14 @@ from .notices import question
 from .phrases import duration, heading, puzzles_remain, small
 
 
-def settings_view(preferences: Preferences, defaults: Clocks, language: Language) -> Layout:
+def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Language) -> Layout:
     """Return the current value of every setting."""
     _ = language.gettext
     lines = [heading(_("Settings for this server"))]
     for name, setting in SETTINGS.items():
-        chosen = getattr(preferences, name)
+        chosen = getattr(settings, name)
         value = getattr(defaults, name, setting.default) if chosen is None else chosen
-        if name in Clocks._fields:
+        if name in TimeLimits._fields:
             shown = duration(value * SECOND, language)
         elif name == "language" and chosen:
             shown = NAMES.get(chosen, chosen)
@@ -28,7 +28,7 @@ def settings_view(preferences: Preferences, defaults: Clocks, language: Language
             # Translators: Ultimate is the mode. It ignores a server's own marks.
             lines.append(small(_("Ultimate always shows X and O.")))
     lines.append(small(_("Change or reset them with the options of /ttt-settings.")))
-    return Layout(text(*lines), colour=preferences.colour)
+    return Layout(text(*lines), colour=settings.colour)
 
 
 def reset_question(guild_id: int, language: Language, with_settings: bool) -> Layout:

@@ -7,7 +7,7 @@ each name has a line of its own, and so a long one wraps alike whoever's turn it
 from collections.abc import Iterator
 
 from ...core import N_
-from ...core.board import other
+from ...core.geometry import other
 from ...core.levels import LEVELS
 from ...game import rematch
 from ...game.clock import PACES, end_of_day
@@ -102,7 +102,7 @@ class Status:
 
     def _hint(self) -> str:
         game, _ = self.game, self.language.gettext
-        if not game.accepted and game.chosen is None:
+        if not game.accepted and game.picked_board is None:
             return self._how_to_accept()
         if hint := None if game.ending else self.grid.hint():
             return hint
@@ -159,10 +159,10 @@ class Status:
         """Yield the lines below the controls."""
         game, _ = self.game, self.language.gettext
         if not game.accepted and game.board.live_boards():  # each side needs a hint of its own
-            hint = self.grid.hint() if game.chosen is None else self._how_to_accept()
+            hint = self.grid.hint() if game.picked_board is None else self._how_to_accept()
             yield phrases.small(hint or "")
-        if game.terms.note:
-            yield game.terms.note
+        if game.host_options.note:
+            yield game.host_options.note
         if game.series.offer:
             yield self.offer()
         elif game.series.called_off and game.seats.level:  # a rematch, or the next level

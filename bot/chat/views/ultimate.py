@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ...core.board import MARKS, grid_name
+from ...core.board import MARKS
+from ...core.geometry import grid_name
 from ...core.ultimate import Ultimate
 from .grid import Grid, MakeId
 from .layout import Item, picture, text

@@ -13,7 +13,7 @@ from tests.databases import rows
 from tests.standin.payloads import ADA, HERE, LIN, SAM
 from tictactoe_bot import choose_move
 from tictactoe_bot.core.modes import MODES, replay
-from tictactoe_bot.core.review import Reason, review
+from tictactoe_bot.core.review import SlipReason, review
 from tictactoe_bot.game.ratings import Record
 from tictactoe_bot.pictures import sheet
 from tictactoe_bot.store import standings
@@ -119,10 +119,10 @@ async def test_a_tie_can_be_stepped_through_too_and_needs_no_picture(chat):
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        ([0, 4, 8, 2], Reason.FORK),
-        ([0, 4, 1, 8], Reason.OPEN_LINE),
-        ([0, 1, 2], Reason.MISSED_WIN),
-        ([0, 3, 1, 4, 8], Reason.MISSED_LINE),
+        ([0, 4, 8, 2], SlipReason.FORK),
+        ([0, 4, 1, 8], SlipReason.OPEN_LINE),
+        ([0, 1, 2], SlipReason.MISSED_WIN),
+        ([0, 3, 1, 4, 8], SlipReason.MISSED_LINE),
     ],
 )
 def test_each_kind_of_slip_gets_its_reason(moves, reason):
@@ -133,6 +133,6 @@ def test_each_kind_of_slip_gets_its_reason(moves, reason):
 def test_in_ultimate_a_slip_gives_away_a_board():
     games = (random_moves("ultimate", Random(seed)) for seed in range(8))
     reasons = {slip.reason for moves in games for slip in review("ultimate", moves, 0).slips}
-    assert Reason.GAVE_BOARD in reasons
-    assert Reason.FORK not in reasons
+    assert SlipReason.GAVE_BOARD in reasons
+    assert SlipReason.FORK not in reasons
     assert "vanishing-off-edge" not in MODES

@@ -8,7 +8,7 @@ from discord import Permissions
 from tests.databases import everything, on_both
 from tests.standin.payloads import ADA, BOT, HERE, LIN, MANAGER, MODERATOR, OTHER_BOT, SAM, UNJOINED
 from tictactoe_bot.game.refusals import Why
-from tictactoe_bot.store import preferences
+from tictactoe_bot.store import bans
 
 
 async def test_every_question_takes_no_for_an_answer(world, url):
@@ -97,7 +97,7 @@ async def test_every_command_that_takes_a_member_refuses_a_bot(world, url, bot):
 
 
 async def test_a_bot_that_an_earlier_release_banned_can_be_unbanned(chat):
-    await chat.app.db.run(preferences.set_banned, HERE.guild, BOT, True)
+    await chat.app.db.run(bans.set_banned, HERE.guild, BOT, True)
     assert "can play" in (await chat.command(ADA, "ttt-mod unban", MODERATOR, member=BOT)).private
 
 
@@ -128,7 +128,7 @@ async def test_a_ban_takes_back_an_offer_of_a_rematch(world, offerer):
 async def test_an_offer_cannot_be_accepted_between_a_ban_and_its_taking_back(chat):
     board = await chat.win(SAM, LIN)
     await chat.press(LIN, board, "Rematch")
-    await chat.app.db.run(preferences.set_banned, HERE.guild, LIN, True)
+    await chat.app.db.run(bans.set_banned, HERE.guild, LIN, True)
     assert "can't play" in (await chat.press(SAM, board, "Rematch")).private
 
 

@@ -12,7 +12,7 @@ from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
-from tictactoe_bot.chat.rest.calls import Undelivered, call
+from tictactoe_bot.chat.rest.calls import CallFailed, call
 from tictactoe_bot.store import tables
 
 FAULTS = {
@@ -293,7 +293,7 @@ async def test_a_failed_call_s_token_is_not_logged_whatever_the_host_s_logging(c
     async def request():
         raise OSError("timeout to host http://127.0.0.1/api/v10/webhooks/1/secret/messages")
 
-    with pytest.raises(Undelivered):
+    with pytest.raises(CallFailed):
         await call(request(), None)
     assert "/webhooks/1/<token>/messages" in caplog.text
 

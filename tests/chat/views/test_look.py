@@ -14,7 +14,7 @@ from tests.standin.payloads import ADA, HERE, LIN, MANAGER
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tictactoe_bot.chat.views.faces import NAMES
-from tictactoe_bot.core.board import grid_name
+from tictactoe_bot.core.geometry import grid_name
 from tictactoe_bot.core.modes import MODES, replay
 from tictactoe_bot.core.ultimate import DRAWN
 from tictactoe_bot.pictures import sheet, ultimate

@@ -7,14 +7,14 @@ import pytest
 
 from tests.core.reference import random_moves, sign, solve, state_after
 from tests.core.test_five import truth
-from tictactoe_bot.chat.views.faces import Look
+from tictactoe_bot.chat.views.faces import Appearance
 from tictactoe_bot.chat.views.review import review_view
 from tictactoe_bot.core.modes import replay
 from tictactoe_bot.core.review import review
-from tictactoe_bot.game.clock import Clock
+from tictactoe_bot.game.clock import GameClock
 from tictactoe_bot.game.ending import Reason
 from tictactoe_bot.game.game import Game
-from tictactoe_bot.game.message import Message
+from tictactoe_bot.game.message import BoardMessage
 from tictactoe_bot.game.seats import Seats
 from tictactoe_bot.locales import language
 
@@ -32,11 +32,11 @@ def value(mode, moves):
 def screens(mode, moves, winner=None):
     """The words of each step. With a `winner`, the other has resigned."""
     outcome = replay(mode, moves).outcome()
-    game = Game(1, mode, Seats(1, 2, 1), Clock(1, 1), Message(1, 1, 1, "en", True, True))
+    game = Game(1, mode, Seats(1, 2, 1), GameClock(1, 1), BoardMessage(1, 1, 1, "en", True, True))
     game = game._replace(moves=tuple(moves)).ended(Reason.RESIGNED, 0, winner or outcome.winner)
     found = review(mode, moves, seconds=0)
     for number in range(1, len(moves) + 1):
-        view = review_view(game, found, number, language("en"), True, Look({}))
+        view = review_view(game, found, number, language("en"), True, Appearance({}))
         yield "\n".join(getattr(each, "content", "") for each in view.walk_children())
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, cast
 
-from ..core.board import other
+from ..core.geometry import other
 from ..core.levels import Level
 from ..core.modes import Mode
 from ..game.ending import Ending, Reason
@@ -191,7 +191,7 @@ def _without_ending(game: Game) -> GameInfo:
         level=cast(Level, game.seats.level) or None,
         x_id=_member(game, 1),
         o_id=_member(game, 2),
-        note=game.terms.note,
+        note=game.host_options.note,
         state="playing" if game.accepted else "waiting",
         result=None,
         moves=game.moves,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..core import N_
 from ..core.levels import LEVELS
 from ..core.modes import MODES
-from .clock import DAY, SECOND, Clock
+from .clock import DAY, SECOND, GameClock
 from .refusals import Refused, Why
 
 BLURPLE = 0x5865F2
@@ -22,7 +22,7 @@ _DISCORDS_OWN = re.compile(r"<a?:\w{2,32}:\d{17,20}>|[\U0001F1E6-\U0001F1FF]", r
 _LIKE_X, _LIKE_O = ("❌", "✖️", "❎"), ("⭕", "🅾️", "🔘")
 
 
-class Clocks(NamedTuple):
+class TimeLimits(NamedTuple):
     """The owner's clocks, for servers that have not set their own."""
 
     invite_seconds: int = 300
@@ -72,7 +72,7 @@ def _parse_colour(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class Preferences:
+class ServerSettings:
     """One server's settings. None stands for the bot's default.
 
     A new one is a field here, a parameter of /ttt-settings, and a column in a migration.
@@ -132,12 +132,14 @@ class Preferences:
         if any(mark in xs for mark in ([self.o_mark] if self.o_mark else _LIKE_O)):
             raise Refused(Why.SAME_MARKS)
 
-    def clock(self, defaults: Clocks) -> Clock:
+    def clock(self, defaults: TimeLimits) -> GameClock:
         """Return the clock of a new game."""
-        return Clock(
+        return GameClock(
             (self.invite_seconds or defaults.invite_seconds) * SECOND,
             (self.move_seconds or defaults.move_seconds) * SECOND,
         )
 
 
-SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Preferences)}
+SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for each in fields(ServerSettings)
+}

@@ -1,0 +1,26 @@
+"""Reads and writes the settings of each server."""
+
+from dataclasses import asdict
+
+from ..game.settings import SETTINGS, ServerSettings
+from . import erasures, rows
+from .rows import Transaction
+from .tables import servers
+
+DEFAULTS = ServerSettings()
+
+
+def of_server(tx: Transaction, guild_id: int) -> ServerSettings:
+    """Return a server's settings."""
+    row = rows.get(tx, servers, guild_id=guild_id)
+    if row is None:
+        return DEFAULTS
+    return ServerSettings(**{name: row[name] for name in SETTINGS})
+
+
+def save(tx: Transaction, guild_id: int, settings: ServerSettings) -> None:
+    """Store a server's settings. A server that has only the defaults has no row."""
+    if settings != DEFAULTS:
+        rows.put(tx, servers, {"guild_id": guild_id, **asdict(settings)})
+    elif rows.delete(tx, servers, guild_id=guild_id):
+        erasures.mark(tx, servers)
