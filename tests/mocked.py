@@ -89,8 +89,7 @@ class Chat(Members):
             person = options[option]
             options[option] = Mock(id=person, bot=payloads.user(person)["bot"])
         interaction, answer = self._interaction(member_id, place)
-        interaction.namespace = options.items()
-        await asyncio.create_task(command.callback(command.binding, interaction, **options))
+        await asyncio.create_task(command.callback(interaction, **options))
         return answer
 
     async def press(self, member_id, message, which, place=None):

@@ -81,7 +81,7 @@ class World(Members):
         self.bot = Bot(Settings(database_url=self.url), self.clock.for_bot())
         self.cog, self.app = self.bot.game, self.bot.app
         await self.bot.login(TOKEN)
-        self.app._upload_emoji = self.upload_emoji
+        self.app.config.upload_emoji = self.upload_emoji
         await self.bot.add_cog(self.cog)
         await self.bot.load_extensions(self.extensions)
         self._connection = asyncio.create_task(connection.stay_connected(self.bot))
@@ -166,11 +166,11 @@ class World(Members):
         end = self.clock.seconds + seconds
         await self.tick()
         while (left := end - self.clock.seconds) > 0:
-            due_in = ceil((self.app.receipts.due_at - self.app.clock.now()) / 1000)
+            due_in = ceil((self.app.alarm.at - self.app.clock.now()) / 1000)
             await self.skip(min(left, max(1, due_in)))
             await self.tick()
 
     async def skip(self, seconds):
         """Let time pass with the bot up all along, but stop just before the loop's tick."""
         self.clock.seconds += seconds
-        self.app.troubles.looked_at += round(seconds * 1000)
+        self.app.outages.last_running_at += round(seconds * 1000)

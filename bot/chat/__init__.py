@@ -1,1 +1,1 @@
-"""The cog, and nothing that only one host needs."""
+"""Everything that knows Discord: the cog, and all that it runs."""

@@ -1,6 +1,8 @@
-"""What a host is told. An id is None for the computer, an open seat or a forgotten member."""
+"""The values that the cog's API gives a host, and their conversion from our own types.
 
-from collections.abc import Callable
+A member's id is None for the computer, an open seat, or a member who has erased their data.
+"""
+
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, cast
@@ -11,8 +13,8 @@ from ..core.modes import Mode
 from ..game.ending import Ending, Reason
 from ..game.game import Game
 from ..game.ratings import Record
-from ..service.results import Change
-from . import metrics
+from ..game.seats import is_member
+from ..store.leaderboards import Entry
 
 Pace = Literal["blitz", "normal", "daily"]
 First = Literal["me", "opponent", "random"]
@@ -64,7 +66,7 @@ class Result:
 
 @dataclass(frozen=True)
 class GameInfo:
-    """A game, as it stood when it was read."""
+    """A game, as it was at the moment when it was read."""
 
     id: int
     guild_id: int | None
@@ -107,41 +109,41 @@ class Standing:
     gain: int | None = None  # in a month's leaderboard
 
 
-def info(game: Game) -> GameInfo:
-    """Return what a host may know of a game."""
-    shown = _without_ending(game)
+def info_of(game: Game) -> GameInfo:
+    """Return a game, for a host."""
+    basics = _info_without_ending(game)
     if game.has_result:
-        return replace(shown, state="finished", result=result_of(game))
+        return replace(basics, state="finished", result=result_of(game))
     if game.ending:
-        return replace(shown, state="cancelled", cancel_reason=_cancel_reason(game.ending))
-    return shown
+        return replace(basics, state="cancelled", cancel_reason=_cancel_reason(game.ending))
+    return basics
 
 
 def result_of(game: Game) -> Result:
     """Return the result of a stored game that was won or tied."""
     ending = game.ending
     assert ending and ending.cursor is not None
-    shown = _without_ending(game)
+    basics = _info_without_ending(game)
     winner = ending.winner
     return Result(
-        game_id=shown.id,
-        guild_id=shown.guild_id,
-        channel_id=shown.channel_id,
-        message_id=shown.message_id,
-        mode=shown.mode,
-        level=shown.level,
-        x_id=shown.x_id,
-        o_id=shown.o_id,
+        game_id=basics.id,
+        guild_id=basics.guild_id,
+        channel_id=basics.channel_id,
+        message_id=basics.message_id,
+        mode=basics.mode,
+        level=basics.level,
+        x_id=basics.x_id,
+        o_id=basics.o_id,
         winner=cast(Literal[1, 2], winner) if winner else None,
-        winner_id=_member(game, winner) if winner else None,
-        loser_id=_member(game, other(winner)) if winner else None,
+        winner_id=_member_id(game, winner) if winner else None,
+        loser_id=_member_id(game, other(winner)) if winner else None,
         reason=cast(EndReason, ending.reason.value),
         rated=ending.rated,
-        moves=shown.moves,
+        moves=basics.moves,
         cursor=ending.cursor,
         ended_at=_EPOCH + timedelta(milliseconds=ending.at),
-        note=shown.note,
-        pace=None if shown.level else cast(Pace, game.clock.pace or "normal"),
+        note=basics.note,
+        pace=None if basics.level else cast(Pace, game.clock.pace or "normal"),
         x_change=ending.x_change if ending.rated else None,
         o_change=ending.o_change if ending.rated else None,
         previous_id=game.series.previous_id,
@@ -149,7 +151,7 @@ def result_of(game: Game) -> Result:
 
 
 def stats_of(record: Record) -> ModeStats:
-    """Return what a host may know of a member's record."""
+    """Return a member's record in one mode, for a host."""
     return ModeStats(
         mode=cast(Mode, record.mode),
         level=cast(Level, record.level) or None,
@@ -161,27 +163,25 @@ def stats_of(record: Record) -> ModeStats:
     )
 
 
-def announce(dispatch: Callable[[str, object], None], change: Change) -> None:
-    """Count a game that began or ended, and send the host its event."""
-    before, game = change.before, change.game
-    if change.began:
-        metrics.GAMES_STARTED.labels(game.mode).inc()
-    if game.accepted and (change.began or (before and not before.accepted)):
-        dispatch("tictactoe_start", info(game))
-    if change.ended and game.ending:
-        metrics.GAMES_ENDED.labels(game.mode, game.ending.reason).inc()
-        if game.has_result:
-            dispatch("tictactoe_end", result_of(game))
-        else:
-            dispatch("tictactoe_cancel", info(game))
+def standing_of(place: int, entry: Entry) -> Standing:
+    """Return a line of a leaderboard, for a host."""
+    return Standing(
+        place=place,
+        user_id=entry.user_id,
+        rating=entry.rating,
+        wins=entry.wins,
+        losses=entry.losses,
+        ties=entry.ties,
+        gain=entry.gain,
+    )
 
 
-def _member(game: Game, player: int) -> int | None:
+def _member_id(game: Game, player: int) -> int | None:
     seat = game.seats.of(player)
-    return seat if seat > 0 else None
+    return seat if is_member(seat) else None
 
 
-def _without_ending(game: Game) -> GameInfo:
+def _info_without_ending(game: Game) -> GameInfo:
     return GameInfo(
         id=game.id,
         guild_id=game.message.guild_id or None,
@@ -189,8 +189,8 @@ def _without_ending(game: Game) -> GameInfo:
         message_id=game.message.id,
         mode=cast(Mode, game.mode),
         level=cast(Level, game.seats.level) or None,
-        x_id=_member(game, 1),
-        o_id=_member(game, 2),
+        x_id=_member_id(game, 1),
+        o_id=_member_id(game, 2),
         note=game.host_options.note,
         state="playing" if game.accepted else "waiting",
         result=None,
@@ -202,4 +202,4 @@ def _without_ending(game: Game) -> GameInfo:
 def _cancel_reason(ending: Ending) -> CancelReason:
     if ending.reason is not Reason.VOID:
         return cast(CancelReason, ending.reason.value)
-    return cast(CancelReason, str(ending.remark or "unknown"))  # 1.1.0 did not record why
+    return cast(CancelReason, str(ending.remark or "unknown"))  # release 1.1.0 stored none

@@ -1,13 +1,14 @@
-"""The cog's inside: builds the parts, and starts and stops them."""
+"""Builds the parts of the running game, and starts and stops them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
+from contextlib import AbstractContextManager, AsyncExitStack
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import discord
+from discord import app_commands
 from discord.ext import commands
 
 from ..errors import SetupError
@@ -16,147 +17,149 @@ from ..game.settings import TimeLimits
 from ..locales.names import Names
 from ..store.database import Database
 from ..workers.pool import SearchPool
-from . import api_types
+from . import events
+from .admission import Admission
 from .clock import DiscordClock
-from .commands import tree
-from .commands.arrange import Arranger
-from .commands.challenge import ChallengeCommands, Challenger
-from .commands.mentions import CommandIds
-from .commands.moderation import ModeratorCommands
-from .commands.presses import Presses
-from .commands.puzzle import Puzzles
-from .commands.repost import Reposts
-from .commands.review import Reviews
-from .commands.server_settings import SettingsCommands
-from .commands.ttt import MemberCommands
-from .interactions.admission import Admission
-from .interactions.checks import Checks
-from .interactions.intake import Intake
-from .rest.editor import Editor
+from .cooldowns import MemberCooldown
+from .rest.command_ids import CommandIds
+from .rest.editor import BoardEditor
 from .rest.emoji import AppEmoji
-from .rest.sender import Sender
+from .rest.sender import ScreenSender
+from .sync.alarm import Alarm
+from .sync.changer import GameChanger
+from .sync.computer import Computer
+from .sync.edit_buffer import EditBuffer
+from .sync.erasures import Erasures
 from .sync.gateway import Gateway
 from .sync.loop import Loop
+from .sync.outages import Outages
+from .sync.painter import BoardPainter
 from .sync.pings import Pings
-from .sync.receipts import Receipts
-from .sync.trouble import Troubles
+from .sync.poller import Poller
+from .sync.ticker import Ticker
 from .sync.updater import BoardUpdater
+from .sync.visitor import Visitor
 from .tasks import Tasks
 
-RELOAD_SECONDS = 2  # a host that waits no longer can still answer its interaction
+Bot = commands.Bot | commands.AutoShardedBot
+Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
 
-_RUNNING: dict[discord.Client, "App"] = {}
+RELOAD_SECONDS = 2  # a host that waits no longer than this can still answer its interaction
+
+_RUNNING: dict[Bot, "App"] = {}
+
+
+@dataclass
+class Config:
+    """What the host has chosen for the cog."""
+
+    database_url: str
+    time_limits: TimeLimits
+    upload_emoji: bool
+    names: Names
+    interaction_check: Callable[[Any], Any]
 
 
 class App:
-    """The running game. Its parts exist once it has started, and stop in the reverse order."""
+    """The running game, which a handler reaches as `ctx.app`. `start` builds its parts."""
 
-    def __init__(
-        self,
-        bot: commands.Bot | commands.AutoShardedBot,
-        database_url: str,
-        clocks: TimeLimits,
-        upload_emoji: bool,
-        names: Names,
-        clock: DiscordClock,
-        challenge: Callable[..., Awaitable[object]],
-        interaction_check: Callable[[Any], Any],
+    def __init__(self, bot: Bot, clock: DiscordClock, config: Config) -> None:
+        self.bot = bot
+        self.clock = clock
+        self.config = config
+
+    async def start(
+        self, register_handlers: Callable[["App"], AbstractContextManager[list[Command]]]
     ) -> None:
-        self.names = names
-        self.checks = Checks(bot, clock, interaction_check)
-        self._challenge = challenge
-        self.bot, self.clocks, self.clock = bot, clocks, clock
-        self._database_url, self._upload_emoji = database_url, upload_emoji
+        """Start every part. If one fails, stop those before it and raise the error.
 
-    async def start(self) -> None:
-        """Start every part. If one fails, those before it are stopped and the error is raised."""
+        `register_handlers` adds the commands and buttons to the bot, and removes them on exit.
+        """
         if self.bot in _RUNNING:
             raise SetupError("Tic-tac-toe is already loaded in this bot, under another cog's name.")
+        # `stop` undoes these steps from the last to the first.
         async with AsyncExitStack() as stack:
-            await self._build(stack)
-            self._register(stack)
-            stack.push_async_callback(self.receipts.close)
+            await self._open_resources(stack)
+            self._build_parts()
+            self.commands = stack.enter_context(register_handlers(self))
+            self._listen_for_connections(stack)
+            stack.push_async_callback(self.edit_buffer.close)
             _RUNNING[self.bot] = self
             stack.callback(_RUNNING.pop, self.bot)
             stack.push_async_callback(self.tasks.drain)
-            await stack.enter_async_context(self.loop)
-            self._running = stack.pop_all()
+            await stack.enter_async_context(self._ticker)
+            self._started = stack.pop_all()
 
     async def stop(self) -> None:
-        """Finish the work in hand, and stop every part."""
-        await self._running.aclose()
+        """Finish the work in flight, and stop every part."""
+        await self._started.aclose()
 
     async def current(self) -> "App":
-        """Return the bot's running game: this one, or one that a reload has put in its place."""
-
-        async def started() -> None:
-            while self.bot not in _RUNNING:
-                await asyncio.sleep(0.01)
-
+        """Return the bot's running game: this one, or the one that a reload has replaced it by."""
         if self.bot not in _RUNNING:
             try:
-                await self.clock.within(RELOAD_SECONDS, started())
+                await self.clock.within(RELOAD_SECONDS, self._wait_for_reload())
             except TimeoutError:
                 raise Refused(Why.NOT_LOADED) from None
         return _RUNNING[self.bot]
 
-    async def _build(self, stack: AsyncExitStack) -> None:
-        bot, clock, enter = self.bot, self.clock, stack.enter_async_context
-        self.tasks = tasks = Tasks()
-        self.troubles = troubles = Troubles(clock)
-        self.gateway = gateway = Gateway(bot, clock, troubles.note)
-        self.db = db = await enter(Database(self._database_url, gateway.shard_ids, self._on_outage))
-        self.receipts = receipts = Receipts(db)
-        self.searches = searches = await enter(SearchPool())
-        # with one thread, a rush of pictures can't take every core or hold up DNS look-ups
-        pictures = stack.enter_context(ThreadPoolExecutor(1, "tictactoe-pictures"))
-        self.emoji = await enter(AppEmoji(bot, pictures, self._upload_emoji))
-        self.editor = editor = Editor(bot, clock, pictures)
-        self.sender = sender = Sender(db, self.emoji)
-        announce = partial(api_types.announce, bot.dispatch)
-        pings = Pings(bot, db)
-        self.boards = BoardUpdater(
-            db, clock, receipts, editor, sender, searches, pings, tasks, announce
+    async def _open_resources(self, stack: AsyncExitStack) -> None:
+        """Open the database, the threads and the workers, and build what those report to."""
+        self.tasks = Tasks()
+        self.alarm = Alarm()
+        self.outages = Outages(self.clock)
+        self.gateway = Gateway(self.bot, self.clock, self.outages, self.tasks)
+        self.db = await stack.enter_async_context(
+            Database(self.config.database_url, self.gateway.shard_ids, self._on_database_outage)
         )
-        self.loop = Loop(db, clock, troubles, gateway, receipts, editor, self.boards, tasks)
-        admission = Admission(clock, troubles.note)
-        self.intake = Intake(db, clock, admission, self.checks, tasks, pictures, self.names)
-        self.challenger = Challenger(self.boards, pings, self.checks, self.clocks)
-        self.arranger = Arranger(bot, clock, self.boards, pictures, self.clocks)
+        self.searches = await stack.enter_async_context(SearchPool())
+        # With one thread, a rush of pictures can't take every core or hold up DNS look-ups.
+        self.picture_thread = stack.enter_context(ThreadPoolExecutor(1, "tictactoe-pictures"))
+        self.emoji = await stack.enter_async_context(
+            AppEmoji(self.bot, self.picture_thread, enabled=self.config.upload_emoji)
+        )
 
-    def _register(self, stack: AsyncExitStack) -> None:
-        """Add the commands and listeners.
+    def _build_parts(self) -> None:
+        """Build the parts that need no closing."""
+        # Letting interactions in
+        self.admission = Admission(self.clock, on_overload=self.outages.record)
+        self.review_cooldown = MemberCooldown(uses=20, seconds=10)  # each use draws a picture
 
-        Decorators would not undo the start after a clash of names, nor answer during the stop.
-        """
-        bot, db, intake, boards = self.bot, self.db, self.intake, self.boards
-        challenges = ChallengeCommands(intake, self._challenge)
-        reposts, puzzles = Reposts(db, boards, self.editor), Puzzles(db, self.searches, self.sender)
-        ids = CommandIds(bot.tree, self.names.of("ttt"))
-        self.members = members = MemberCommands(intake, db, boards, reposts, puzzles, ids)
-        moderators = ModeratorCommands(intake, db, boards)
-        settings = SettingsCommands(intake, db, self.clocks)
-        buttons = challenges.buttons | members.buttons | moderators.buttons | settings.buttons
-        buttons |= Reviews(db, self.searches, self.sender).buttons
-        presses = Presses(intake, self.checks, db, boards, self.sender, self.clocks, buttons)
+        # Calling Discord
+        self.command_ids = CommandIds(self.bot.tree, self.config.names.of("ttt"))
+        self.editor = BoardEditor(self.bot, self.clock, self.picture_thread)
+        self.sender = ScreenSender(self.db, self.emoji)
+        self.pings = Pings(self.bot, self.db)
 
-        ours: list[tree.Command] = [
-            *challenges.commands(self.names),
-            members,
-            moderators,
-            settings.command(),
-        ]
-        self.commands = stack.enter_context(tree.added(bot.tree, ours, self.names))
-        listeners: list[tuple[str, Any]] = [
-            *self.gateway.listeners().items(),
-            ("on_connect", self.emoji.start),
-            ("on_connect", self.loop.on_connect),
-            ("on_interaction", presses.on_interaction),
-        ]
+        # Changing a game and showing it
+        self.edit_buffer = EditBuffer(self.db, self.alarm)
+        announce = partial(events.announce, self.bot)
+        changer = GameChanger(self.db, self.clock, self.edit_buffer, self.alarm, announce)
+        self.painter = BoardPainter(
+            self.clock, self.editor, self.sender, self.edit_buffer, self.tasks
+        )
+        computer = Computer(self.searches, self.clock)
+        self.boards = BoardUpdater(changer, self.painter, computer, self.pings, self.tasks)
+
+        # The loop
+        self.poller = Poller(self.db, self.clock, self.outages, self.edit_buffer, self.alarm)
+        visitor = Visitor(self.db, self.boards, self.editor, self.gateway, self.outages)
+        erasures = Erasures(self.db, self.clock, self.tasks)
+        self.loop = Loop(self.gateway, self.poller, visitor, erasures, self.tasks)
+        self._ticker = Ticker(self.clock, self.loop.tick, on_crash=self.poller.mark_failing)
+
+    def _listen_for_connections(self, stack: AsyncExitStack) -> None:
+        listeners: list[tuple[str, Any]] = list(self.gateway.listeners().items())
+        listeners.append(("on_connect", self.emoji.start))
+        listeners.append(("on_connect", self._ticker.move_to_running_loop))
         for event, listener in listeners:
-            bot.add_listener(listener, event)
-            stack.callback(bot.remove_listener, listener, event)
+            self.bot.add_listener(listener, event)
+            stack.callback(self.bot.remove_listener, listener, event)
 
-    def _on_outage(self) -> None:
-        self.troubles.note()
-        self.receipts.expect(0)  # the loop then keeps asking, and so learns when the outage ends
+    async def _wait_for_reload(self) -> None:
+        while self.bot not in _RUNNING:
+            await asyncio.sleep(0.01)
+
+    def _on_database_outage(self) -> None:
+        self.outages.record()
+        self.alarm.ring_now()  # the loop then keeps polling, and so learns when the outage ends

@@ -1,4 +1,4 @@
-"""Discord's time, which is what players see deadlines in, even if this machine's is wrong."""
+"""The bot's source of time. It follows Discord's, in which players see their deadlines."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from discord.ext import tasks
-from discord.utils import utcnow
+from discord.utils import DISCORD_EPOCH, utcnow
 
 from ..game.clock import SECOND
 
@@ -16,39 +16,73 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-TOLERANCE = SECOND
-_WORTH_TELLING = 5 * SECOND
+TOLERANCE = SECOND  # a smaller difference from Discord's time is ignored
+TIME_SHIFT = 22  # an id holds the time of its creation, shifted left by this many bits
+
+_WARN_ABOVE = 5 * SECOND
+
+
+def time_in_id(snowflake: int) -> int:
+    """Return when Discord created the interaction or message that has this id."""
+    return (snowflake >> TIME_SHIFT) + DISCORD_EPOCH
 
 
 class DiscordClock:
-    """The machine's clock, corrected by the times in Discord's ids. Every wait goes by it too."""
+    """The machine's clock, corrected by the times in Discord's ids.
+
+    Timers and time limits go through it too, so that tests can replace all of time in one place.
+    """
 
     def __init__(self) -> None:
-        self.on_jump: Callable[[int], None] = lambda by: None
-        self.unfitted = 0  # the sum of its jumps forward since stored times were last fitted to it
+        # Called with the size of each jump: when the machine's clock is set, or is corrected.
+        self.on_jump: Callable[[int], None] = lambda milliseconds: None
+        # How far it has jumped forward since the times in the database were last adjusted.
+        self.pending_jump = 0
         self._correction = 0
-        self._origin: int | None = None  # changes only when the machine's clock is set
+        self._machine_offset: int | None = None  # from `elapsed`; it changes only if that is set
 
     def machine(self) -> int:
-        """Return the milliseconds since 1970 UTC by the machine's clock."""
+        """Return the milliseconds since 1970 UTC, by the machine's own clock."""
         return round(utcnow().timestamp() * SECOND)
 
     def elapsed(self) -> int:
-        """Return milliseconds by a clock that nobody can set."""
+        """Return milliseconds by a monotonic clock, which nobody can set."""
         return round(time.monotonic() * SECOND)
 
+    def now(self) -> int:
+        """Return the milliseconds since 1970 UTC, by Discord's clock."""
+        machine = self.machine()
+        old_offset = self._machine_offset
+        self._machine_offset = machine - self.elapsed()
+        if old_offset is not None and abs(self._machine_offset - old_offset) > TOLERANCE:
+            self._record_jump(self._machine_offset - old_offset - self._correction)
+            self._correction = 0  # a clock that has just been set is probably right
+        return machine + self._correction
+
+    def catch_up_to(self, discord_time: int) -> None:
+        """Move the clock forward, if it is behind a time that Discord has already reached."""
+        behind = discord_time - self.now()
+        if behind > TOLERANCE:
+            self._correct(behind)
+
+    def fall_back_to(self, discord_time: int, uncertainty: int) -> None:
+        """Move the clock back to Discord's time, if it is ahead by more than the `uncertainty`."""
+        ahead = self.now() - discord_time
+        if ahead > uncertainty + TOLERANCE:
+            self._correct(-ahead)
+
     def call_later(self, seconds: float, callback: Callable[[], object]) -> asyncio.Handle:
-        """Set a timer."""
+        """Call `callback` after some seconds."""
         return asyncio.get_running_loop().call_later(seconds, callback)
 
     async def each_second(self, tick: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Call `tick` until cancelled."""
-        second = tasks.loop(seconds=1, count=1)(tick)
+        """Call `tick` once a second, until cancelled."""
+        one_second = tasks.loop(seconds=1, count=1)(tick)
         while True:  # one endless tasks.loop would stall when the machine's clock is set back
-            await second.start()
+            await one_second.start()
 
     async def within(self, seconds: float, work: Awaitable[T]) -> T:
-        """Await `work`, or cancel it and raise TimeoutError."""
+        """Await `work`. If it takes longer than `seconds`, cancel it and raise TimeoutError."""
         async with asyncio.timeout(None) as limit:
             timer = self.call_later(seconds, lambda: limit.reschedule(0))
             try:
@@ -57,37 +91,18 @@ class DiscordClock:
                 timer.cancel()
 
     async def wait(self, work: "asyncio.Future[Any]", seconds: float) -> None:
-        """Wait for `work`, but no longer than this, and leave it running."""
+        """Wait for `work`, but for no longer than `seconds`. It is never cancelled."""
         with suppress(TimeoutError):
             await self.within(seconds, asyncio.wait([work]))
 
-    def now(self) -> int:
-        """Return the milliseconds since 1970 UTC."""
-        machine = self.machine()
-        before, self._origin = self._origin, machine - self.elapsed()
-        if before is not None and abs(self._origin - before) > TOLERANCE:
-            self._jump(self._origin - before - self._correction)
-            self._correction = 0  # a clock that has just been set is probably right
-        return machine + self._correction
+    def _record_jump(self, milliseconds: int) -> None:
+        self.pending_jump += max(milliseconds, 0)
+        self.on_jump(milliseconds)
 
-    def at_least(self, time: int) -> None:
-        """Learn that Discord's time is no earlier than this."""
-        if (behind := time - self.now()) > TOLERANCE:
-            self._correct(behind)
-
-    def about(self, time: int, or_later_by: int) -> None:
-        """Learn that Discord's time is not much later than this."""
-        if (ahead := self.now() - time) > or_later_by + TOLERANCE:
-            self._correct(-ahead)
-
-    def _jump(self, by: int) -> None:
-        self.unfitted += max(by, 0)
-        self.on_jump(by)
-
-    def _correct(self, by: int) -> None:
-        self._correction += by
-        self._jump(by)
-        if abs(self._correction) > _WORTH_TELLING:
+    def _correct(self, milliseconds: int) -> None:
+        self._correction += milliseconds
+        self._record_jump(milliseconds)
+        if abs(self._correction) > _WARN_ABOVE:
             log.warning(
                 "This machine's clock is %d s %s Discord's. Games go by Discord's. "
                 "To put it right, turn on automatic time (NTP).",

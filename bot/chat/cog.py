@@ -1,9 +1,10 @@
-"""The cog: all that a host sees. docs/api.md is its reference."""
+"""The cog, which is all that a host sees. docs/api.md is its reference."""
 
 import inspect
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import discord
@@ -14,6 +15,7 @@ from ..core.levels import LEVELS, Level
 from ..core.modes import MODES, Mode
 from ..errors import DatabaseUnavailable, SetupError
 from ..game.clock import PACES
+from ..game.ending import Remark
 from ..game.game import HostOptions
 from ..game.ratings import PERIODS
 from ..game.refusals import Refused, Why
@@ -31,15 +33,16 @@ from .api_types import (
     Period,
     Result,
     Standing,
-    info,
+    info_of,
     result_of,
+    standing_of,
     stats_of,
 )
-from .app import App
-from .arguments import Who
+from .app import App, Config
+from .arguments import LARGEST_ID, IdOrObject
 from .clock import DiscordClock
-from .commands.challenge import FIRST
-from .interactions import checks
+from .commands import challenge, personal, prearranged, routes
+from .interactions import checks, dispatch
 from .rest.calls import CallFailed
 from .views import phrases
 
@@ -47,10 +50,10 @@ Check = TypeVar("Check", bound=checks.SeatCheck)
 
 log = logging.getLogger(__name__)
 
-LEADERS = 100
+LEADERBOARD_SIZE = 100
 LARGEST_PAGE = 1000
 
-_DEFAULT = TimeLimits()
+_DEFAULT_LIMITS = TimeLimits()
 
 
 class TicTacToeCog(commands.Cog, name="TicTacToe"):
@@ -64,31 +67,29 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         bot: commands.Bot | commands.AutoShardedBot,
         *,
         database_url: str = DEFAULT_URL,
-        move_seconds: int = _DEFAULT.move_seconds,
-        invite_seconds: int = _DEFAULT.invite_seconds,
+        move_seconds: int = _DEFAULT_LIMITS.move_seconds,
+        invite_seconds: int = _DEFAULT_LIMITS.invite_seconds,
         upload_emoji: bool = True,
         names: Mapping[str, str | None] | None = None,
         _clock: DiscordClock | None = None,
     ) -> None:
-        """Keep the options. Nothing is opened or started until the cog is added to `bot`."""
+        """Check the options. Nothing is opened or started until the cog is added to `bot`."""
         super().__init__()
         self.bot = bot
-        clocks = TimeLimits(invite_seconds, move_seconds)
+        time_limits = TimeLimits(invite_seconds=invite_seconds, move_seconds=move_seconds)
         if not isinstance(database_url, str):
             raise SetupError(f"database_url has to be a string, such as {DEFAULT_URL!r}.")
-        for name, seconds in clocks._asdict().items():
+        for name, seconds in time_limits._asdict().items():
             if type(seconds) is not int or not 1 <= seconds <= LONGEST_CLOCK:
                 raise SetupError(f"{name} has to be a whole number from 1 to {LONGEST_CLOCK}.")
-        self._app = App(
-            bot,
-            database_url,
-            clocks,
-            upload_emoji,
-            Names(names or {}),
-            _clock or DiscordClock(),
-            self.challenge,
-            self.interaction_check,
+        config = Config(
+            database_url=database_url,
+            time_limits=time_limits,
+            upload_emoji=upload_emoji,
+            names=Names(names or {}),
+            interaction_check=self.interaction_check,
         )
+        self._app = App(bot, _clock or DiscordClock(), config)
         self._check_cog_name()
 
     @classmethod
@@ -104,17 +105,17 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
 
     async def cog_load(self) -> None:
         """Start, or raise an error that says why not and leave nothing running."""
-        await self._app.start()
+        await self._app.start(routes.registered)
         log.info("Games are stored in %s", self._app.db.location)
 
     async def cog_unload(self) -> None:
-        """Finish the work in hand, and stop."""
+        """Finish the work in flight, and stop."""
         await self._app.stop()
 
     async def challenge(
         self,
         interaction: "discord.Interaction[Any]",
-        opponent: Who | None = None,
+        opponent: IdOrObject | None = None,
         *,
         mode: Mode | None = None,
         pace: Pace | None = None,
@@ -127,24 +128,25 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
 
         With no opponent it is an open challenge or, given a `level`, a game against the computer.
         """
-        arguments.check_one_of(
-            mode=(mode, MODES), pace=(pace, PACES), level=(level, LEVELS), first=(first, FIRST)
-        )
-        rival = None if opponent is None else arguments.snowflake("opponent", opponent)
-        options = start.Options(mode, pace, level, first)
-        host_options = HostOptions(arguments.note(note), bool(rematch))
+        arguments.check_choice("mode", mode, MODES)
+        arguments.check_choice("pace", pace, PACES)
+        arguments.check_choice("level", level, LEVELS)
+        arguments.check_choice("first", first, challenge.FIRST)
+        user = None if opponent is None else arguments.snowflake("opponent", opponent)
+        options = start.Options(mode=mode, pace=pace, level=level, first=first)
+        host_options = HostOptions(note=arguments.note(note), rematch=bool(rematch), from_host=True)
         async with (
-            self._running(interaction.locale.value) as app,
-            app.intake.reply_to(interaction) as reply,
+            self._running_app(interaction.locale.value) as app,
+            dispatch.host_context(app, interaction) as ctx,
         ):
-            host_options = host_options._replace(from_host=reply.is_host_s)
-            return info(await app.challenger.challenge(reply, rival, options, host_options))
+            game = await challenge.start_game(ctx, user, options, host_options)
+        return info_of(game)
 
     async def start_game(
         self,
-        channel: Who,
-        x: Who,
-        o: Who,
+        channel: IdOrObject,
+        x: IdOrObject,
+        o: IdOrObject,
         *,
         mode: Mode | None = None,
         pace: Pace | None = None,
@@ -152,22 +154,28 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         rematch: bool = True,
     ) -> GameInfo:
         """Post a game that two members have already agreed to play. `x` moves first."""
-        arguments.check_one_of(mode=(mode, MODES), pace=(pace, PACES))
-        place, players = arguments.snowflake("channel", channel), arguments.players(self.bot, x, o)
-        options = start.Options(mode, pace)
+        arguments.check_choice("mode", mode, MODES)
+        arguments.check_choice("pace", pace, PACES)
+        channel = arguments.snowflake("channel", channel)
+        players = arguments.player_ids(self.bot, x, o)
+        options = start.Options(mode=mode, pace=pace)
         host_options = HostOptions(
-            arguments.note(note), bool(rematch), from_host=True, prearranged=True
+            note=arguments.note(note),
+            rematch=bool(rematch),
+            from_host=True,
+            prearranged=True,
         )
-        async with self._running() as app:
-            with app.tasks.including_this():
-                return info(await app.arranger.arrange(place, *players, options, host_options))
+        async with self._running_app() as app:
+            with app.tasks.track_current():
+                game = await prearranged.post_game(app, channel, players, options, host_options)
+        return info_of(game)
 
     async def fetch_game(self, game_id: int) -> GameInfo | None:
         """Return a game, or None if there is none. One with no result is kept for a day."""
         game_id = arguments.snowflake("game_id", game_id).id
-        async with self._running() as app:
+        async with self._running_app() as app:
             game = await app.db.run(games.get, game_id)
-        return info(game) if game else None
+        return info_of(game) if game else None
 
     async def fetch_results(
         self, *, after: int | None = None, guild_id: int | None = None, limit: int = 100
@@ -176,51 +184,58 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
 
         With no `guild_id` they are from everywhere. An empty page means that there are no more.
         """
-        cursor = 0 if after is None else arguments.whole_number("after", after, 0, 2**63 - 1)
+        cursor = 0 if after is None else arguments.whole_number("after", after, 0, LARGEST_ID)
         server = None if guild_id is None else arguments.snowflake("guild_id", guild_id).id
         size = arguments.whole_number("limit", limit, 1, LARGEST_PAGE)
-        async with self._running() as app:
-            found = await app.db.run(games.results_after, cursor, server, size)
-        return tuple(map(result_of, found))
+        async with self._running_app() as app:
+            page = await app.db.run(games.results_after, cursor, server, size)
+        return tuple(result_of(game) for game in page)
 
     async def cancel_game(self, game_id: int) -> GameInfo | None:
         """End a game with no result, unless it has ended, and return it as `fetch_game` does."""
         game_id = arguments.snowflake("game_id", game_id).id
-        async with self._running() as app:
-            with app.tasks.including_this(), suppress(Refused):  # there is no such game
-                await app.boards.edit(game_id, moderation.cancel)
+        cancel = partial(moderation.cancel, remark=Remark.HOST)
+        async with self._running_app() as app:
+            with app.tasks.track_current(), suppress(Refused):  # there is no such game
+                await app.boards.edit(game_id, cancel)
         return await self.fetch_game(game_id)
 
     async def fetch_stats(self, guild_id: int | None, user_id: int) -> tuple[ModeStats, ...]:
         """Return a member's results in a server or, with None, outside servers."""
         server = 0 if guild_id is None else arguments.snowflake("guild_id", guild_id).id
         member = arguments.snowflake("user_id", user_id).id
-        async with self._running() as app:
-            found = await app.db.run(standings.records_of, member, guild_id=server)
-        return tuple(map(stats_of, found))
+        async with self._running_app() as app:
+            records = await app.db.run(standings.records_of, member, server)
+        return tuple(stats_of(record) for record in records)
 
     async def fetch_leaderboard(
         self, guild_id: int, *, mode: Mode | None = None, period: Period = "all"
     ) -> tuple[Standing, ...]:
         """Return the first hundred of a server's leaderboard."""
-        arguments.check_one_of(mode=(mode, MODES), period=(period, PERIODS))
-        server = arguments.snowflake("guild_id", guild_id).id
-        query = leaderboard.Query(server, mode, period or "all", size=LEADERS)
-        async with self._running() as app:
-            board = await app.db.run(leaderboard.look_up, query, 0, app.clock.now())
-        return tuple(Standing(place, *entry) for place, entry in board.leaders)
+        arguments.check_choice("mode", mode, MODES)
+        arguments.check_choice("period", period, PERIODS)
+        query = leaderboard.Query(
+            guild_id=arguments.snowflake("guild_id", guild_id).id,
+            mode=mode,
+            period=period or "all",
+            size=LEADERBOARD_SIZE,
+        )
+        async with self._running_app() as app:
+            page = await app.db.run(leaderboard.look_up, query, caller=0, now=app.clock.now())
+        return tuple(standing_of(place, entry) for place, entry in page.leaders)
 
     async def forget(self, user_id: int) -> None:
         """Resign a member's open games and erase their data, as /ttt forget does."""
         member = arguments.snowflake("user_id", user_id).id
-        async with self._running() as app:
-            with app.tasks.including_this():
-                await app.members.erase(member)
+        async with self._running_app() as app:
+            with app.tasks.track_current():
+                await personal.erase_member(app, member)
 
     def seat_check(self, check: Check) -> Check:
         """Have `check(interaction, game)` run before a member takes a seat. A decorator too.
 
-        The check leaves with the extension that calls this, and outlasts a reload of the game.
+        The check is removed when the extension that calls this is unloaded. It survives a
+        reload of the game.
         """
         this_frame = inspect.currentframe()
         assert this_frame and this_frame.f_back
@@ -229,11 +244,11 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
         return check
 
     def remove_seat_check(self, check: checks.SeatCheck) -> None:
-        """Undo `seat_check`."""
+        """Remove a check that `seat_check` added."""
         checks.remove_seat_check(self.bot, check)
 
     def _check_cog_name(self) -> None:
-        """Refuse the name of a host's own cog, which `add_cog` would do with no advice."""
+        """Raise SetupError if a host's own cog has our name. `add_cog` would give no advice."""
         other = self.bot.get_cog(self.qualified_name)
         if other and not isinstance(other, TicTacToeCog):
             raise SetupError(
@@ -243,8 +258,8 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             )
 
     @asynccontextmanager
-    async def _running(self, locale: str = "en") -> AsyncIterator[App]:
-        """Yield the running game. Turn its failures into refusals, and give those their words."""
+    async def _running_app(self, locale: str = "en") -> AsyncIterator[App]:
+        """Yield the running game. Turn its failures into refusals, with messages in `locale`."""
         app = self._app
         try:
             try:
@@ -256,5 +271,5 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             except CallFailed:
                 raise Refused(Why.NOT_POSTED) from None
         except Refused as refusal:
-            refusal.words = phrases.refusal(refusal, locales.language(locale, app.names))
+            refusal.words = phrases.refusal(refusal, locales.language(locale, app.config.names))
             raise

@@ -1,10 +1,10 @@
-"""What the cog counts. The standalone bot serves it."""
+"""The cog's Prometheus metrics. The standalone bot serves them at /metrics."""
 
 from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-# The default registry is the host's.
+# A registry of our own, since the default one belongs to the host.
 REGISTRY = CollectorRegistry()
 
 _counter = partial(Counter, registry=REGISTRY)

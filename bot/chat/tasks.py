@@ -1,4 +1,4 @@
-"""The work in hand, which a stop waits for."""
+"""Keeps track of the work in flight, so that a stop can wait for it."""
 
 import asyncio
 import logging
@@ -10,42 +10,45 @@ from ..errors import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
 
-DRAIN_SECONDS = 8  # Docker kills after 10
+DRAIN_SECONDS = 8  # Docker kills a container 10 seconds after asking it to stop
 _RECHECK_SECONDS = 0.05
 
 
 class Tasks:
-    """Every task that answers a member or edits a board."""
+    """A set of running tasks, such as those that answer a member or edit a board."""
 
     def __init__(self) -> None:
         self.running: set[asyncio.Task[Any]] = set()
         self.stopping = False
 
     @contextmanager
-    def including_this(self) -> Iterator[None]:
-        """Count the current task, which somebody else started, unless it is counted already."""
-        this = set(filter(None, [asyncio.current_task()])) - self.running
-        self.running |= this
+    def track_current(self) -> Iterator[None]:
+        """Count the current task, which someone else started, as running until the block ends."""
+        task = asyncio.current_task()
+        if task is None or task in self.running:
+            yield
+            return
+        self.running.add(task)
         try:
             yield
         finally:
-            self.running -= this
+            self.running.discard(task)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
-        """Run `work` in the background, and log its failure."""
-        task = asyncio.create_task(_logged(work))
+        """Run `work` in the background, and log it if it fails."""
+        task = asyncio.create_task(_log_failure(work))
         self.running.add(task)
         task.add_done_callback(self.running.discard)
         return task
 
     async def idle(self) -> None:
-        """Wait until no work is left."""
+        """Wait until no task is running."""
         while self.running:
-            # A host's task may leave `including_this` and live on.
+            # A host's task can leave `track_current` and live on, so don't only wait for its end.
             await asyncio.wait(self.running, timeout=_RECHECK_SECONDS)
 
     async def drain(self) -> None:
-        """Take on nothing new, and give the work in hand a few seconds to finish."""
+        """Set `stopping`, give the running tasks a few seconds to finish, and cancel the rest."""
         self.stopping = True
         try:
             async with asyncio.timeout(DRAIN_SECONDS):
@@ -56,7 +59,7 @@ class Tasks:
             await self.idle()
 
 
-async def _logged(work: Coroutine[Any, Any, object]) -> None:
+async def _log_failure(work: Coroutine[Any, Any, object]) -> None:
     try:
         await work
     except DatabaseUnavailable as error:

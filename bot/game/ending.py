@@ -13,22 +13,27 @@ class Reason(StrEnum):
     RESIGNED = "resigned"
     DECLINED = "declined"
     WITHDRAWN = "withdrawn"
-    LAPSED = "lapsed"
-    VOID = "void"  # it could not be played out
+    LAPSED = "lapsed"  # a first move was not made in time
+    VOID = "void"  # it could not be played to the end, and its Remark says why
 
 
-RESULTS = Reason.LINE, Reason.TIE, Reason.TIME, Reason.RESIGNED  # only these leave a record
+# The endings that are a win or a tie. Only these count in the standings.
+RESULTS = (Reason.LINE, Reason.TIE, Reason.TIME, Reason.RESIGNED)
 
 
 class Remark(StrEnum):
-    """What a finished board says of its ending."""
+    """A detail of an ending, which the finished board mentions."""
 
-    FIRST_WIN = "first_win"  # over this level, in this mode
-    NOT_A_SERVER = "not_a_server"  # this and the next three say why no rating moved
+    FIRST_WIN = "first_win"  # over this level of the computer, in this mode
+
+    # Why no rating moved
+    NOT_A_SERVER = "not_a_server"
     NO_SHOW = "no_show"
     DAILY_LIMIT = "daily_limit"
     PAIR_LIMIT = "pair_limit"
-    MODERATOR = "moderator"  # this and the rest say why it is void
+
+    # Why the game is void
+    MODERATOR = "moderator"
     HOST = "host"
     NO_BOARD = "no_board"
     OVERDUE = "overdue"
@@ -37,15 +42,15 @@ class Remark(StrEnum):
 
 
 class Ending(NamedTuple):
-    """A game's end and, if it was rated, the new ratings with their changes."""
+    """Why and when a game ended, who won, and how the players' ratings changed."""
 
     reason: Reason
     at: int
-    winner: int = 0  # a player, or 0
+    winner: int = 0  # a player, or 0 for nobody
     remark: str | None = None
-    x_rating: int | None = None
+    x_rating: int | None = None  # after the game
     x_change: int | None = None
     o_rating: int | None = None
     o_change: int | None = None
-    rated: bool = False  # this stays when its players are forgotten, and their ratings go
-    cursor: int | None = None  # a stored result's place among all results
+    rated: bool = False  # stays true when /ttt forget has erased the ratings above
+    cursor: int | None = None  # a stored result's position among all results

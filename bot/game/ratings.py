@@ -1,4 +1,4 @@
-"""A member's record in one mode, and how a result changes it."""
+"""A member's record in one mode, and how a result changes their rating."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,21 +9,22 @@ from openskill.models import PlackettLuce
 from ..core import N_
 from .clock import DAY, SECOND
 
-RANKED_AFTER = 5  # a member is ranked after this many rated games
+RANKED_AFTER = 5  # a member is on the leaderboard after this many rated games
 RATED_PER_DAY = 10  # the same two members get this many rated games a day
-# A member can be this many points up from games with one opponent, for this long.
-PAIR_ALLOWANCE, PAIR_MEMORY = 250, 90 * DAY
+PAIR_ALLOWANCE = 250  # a member can be at most this many points up on one opponent
+PAIR_MEMORY = 90 * DAY  # how long those points count against the allowance
 
-# Posted buttons hold a period's place in this table, so new ones go at the end.
+# Posted buttons hold a period's index in this table, so add new ones at the end.
 PERIODS = {"all": N_("All time"), "month": N_("This month"), "last-month": N_("Last month")}
 
 _MODEL = PlackettLuce()
-_POINTS_PER_MU = 40  # a newcomer's 25 shows as 1000
+_POINTS_PER_MU = 40  # so a newcomer's mu of 25 shows as a rating of 1000
+_RANKS_BY_WINNER = {0: [0, 0], 1: [0, 1], 2: [1, 0]}  # X's and O's; the lower rank is the better
 
 
 @dataclass
 class Record:
-    """Results in one server and mode, against people or against one level of the computer."""
+    """A member's results in one server and mode, against members or one level of the computer."""
 
     user_id: int
     guild_id: int
@@ -32,34 +33,36 @@ class Record:
     wins: int = 0
     losses: int = 0
     ties: int = 0
-    streak: int = 0  # counts wins in a row
-    rated: int = 0
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    streak: int = 0  # wins in a row
+    rated: int = 0  # the number of rated games
+    mu: float = _MODEL.mu  # openskill's estimate of their skill
+    sigma: float = _MODEL.sigma  # how uncertain that estimate is
 
     @property
     def rating(self) -> int:
-        """The mean, scaled. Not `ordinal()`, which rises with any games at all, even ties."""
+        """The rating that members see. It is not `ordinal()`, which rises even with ties."""
         return round(self.mu * _POINTS_PER_MU)
 
     @property
     def mu_above(self) -> float:
-        """The mean at which the next higher rating begins."""
+        """The lowest mu that gives a higher rating than this one."""
         return (self.rating + 0.5) / _POINTS_PER_MU
 
     def count(self, player: int, winner: int) -> None:
-        """Add a game in which this member sat as `player`."""
-        self.streak = self.streak + 1 if winner == player else 0
-        if not winner:
-            self.ties += 1
-        elif winner == player:
+        """Add a game in which this member was `player`, and `winner` won. A tie is 0."""
+        if winner == player:
             self.wins += 1
-        else:
+            self.streak += 1
+        elif winner:
             self.losses += 1
+            self.streak = 0
+        else:
+            self.ties += 1
+            self.streak = 0
 
 
 def month_of(time: int) -> int:
-    """Return the number of a time's month, by UTC."""
+    """Return the number of the UTC month that a time is in, counting from the year 0."""
     date = datetime.fromtimestamp(time // SECOND, UTC)
     return 12 * date.year + date.month - 1
 
@@ -71,19 +74,23 @@ def end_of_month(month: int) -> int:
 
 
 def rate(x: Record, o: Record, winner: int, allowances: tuple[float, float] = (inf, inf)) -> float:
-    """Move both ratings after a game, but by no more than the one who gains is allowed.
+    """Change both records' ratings after a game, and return the share of the change that was made.
 
-    Return the share of the usual change that was made.
+    `allowances` are the most points that X and O may gain. If the usual change would give one of
+    them more, only a share of it is made, to both.
     """
-    teams = [[_MODEL.rating(record.mu, record.sigma)] for record in (x, o)]
-    teams = _MODEL.rate(teams, ranks=[int(winner == 2), int(winner == 1)])
-    pairs = [(record, rating) for record, (rating,) in zip((x, o), teams, strict=True)]
-    gains = [(rating.mu - record.mu) * _POINTS_PER_MU for record, rating in pairs]
-    share = min(
-        [1, *(left / gain for left, gain in zip(allowances, gains, strict=True) if gain > 0)]
-    )
-    for record, rating in pairs:
-        record.mu += share * (rating.mu - record.mu)
-        record.sigma += share * (rating.sigma - record.sigma)
+    teams = [[_MODEL.rating(x.mu, x.sigma)], [_MODEL.rating(o.mu, o.sigma)]]
+    (new_x,), (new_o,) = _MODEL.rate(teams, ranks=list(_RANKS_BY_WINNER[winner]))
+    changes = [(x, new_x), (o, new_o)]
+
+    share = 1.0
+    for (record, new), allowance in zip(changes, allowances, strict=True):
+        gain = (new.mu - record.mu) * _POINTS_PER_MU
+        if gain > 0:
+            share = min(share, allowance / gain)
+
+    for record, new in changes:
+        record.mu += share * (new.mu - record.mu)
+        record.sigma += share * (new.sigma - record.sigma)
         record.rated += 1
     return share

@@ -1,4 +1,4 @@
-"""Every reason for saying no, with the words that the member gets."""
+"""Every reason for refusing a request, each with the message that the member gets."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -37,9 +37,9 @@ RefusalReason = Literal[
 
 
 class Why(Enum):
-    """The cause of a refusal. Whatever stands between braces comes from the Refused.
+    """The cause of a refusal, and its message. `Refused` has the values for the placeholders.
 
-    A name, in lower case, is public: it is the `reason`, and a label of a metric.
+    The names are public: in lower case they are `Refused.reason`, and the labels of a metric.
     """
 
     NOT_YOUR_TURN = N_("It's not your turn. Waiting for {member}.")
@@ -135,7 +135,10 @@ class Why(Enum):
 
 
 class Refused(Exception):
-    """A request that the rules do not allow: the member's mistake, not a fault."""
+    """A request was not carried out, and nothing was changed. This is not a fault in the bot.
+
+    `member`, `when`, `boards` and `values` fill the placeholders in the message of `why`.
+    """
 
     def __init__(
         self,
@@ -153,7 +156,7 @@ class Refused(Exception):
         self.when = when
         self.boards = boards
         self.values = values
-        self.words = words  # in place of the usual ones
+        self.words = words  # the finished message, if a host wrote it or it has been translated
 
     @property
     def reason(self) -> RefusalReason:
@@ -161,5 +164,5 @@ class Refused(Exception):
         return cast(RefusalReason, self.why.name.lower())
 
     def __str__(self) -> str:
-        """Return the words for the member."""
+        """Return the message for the member."""
         return self.words or self.reason

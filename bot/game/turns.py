@@ -1,61 +1,70 @@
-"""Moving, resigning and running out of time. `seen` is how many moves the pressed board showed."""
+"""What can happen in a turn: a move, a resignation, or the clock running out.
+
+`moves_shown` is how many moves the pressed board showed, if its button says. A press on a board
+that showed another number is refused, so that a double tap is one move.
+"""
 
 from ..core.geometry import other
 from .ending import Reason, Remark
-from .game import IDLE_LIFE, Game
+from .game import IDLE_LIMIT, Game
 from .refusals import Refused, Why
 from .seats import COMPUTER, OPEN
 
-_WAITING_FOR = {OPEN: Why.SEAT_STILL_OPEN, COMPUTER: Why.COMPUTER_THINKING}
 
-
-def play(game: Game, member: int, square: int, now: int, seen: int | None = None) -> Game:
-    """Make a move, which also takes an open seat."""
-    _check_turn(game, member, seen)
+def play(game: Game, member: int, square: int, now: int, moves_shown: int | None = None) -> Game:
+    """Return the game after a member's move. A move on an open seat's turn takes that seat."""
+    _check_turn(game, member, moves_shown)
     if not game.board.is_legal(square):
-        taken = any(game.board.cells[square : square + 1])
-        barred = not game.moves and square < len(game.board.cells) and game.variant
-        raise Refused(Why.SQUARE_TAKEN if taken else Why.NO_EDGE if barred else Why.UNKNOWN_BUTTON)
-    seats = game.seats.given(game.turn, member)
-    game = game._replace(seats=seats, moves=(*game.moves, square), picked_board=None).with_new_turn(
-        now
+        raise Refused(_why_illegal(game, square))
+    game = game._replace(
+        seats=game.seats.with_seat(game.turn, member),
+        moves=(*game.moves, square),
+        picked_board=None,
     )
-    if (outcome := game.board.outcome()) and outcome.winner:
-        return game.ended(Reason.LINE, now, outcome.winner)
-    return game.ended(Reason.TIE, now) if game.is_played_out else game
+    game = game.with_new_turn(now)
+    outcome = game.board.outcome()
+    if outcome and outcome.winner:
+        return game.ended(Reason.LINE, now, winner=outcome.winner)
+    if game.is_played_out:
+        return game.ended(Reason.TIE, now)
+    return game
 
 
-def choose(game: Game, member: int, small_board: int | None, seen: int | None) -> Game:
-    """Pick one of the live small boards, or go back with None."""
-    _check_turn(game, member, seen)
-    live = game.board.live_boards()
-    if not live or small_board not in (None, *live):
-        raise Refused(Why.BOARD_CLOSED if live else Why.UNKNOWN_BUTTON)
+def pick_board(game: Game, member: int, small_board: int | None, moves_shown: int | None) -> Game:
+    """Return the game after a member picks a small board in ultimate, or goes back with None."""
+    _check_turn(game, member, moves_shown)
+    live_boards = game.board.live_boards()
+    if not live_boards:
+        raise Refused(Why.UNKNOWN_BUTTON)
+    if small_board is not None and small_board not in live_boards:
+        raise Refused(Why.BOARD_CLOSED)
     return game._replace(picked_board=small_board)
 
 
-def resign(game: Game, member: int, now: int, seen: int | None = None) -> Game:
-    """Give the game to the opponent."""
+def resign(game: Game, member: int, now: int, moves_shown: int | None = None) -> Game:
+    """Return the game after a member resigns it."""
     check_open(game)
     player = game.seats.player_of(member)
     if not game.is_binding:
         raise Refused(Why.BOARD_CHANGED)
-    if seen not in (None, len(game.moves)):
+    if _has_moved_on(game, moves_shown):
         raise Refused(Why.QUESTION_LAPSED)
     return game.ended(Reason.RESIGNED, now, winner=other(player))
 
 
-def run_out(game: Game, now: int) -> Game:
-    """Act on a deadline that has passed."""
+def time_out(game: Game, now: int) -> Game:
+    """Return the game after its deadline has passed."""
     if game.ending:
         return game.without_offer()
-    if game.can_lose_on_time and not game.board.can_win(other(game.turn)):
-        return game.ended(Reason.TIE, now)
     if game.can_lose_on_time:
-        return game.ended(Reason.TIME, now, winner=other(game.turn))
-    if not game.seats.level:
+        opponent = other(game.turn)
+        if game.board.can_win(opponent):
+            return game.ended(Reason.TIME, now, winner=opponent)
+        return game.ended(Reason.TIE, now)
+    if not game.against_computer:
         return game.ended(Reason.LAPSED, now)
-    if (idle_until := game.clock.moved_at + IDLE_LIFE) > now:  # 1.0.0 gave these games a clock
+    idle_until = game.clock.moved_at + IDLE_LIMIT
+    if idle_until > now:  # release 1.0.0 stored a shorter deadline for these games
         return game.with_clock(deadline=idle_until)
     return game.ended(Reason.VOID, now, remark=Remark.IDLE)
 
@@ -66,10 +75,37 @@ def check_open(game: Game) -> None:
         raise Refused(Why.GAME_OVER)
 
 
-def _check_turn(game: Game, member: int, seen: int | None) -> None:
+def _check_turn(game: Game, member: int, moves_shown: int | None) -> None:
+    """Refuse unless it is this member's turn, and they pressed an up-to-date board."""
     check_open(game)
-    if game.seats.player_for(member) != game.turn:
-        awaited = game.seats.of(game.turn)
-        raise Refused(_WAITING_FOR.get(awaited, Why.NOT_YOUR_TURN), member=awaited)
-    if seen not in (None, len(game.moves)):
+    if game.seats.has(OPEN) and not game.seats.has(member):
+        player = game.seats.invited
+    else:
+        player = game.seats.player_of(member)
+    if player != game.turn:
+        raise Refused(_why_not_their_turn(game), member=game.seat_to_move)
+    if _has_moved_on(game, moves_shown):
         raise Refused(Why.BOARD_CHANGED)
+
+
+def _has_moved_on(game: Game, moves_shown: int | None) -> bool:
+    return moves_shown is not None and moves_shown != len(game.moves)
+
+
+def _why_not_their_turn(game: Game) -> Why:
+    if game.seat_to_move == OPEN:
+        return Why.SEAT_STILL_OPEN
+    if game.seat_to_move == COMPUTER:
+        return Why.COMPUTER_THINKING
+    return Why.NOT_YOUR_TURN
+
+
+def _why_illegal(game: Game, square: int) -> Why:
+    cells = game.board.cells
+    if square >= len(cells):
+        return Why.UNKNOWN_BUTTON
+    if cells[square]:
+        return Why.SQUARE_TAKEN
+    if game.variant and not game.moves:
+        return Why.NO_EDGE
+    return Why.UNKNOWN_BUTTON

@@ -1,46 +1,44 @@
-"""The limits that keep challenges from becoming spam."""
+"""The limits that keep challenges from becoming spam, and channels from filling with boards."""
 
 from ..game.clock import DAY, HOUR, MINUTE, SECOND
 from ..game.ending import Reason
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..game.settings import ServerSettings
+from ..game.seats import OPEN, is_member
 from ..store import bans, counters, games, locks, opt_outs
 from ..store.rows import Transaction
 
-MAX_WAITING = 3
-MAX_OPEN = 10
-COOLDOWN = MINUTE
-COOLDOWN_GROWTH = 5  # each further decline by the same person multiplies the wait, up to a day
+MAX_WAITING = 3  # a member's challenges that nobody has answered yet
+MAX_OPEN = 10  # a member's unfinished games
+
+COOLDOWN = MINUTE  # before challenging someone again, after a challenge to them was not played
+COOLDOWN_GROWTH = 5  # each further decline by the same member multiplies that, up to a day
 DECLINE_MEMORY = 2 * DAY
-MAX_UNPLAYED, UNPLAYED_WINDOW = 5, HOUR  # this many challenges can come to nothing in this time
-ABANDONED = 10 * MINUTE  # a game that has been still for this long takes no place in its channel
-POSTING = 4 * SECOND  # a board that has not appeared by then never will
-WITHDRAWAL_MEMORY = HOUR  # after this long without one, a withdrawal is a first again
+WITHDRAWAL_MEMORY = HOUR  # a member's first withdrawal in this time brings no cooldown
+
+MAX_UNPLAYED = 5  # a member's challenges that may go unplayed within UNPLAYED_WINDOW
+UNPLAYED_WINDOW = HOUR
+
+ABANDONED_AFTER = 10 * MINUTE  # with no move for this long, a game does not count in its channel
+POSTING_TIME = 4 * SECOND  # a board that has not appeared in this time never will
 
 
-def check_challenge(tx: Transaction, game: Game, theirs: list[Game], now: int) -> None:
-    """Refuse a new game that its challenger, whose open games are `theirs`, may not start."""
-    member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
-    waiting = [mine for mine in theirs if not mine.accepted and is_visible(mine, now)]
-    waiting.sort(key=lambda mine: mine.clock.deadline or 0)
+def check_challenge(tx: Transaction, game: Game, open_games: list[Game], now: int) -> None:
+    """Refuse a new game that its challenger may not start. `open_games` are the challenger's."""
+    member = game.seats.challenger_id
+    opponent = game.seats.opponent_id
     check_not_banned(tx, game.message.guild_id, member, opponent)
-    if opponent > 0:
-        if opt_outs.exists(tx, opponent):
-            raise Refused(Why.OPTED_OUT, member=opponent)
-        for mine in waiting:
-            if mine.seats.has(opponent):
-                raise _in_the_way(Why.ALREADY_WAITING, [mine], opponent)
-        if (cooldown := counters.get(tx, f"cooldown {member} {opponent}", now)).total:
-            raise Refused(Why.TOO_SOON, member=opponent, when=cooldown.expires)
-        if (unplayed := counters.get(tx, f"unplayed {member}", now)).total >= MAX_UNPLAYED:
-            raise Refused(Why.TOO_MANY_UNPLAYED, when=unplayed.expires)
+
+    waiting = [other for other in open_games if not other.accepted and is_visible(other, now)]
+    waiting.sort(key=lambda challenge: challenge.clock.deadline or 0)
+    if is_member(opponent):
+        _check_may_ping(tx, member, opponent, waiting, now)
     if not game.accepted and len(waiting) >= MAX_WAITING:
-        raise _in_the_way(Why.TOO_MANY_WAITING, waiting, member)
+        raise _blocked_by(waiting, Why.TOO_MANY_WAITING, member)
 
 
-def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int = 0) -> None:
-    """Refuse if either of the two may not play in this server."""
+def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int = OPEN) -> None:
+    """Refuse if a member or their opponent is banned from playing in a server."""
     banned = bans.among(tx, guild_id, (member, opponent))
     if member in banned:
         raise Refused(Why.BANNED, member=member)
@@ -48,78 +46,126 @@ def check_not_banned(tx: Transaction, guild_id: int, member: int, opponent: int 
         raise Refused(Why.OPPONENT_BANNED, member=opponent)
 
 
-def open_games(tx: Transaction, member: int) -> list[Game]:
-    """Return the games that count against `member`. A challenge to them is not yet theirs."""
-    return [game for game in games.open_of(tx, member) if member in _holders(game)]
+def counted_games(tx: Transaction, member: int) -> list[Game]:
+    """Return the open games that count toward a member's limits."""
+    return [game for game in games.open_of(tx, member) if member in _committed_members(game)]
 
 
-def check_room(theirs: list[Game], member: int, private: bool = False) -> Game | None:
-    """Refuse if `member` has no room for another game. Return any that has to give up its place.
+def check_room(open_games: list[Game], member: int, for_opponent: bool = False) -> Game | None:
+    """Refuse if a member has no room for another game beside their `open_games`.
 
-    With `private`, the refusal goes to someone else, and so links no boards.
+    If ending a game against the computer would make room, return that game instead.
+    `for_opponent`: the member's opponent gets the refusal, so it must not link their boards.
     """
-    if len(theirs) < MAX_OPEN:
+    if len(open_games) < MAX_OPEN:
         return None
-    # A host may have a stake on its game, which its player must not be able to walk away from.
-    if practice := [
-        game for game in theirs if game.seats.level and not game.host_options.from_host
-    ]:
+    # A host may have a stake on its game, so its player must not get out of it this way.
+    practice = [
+        game for game in open_games if game.against_computer and not game.host_options.from_host
+    ]
+    if practice:
         return min(practice, key=lambda game: game.clock.moved_at)
-    if private:
+    if for_opponent:
         raise Refused(Why.OPPONENT_FULL, member=member, limit=MAX_OPEN)
-    raise Refused(Why.TOO_MANY_GAMES, boards=[game.message for game in theirs], limit=MAX_OPEN)
+    boards = [game.message for game in open_games]
+    raise Refused(Why.TOO_MANY_GAMES, boards=boards, limit=MAX_OPEN)
 
 
-def check_channel(tx: Transaction, game: Game, chosen: ServerSettings, now: int) -> None:
-    """Refuse a new game if its channel holds as many as the server allows.
+def check_channel(tx: Transaction, game: Game, now: int) -> None:
+    """Refuse a new game if its channel already has as many as the server allows.
 
-    Against others, all of one member's games take one place, and those against the computer
-    take none from a game between people. Daily and abandoned games take no place at all.
+    Daily and abandoned games never count. For a challenger who has a game there, all others do.
     """
-    if not (cap := chosen.games_per_channel):
+    limit = game.settings.games_per_channel
+    if not limit:
         return
-    locks.place(tx, game.message.channel_id)
-    active = games.active_in(tx, game.message.channel_id, since=now - ABANDONED)
-    present = [each for each in active if each.clock.pace != "daily" and is_visible(each, now)]
-    if not any(game.seats.of(game.seats.challenger) in _holders(each) for each in present):
-        seen: set[int] = set()
-        for each in present[:]:
-            if seen & _holders(each) or (each.seats.level and not game.seats.level):
-                present.remove(each)
-            else:
-                seen |= _holders(each)
-    if len(present) >= cap:
-        raise Refused(Why.CHANNEL_FULL, boards=[each.message for each in present[:MAX_OPEN]])
+    locks.channel(tx, game.message.channel_id)
+    active = games.active_in(tx, game.message.channel_id, since=now - ABANDONED_AFTER)
+    counted = [other for other in active if other.clock.pace != "daily" and is_visible(other, now)]
+    if not any(game.seats.challenger_id in _committed_members(other) for other in counted):
+        counted = _counted_against_newcomer(counted, game)
+    if len(counted) >= limit:
+        raise Refused(Why.CHANNEL_FULL, boards=[other.message for other in counted[:MAX_OPEN]])
 
 
 def count_unplayed(tx: Transaction, game: Game, reason: Reason, now: int) -> None:
-    """Count a challenge that nobody accepted, so that its author can't keep pinging people."""
-    member, opponent = game.seats.of(game.seats.challenger), game.seats.of(game.seats.invited)
-    if opponent <= 0 or game.accepted or not is_visible(game, now):
+    """Count a challenge that ended unaccepted, so that its challenger can't keep pinging people."""
+    member = game.seats.challenger_id
+    opponent = game.seats.opponent_id
+    if not is_member(opponent) or game.accepted or not is_visible(game, now):
         return
     locks.members(tx, member)
-    window = counters.get(tx, f"unplayed {member}", now).expires or now + UNPLAYED_WINDOW
-    counters.add(tx, f"unplayed {member}", now, expires=window)
-    wait = COOLDOWN
+    unplayed = counters.get(tx, f"unplayed {member}", now)
+    counters.add(tx, f"unplayed {member}", now, expires=unplayed.expires or now + UNPLAYED_WINDOW)
+
+    pair = f"{member} {opponent}"
+    cooldown = COOLDOWN
     if reason is Reason.WITHDRAWN:
-        if counters.add(tx, f"withdrawals {member} {opponent}", now, now + WITHDRAWAL_MEMORY) == 1:
+        withdrawals = counters.add(tx, f"withdrawals {pair}", now, expires=now + WITHDRAWAL_MEMORY)
+        if withdrawals == 1:
             return
     elif reason is Reason.DECLINED:
-        declines = counters.add(tx, f"declines {member} {opponent}", now, now + DECLINE_MEMORY)
-        wait = min(DAY, COOLDOWN * COOLDOWN_GROWTH ** (declines - 1))
-    counters.add(tx, f"cooldown {member} {opponent}", now, expires=now + wait)
-
-
-def _holders(game: Game) -> set[int]:
-    """Return whose game it is. A challenge that they have not answered is not a member's."""
-    return set(game.seats.members) if game.accepted else {game.seats.of(game.seats.challenger)}
+        declines = counters.add(tx, f"declines {pair}", now, expires=now + DECLINE_MEMORY)
+        cooldown = min(DAY, COOLDOWN * COOLDOWN_GROWTH ** (declines - 1))
+    counters.add(tx, f"cooldown {pair}", now, expires=now + cooldown)
 
 
 def is_visible(game: Game, now: int) -> bool:
-    """A kill between storing a challenge and posting it leaves a game that nobody can see."""
-    return bool(game.message.id) or now - game.clock.moved_at < POSTING
+    """Return whether a game's board is posted, or is being posted right now.
+
+    A kill between storing a challenge and posting it leaves a game that nobody can see.
+    """
+    return bool(game.message.id) or now - game.clock.moved_at < POSTING_TIME
 
 
-def _in_the_way(why: Why, waiting: list[Game], member: int) -> Refused:
-    lapses, boards = waiting[0].clock.deadline or 0, [game.message for game in waiting]
-    return Refused(why, member=member, when=lapses, boards=boards, limit=MAX_WAITING)
+def _check_may_ping(
+    tx: Transaction, member: int, opponent: int, waiting: list[Game], now: int
+) -> None:
+    """Refuse a challenge that would ping `opponent` against their wish, or too often."""
+    if opt_outs.exists(tx, opponent):
+        raise Refused(Why.OPTED_OUT, member=opponent)
+    for challenge in waiting:
+        if challenge.seats.has(opponent):
+            raise _blocked_by([challenge], Why.ALREADY_WAITING, opponent)
+    cooldown = counters.get(tx, f"cooldown {member} {opponent}", now)
+    if cooldown.total:
+        raise Refused(Why.TOO_SOON, member=opponent, when=cooldown.expires)
+    unplayed = counters.get(tx, f"unplayed {member}", now)
+    if unplayed.total >= MAX_UNPLAYED:
+        raise Refused(Why.TOO_MANY_UNPLAYED, when=unplayed.expires)
+
+
+def _counted_against_newcomer(in_channel: list[Game], new_game: Game) -> list[Game]:
+    """Return the games in a channel that count against a challenger who has none there.
+
+    All of one member's games count as one, so that nobody can fill a channel alone.
+    Games against the computer never keep out a game between members.
+    """
+    counted = []
+    members_counted: set[int] = set()
+    for game in in_channel:
+        if members_counted & _committed_members(game):
+            continue
+        if game.against_computer and not new_game.against_computer:
+            continue
+        counted.append(game)
+        members_counted |= _committed_members(game)
+    return counted
+
+
+def _committed_members(game: Game) -> set[int]:
+    """Return the members who have agreed to play a game: at first, only its challenger."""
+    if game.accepted:
+        return set(game.seats.members)
+    return {game.seats.challenger_id}
+
+
+def _blocked_by(waiting: list[Game], why: Why, member: int) -> Refused:
+    """Return a refusal that links some waiting challenges, and says when the first one lapses."""
+    return Refused(
+        why,
+        member=member,
+        when=waiting[0].clock.deadline or 0,
+        boards=[challenge.message for challenge in waiting],
+        limit=MAX_WAITING,
+    )

@@ -1,4 +1,4 @@
-"""What a member can look up, and decide about their own data."""
+"""What a member can look up about themselves, and decide about their own data."""
 
 from dataclasses import dataclass
 
@@ -6,69 +6,87 @@ from ..game import challenge, turns
 from ..game.game import Game
 from ..game.ratings import Record
 from ..store import games, locks, opt_outs, settings, standings
-from ..store import puzzles as progress
+from ..store import puzzles as stored_puzzles
 from ..store.rows import Transaction
 from . import moderation, puzzles
-from .results import Change, store_change
+from .changes import Change, store_change
 
 RECENT_GAMES = 5
 
 
 @dataclass(frozen=True)
 class Stats:
-    """A member's records in one server, and the caller's wins, losses and ties against them."""
+    """What /ttt stats shows about one member in one server."""
 
     member: int
     records: list[Record]
-    head_to_head: tuple[int, int, int] | None
+    head_to_head: tuple[int, int, int] | None  # the caller's wins, losses and ties against them
     language: str | None  # the server's setting
     puzzle_streak: int = 0
     puzzles_solved: int = 0
 
 
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
-    """Look up `member` for `caller`."""
-    versus = standings.head_to_head(tx, caller, member, guild_id) if caller != member else None
-    language = settings.of_server(tx, guild_id).language
-    records = standings.records_of(tx, member, guild_id=guild_id)
-    solved = len(progress.solved_days(tx, member))
-    return Stats(member, records, versus, language, puzzles.streak(tx, member, now), solved)
+    """Return a member's stats in a server, for the `caller` who asked for them."""
+    head_to_head = None
+    if caller != member:
+        head_to_head = standings.head_to_head(tx, caller, member, guild_id)
+    solved_days = stored_puzzles.solved_days(tx, member)
+    return Stats(
+        member=member,
+        records=standings.records_of(tx, member, guild_id),
+        head_to_head=head_to_head,
+        language=settings.of_server(tx, guild_id).language,
+        puzzle_streak=puzzles.streak(solved_days, now),
+        puzzles_solved=len(solved_days),
+    )
 
 
-def my_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
-    """Return a member's open games and offers of a rematch, and their recent games."""
+def open_and_recent_games(tx: Transaction, member: int) -> tuple[list[Game], list[Game]]:
+    """Return a member's open games with their offers of a rematch, and their recent games."""
 
-    def order(game: Game) -> tuple[bool, bool, int]:
-        # a flood of challenges must not push the games under way off the list
-        is_under_way = game.accepted and not game.ending
-        return not is_under_way, game.seats.of(game.turn) != member, game.id
+    def sort_key(game: Game) -> tuple[bool, bool, int]:
+        # Games in play come first, so that a flood of challenges can't push them off the list.
+        is_in_play = game.accepted and not game.ending
+        is_their_turn = game.seat_to_move == member
+        return not is_in_play, not is_their_turn, game.id
 
-    playing = games.open_of(tx, member) + games.offers_of(tx, member)
-    return sorted(playing, key=order), games.recent_of(tx, member, RECENT_GAMES)
+    open_games = sorted(_open_games_and_offers(tx, member), key=sort_key)
+    return open_games, games.recent_of(tx, member, RECENT_GAMES)
 
 
 def allow_challenges(tx: Transaction, member: int, allow: bool | None) -> bool:
-    """Turn challenges on or off, unless `allow` is None, and tell whether they are on."""
+    """Turn challenges to a member on or off, unless `allow` is None. Return whether they are on."""
     if allow is not None:
-        opt_outs.set_opted_out(tx, member, not allow)
+        opt_outs.set_opted_out(tx, member, opted_out=not allow)
     return not opt_outs.exists(tx, member)
 
 
 def leave_game(tx: Transaction, game: Game, now: int, member: int) -> Change | None:
-    """Resign a game, decline one that is not yet under way, or end its offer of a rematch."""
+    """Take a member out of a game: resign it, decline it, or end its offer of a rematch."""
     if game.ending:
         return moderation.withdraw_offer(tx, game, now)
-    left = (turns.resign if game.is_binding else challenge.decline)(game, member, now)
-    return store_change(tx, game, left, now, actor=member)
+    if game.is_binding:
+        after = turns.resign(game, member, now)
+    else:
+        after = challenge.decline(game, member, now)
+    return store_change(tx, game, after, now, actor=member)
 
 
 def forget(tx: Transaction, member: int) -> list[int]:
-    """Erase a member's data, or else return the ids of the games that they have to leave first."""
+    """Erase a member's data, and return an empty list.
+
+    If they are still in any games, erase nothing, and return the ids of those games.
+    """
     games.lock_all_of(tx, member)
     locks.members(tx, member)
-    if playing := games.open_of(tx, member) + games.offers_of(tx, member):
-        return [game.id for game in playing]
+    if still_open := _open_games_and_offers(tx, member):
+        return [game.id for game in still_open]
     games.anonymise(tx, member)
     standings.erase_member(tx, member)
-    progress.erase_member(tx, member)
+    stored_puzzles.erase_member(tx, member)
     return []
+
+
+def _open_games_and_offers(tx: Transaction, member: int) -> list[Game]:
+    return games.open_of(tx, member) + games.offers_of(tx, member)

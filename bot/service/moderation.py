@@ -7,22 +7,22 @@ from ..game.game import Game
 from ..game.refusals import Refused, Why
 from ..store import bans, games, locks, standings
 from ..store.rows import Transaction
-from .results import Change, store_change
+from .changes import Change, store_change
 
 
 class OpenGames(NamedTuple):
-    """A member's open games in one server, as a moderator finds them."""
+    """A member's open games in one server, split by whether a moderator may end them."""
 
     to_end: list[Game]
-    own: list[Game]  # the moderator plays in these, and must not get out of them
+    against_moderator: list[Game]  # ending these would let the moderator escape a loss
 
 
 def open_games(tx: Transaction, guild_id: int, member: int, moderator: int) -> OpenGames:
     """Return a member's open games in a server."""
-    here = [game for game in games.open_of(tx, member) if game.message.guild_id == guild_id]
+    in_server = [game for game in games.open_of(tx, member) if game.message.guild_id == guild_id]
     return OpenGames(
-        to_end=[game for game in here if not game.seats.has(moderator)],
-        own=[game for game in here if game.seats.has(moderator)],
+        to_end=[game for game in in_server if not game.seats.has(moderator)],
+        against_moderator=[game for game in in_server if game.seats.has(moderator)],
     )
 
 
@@ -31,32 +31,35 @@ def offers(tx: Transaction, guild_id: int, member: int) -> list[Game]:
     return [game for game in games.offers_of(tx, member) if game.message.guild_id == guild_id]
 
 
-def cancel(tx: Transaction, game: Game, now: int, by: Remark = Remark.HOST) -> Change | None:
-    """End a game with no result, if it is still open."""
-    void = game.ended(Reason.VOID, now, remark=by)
-    return None if game.ending else store_change(tx, game, void, now)
+def cancel(tx: Transaction, game: Game, now: int, remark: Remark) -> Change | None:
+    """End a game with no result, if it is still open. `remark` says who ended it."""
+    if game.ending:
+        return None
+    return store_change(tx, game, game.ended(Reason.VOID, now, remark=remark), now)
 
 
 def withdraw_offer(tx: Transaction, game: Game, now: int) -> Change | None:
-    """Take back a game's offer of a rematch, if that still stands."""
-    return store_change(tx, game, game.without_offer(), now) if game.series.offer else None
+    """End a game's offer of a rematch, if it still has one."""
+    if not game.series.offer:
+        return None
+    return store_change(tx, game, game.without_offer(), now)
 
 
-def check_standings(tx: Transaction, guild_id: int, member: int) -> None:
-    """Refuse a member of whom there is nothing to remove."""
-    if not standings.records_of(tx, member, guild_id=guild_id):
+def check_has_standings(tx: Transaction, guild_id: int, member: int) -> None:
+    """Refuse a member who has no ratings or stats in a server."""
+    if not standings.records_of(tx, member, guild_id):
         raise Refused(Why.NO_STANDINGS, member=member)
 
 
-def remove(tx: Transaction, guild_id: int, member: int) -> None:
-    """Take a member off this server's standings."""
-    check_standings(tx, guild_id, member)
-    standings.erase_member(tx, member, guild_id=guild_id)
+def remove_from_standings(tx: Transaction, guild_id: int, member: int) -> None:
+    """Erase a member's ratings and stats in a server."""
+    check_has_standings(tx, guild_id, member)
+    standings.erase_member(tx, member, guild_id)
 
 
 def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> bool:
-    """Keep a member from playing here, or let them. Tell whether that changed anything."""
-    locks.members(tx, member)  # a game that they are joining goes first
+    """Ban a member from playing in a server, or lift the ban. Return whether that is a change."""
+    locks.members(tx, member)  # wait for any game that they are joining
     was_banned = member in bans.among(tx, guild_id, [member])
     bans.set_banned(tx, guild_id, member, banned)
     return banned != was_banned

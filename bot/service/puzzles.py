@@ -1,7 +1,6 @@
-"""The daily puzzle."""
+"""The daily puzzle: loads a member's progress, and records their moves."""
 
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +9,17 @@ from ..game.clock import DAY, HOUR
 from ..game.refusals import Refused, Why
 from ..game.settings import ServerSettings
 from ..store import counters, locks, settings
-from ..store import puzzles as stored
+from ..store import puzzles as stored_puzzles
 from ..store.puzzles import Progress
 from ..store.rows import Transaction
 from . import limits
 
-# Each line is a day: the mode, the length, and the moves. bench/puzzles.py makes it.
+# Each line is one day's puzzle: its mode, its length, and its moves. bench/puzzles.py writes it.
 FILE = Path(__file__).with_name("puzzles.txt")
 
 
 class PuzzleState(NamedTuple):
-    """A member at a puzzle."""
+    """A day's puzzle, how far one member has come in it, and the settings to show it with."""
 
     puzzle: Puzzle
     progress: Progress
@@ -30,65 +29,82 @@ class PuzzleState(NamedTuple):
 
 @cache
 def puzzles() -> list[Puzzle]:
-    """Return every puzzle, in order."""
-    rows = map(str.split, FILE.read_text().splitlines())
-    return [Puzzle(mode, int(length), tuple(map(int, moves))) for mode, length, *moves in rows]
+    """Return every puzzle, in the order of their days."""
+    loaded = []
+    for line in FILE.read_text().splitlines():
+        mode, length, *squares = line.split()
+        moves = tuple(int(square) for square in squares)
+        loaded.append(Puzzle(mode, int(length), moves))
+    return loaded
 
 
-def streak(tx: Transaction, member: int, now: int) -> int:
-    """Return the days in a row that a member has solved, up to today or else yesterday."""
-    solved, today = stored.solved_days(tx, member), now // DAY
-    last = today if today in solved else today - 1
-    return next(days for days in count() if last - days not in solved)
+def streak(solved_days: set[int], now: int) -> int:
+    """Return how many days in a row the puzzle was solved, up to today or else yesterday."""
+    today = now // DAY
+    last_day = today if today in solved_days else today - 1
+    days = 0
+    while last_day - days in solved_days:
+        days += 1
+    return days
 
 
-def look(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> PuzzleState:
-    """Return where a member stands. Yesterday's puzzle can still be finished."""
-    if not 0 <= now // DAY - day <= 1:
+def load(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> PuzzleState:
+    """Return where a member stands in a day's puzzle. Only today's and yesterday's are open."""
+    today = now // DAY
+    if day not in (today, today - 1):
         raise Refused(Why.PUZZLE_OVER)
     limits.check_not_banned(tx, guild_id, member)
-    chosen, progress = settings.of_server(tx, guild_id), stored.get(tx, member, day)
-    return PuzzleState(of_day(puzzles(), day), progress, streak(tx, member, now), chosen)
+    return PuzzleState(
+        puzzle=of_day(puzzles(), day),
+        progress=stored_puzzles.get(tx, member, day),
+        streak=streak(stored_puzzles.solved_days(tx, member), now),
+        settings=settings.of_server(tx, guild_id),
+    )
 
 
-def record(
-    tx: Transaction, seen: PuzzleState, square: int, verdict: Verdict, button: str, now: int
+def record_move(
+    tx: Transaction, state: PuzzleState, square: int, verdict: Verdict, button: str, now: int
 ) -> PuzzleState:
-    """Store a move that was judged in `seen`, unless another has come first.
+    """Store a move that was judged in `state`, and refuse it if another has been stored since.
 
-    `button` names the button and the message that it was on, so that a double tap is one try.
+    `button` identifies the pressed button and its message, so that a double tap is one try.
     """
-    member = seen.progress.user_id
+    member = state.progress.user_id
     locks.members(tx, member)
-    progress = stored.get(tx, member, seen.progress.day)
-    if progress.moves != seen.progress.moves:
+    progress = stored_puzzles.get(tx, member, state.progress.day)
+    if progress.moves != state.progress.moves:
         raise Refused(Why.BOARD_CHANGED)
+
     if not verdict.right:
-        if counters.add(tx, f"tried {button}", now, expires=now + HOUR) == 1:
+        taps = counters.add(tx, f"tried {button}", now, expires=now + HOUR)
+        if taps == 1:
             progress = progress._replace(misses=progress.misses + 1)
     elif verdict.answer is None:
         progress = progress._replace(moves=(*progress.moves, square), solved=True)
     else:
         progress = progress._replace(moves=(*progress.moves, square, verdict.answer))
-    stored.save(tx, progress)
-    return seen._replace(progress=progress, streak=streak(tx, member, now))
+    stored_puzzles.save(tx, progress)
+    return state._replace(
+        progress=progress, streak=streak(stored_puzzles.solved_days(tx, member), now)
+    )
 
 
 def share(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> PuzzleState:
-    """Return a solved puzzle, once for each server."""
-    solver = look(tx, member, guild_id, day, now)
-    if not solver.progress.solved:
+    """Return a solved puzzle for sharing, which a member may do once in each server."""
+    state = load(tx, member, guild_id, day, now)
+    if not state.progress.solved:
         raise Refused(Why.NOT_SOLVED)
     locks.members(tx, member)
-    if counters.add(tx, _shared(member, guild_id, day), now, expires=now + 2 * DAY) > 1:
+    shares = counters.add(tx, _share_counter(member, guild_id, day), now, expires=now + 2 * DAY)
+    if shares > 1:
         raise Refused(Why.ALREADY_SHARED)
-    return solver
+    return state
 
 
-def unshare(tx: Transaction, member: int, guild_id: int, day: int) -> None:
-    """Let a member share again, as their result was not posted."""
-    counters.delete(tx, _shared(member, guild_id, day))
+def undo_share(tx: Transaction, member: int, guild_id: int, day: int) -> None:
+    """Let a member share a puzzle again, because their result could not be posted."""
+    counters.delete(tx, _share_counter(member, guild_id, day))
 
 
-def _shared(member: int, guild_id: int, day: int) -> str:
+def _share_counter(member: int, guild_id: int, day: int) -> str:
     return f"shared {member} {guild_id} {day}"

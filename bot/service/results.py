@@ -1,128 +1,103 @@
-"""Storing a changed game together with all that follows from its ending."""
+"""Counts a win or a tie in the standings, and rates it within the limits on ratings."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from ..core.levels import has_beaten
-from ..game import rematch
-from ..game.clock import RETRY, end_of_day
-from ..game.ending import Ending, Reason, Remark
+from ..game.clock import end_of_day
+from ..game.ending import Ending, Remark
 from ..game.game import Game
 from ..game.ratings import PAIR_ALLOWANCE, PAIR_MEMORY, RATED_PER_DAY, Record, month_of, rate
-from ..store import bans, counters, cursors, games, locks, standings
+from ..store import counters, locks, standings
+from ..store.counters import Count
 from ..store.rows import Transaction
-from . import limits, pings, servers
+from . import servers
 
 
-class Change(NamedTuple):
-    """A transaction's result: a game as it was stored, and all that is needed to show it."""
-
-    before: Game | None  # what its message held
-    game: Game
-    pings: tuple[int, ...] = ()  # the players who have probably looked away
-    outdated_ping: int | None = None  # the id of a message to delete
-    others: tuple["Change", ...] = ()  # games that ended, and gave this one their place
-
-    @property
-    def began(self) -> bool:
-        """Whether the game is new."""
-        return self.before is None or self.before.id != self.game.id
-
-    @property
-    def ended(self) -> bool:
-        """Whether the game has just ended."""
-        return bool(self.game.ending and self.before and not self.before.ending)
-
-
-def store_change(
-    tx: Transaction, before: Game | None, game: Game, now: int, actor: int = 0
-) -> Change:
-    """Store a change, which the loop will show after RETRY unless it hears that somebody has.
-
-    Every ending passes here, in the transaction that made it, so it counts exactly once.
-    `actor` is the player who made the change, if one did.
-    """
-    change = Change(before, game)
-    if change.ended and game.ending and game.has_result:
-        game = game._replace(ending=_count(tx, game, game.ending, now))
-    elif change.ended and game.ending and game.ending.reason is not Reason.VOID:
-        limits.count_unplayed(tx, game, game.ending.reason, now)
-    if before:
-        change = change._replace(
-            pings=pings.recipients(tx, before, game, actor, now),
-            outdated_ping=pings.outdated(before, game),
-        )
-    if change.outdated_ping:
-        game = game._replace(ping_id=None)
-    if before and change.ended and (previous := _previous(tx, game)):
-        games.save(tx, rematch.handed_over(game, previous.id))
-        held = previous._replace(message=before.message, version=before.version)
-        back = held._replace(message=game.message).with_series(next_id=None, called_off=True)
-        return store_change(tx, held, back, now)._replace(others=(change,))
+def count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
+    """Add a result to its players' records. Return its ending, with the ratings or a remark."""
+    seats = game.seats
     guild_id = game.message.guild_id
-    if rematch.is_possible(game) and bans.among(tx, guild_id, game.seats.members):
-        game = game._replace(host_options=game.host_options._replace(rematch=False))
-    if before and before.board_is_stale and game.clock.deadline:  # a turn starts when it is shown
-        game = game.with_clock(deadline=now + game.turn_length, warned=False)
-    game = game._replace(version=game.version + 1).with_message(
-        out_of_reach=False, due_at=now + RETRY
-    )
-    if change.ended and game.ending and game.has_result:
-        game = game._replace(ending=game.ending._replace(cursor=cursors.take_next(tx, now)))
-    (games.insert if change.began else games.save)(tx, game)
-    return change._replace(game=game)
-
-
-def _previous(tx: Transaction, game: Game) -> Game | None:
-    """Return the game to which a rematch that came to nothing gives its message back."""
-    if game.is_binding or not game.series.previous_id:
-        return None
-    return games.lock(tx, game.series.previous_id, wait=False)
-
-
-def _count(tx: Transaction, game: Game, ending: Ending, now: int) -> Ending:
-    seats, guild_id = game.seats, game.message.guild_id
     locks.members(tx, *seats.members, in_servers=[guild_id])
     records = standings.records_for(tx, seats.members, guild_id, game.mode, seats.level)
-    before = [replace(record) for record in records]
+    old_records = [replace(record) for record in records]
+
     if len(records) == 2:
-        standings.count_meeting(tx, seats.x, seats.o, guild_id, ending.winner)
-        season = servers.season(tx, guild_id, now)
-        if not (guild_id and game.message.bot_in_channel):
-            ending = ending._replace(remark=Remark.NOT_A_SERVER)
-        elif not game.both_moved:
-            ending = ending._replace(remark=Remark.NO_SHOW)
-        elif _games_today(tx, season, game, now) > RATED_PER_DAY:
-            ending = ending._replace(remark=Remark.DAILY_LIMIT)
-        else:
-            ending = _rate(tx, season, ending, records[0], records[1], now)
+        x, o = records
+        standings.count_head_to_head(tx, seats.x, seats.o, guild_id, ending.winner)
+        ending = _rate_if_allowed(tx, game, ending, x, o, now)
     for record in records:
         record.count(seats.player_of(record.user_id), ending.winner)
-    standings.save(tx, records, before)
-    if seats.level:
-        had, has = (has_beaten(r.mode, r.level, r.wins, r.ties) for r in before + records)
-        return ending._replace(remark=Remark.FIRST_WIN) if has and not had else ending
+    standings.save(tx, records, old_records)
+
+    if game.against_computer and _has_beaten(records[0]) and not _has_beaten(old_records[0]):
+        return ending._replace(remark=Remark.FIRST_WIN)
     return ending
 
 
-def _games_today(tx: Transaction, season: str, game: Game, now: int) -> int:
-    low, high = sorted(game.seats.members)
-    return counters.add(tx, f"rated {season} {low} {high}", now, expires=end_of_day(now))
+def _has_beaten(record: Record) -> bool:
+    return has_beaten(record.mode, record.level, record.wins, record.ties)
 
 
-def _rate(tx: Transaction, season: str, ending: Ending, x: Record, o: Record, now: int) -> Ending:
-    """Rate a game, within what each may still gain from the other."""
-    names = [f"gained {season} {x.mode} {a.user_id} {b.user_id}" for a, b in ((x, o), (o, x))]
-    gained, before = [counters.get(tx, name, now) for name in names], (x.rating, o.rating)
-    x_left, o_left = (max(0, PAIR_ALLOWANCE - each.total) for each in gained)
-    share = rate(x, o, ending.winner, (x_left, o_left))
-    changes = x.rating - before[0], o.rating - before[1]
-    standings.count_month(tx, month_of(ending.at), (x, o), changes, ending.winner)
-    for name, old, change in zip(names, gained, changes, strict=True):
-        # A loss gives allowance back, but none is saved up: /ttt forget would undo the loss.
-        if (total := max(0, old.total + change)) != old.total:
-            counters.put(tx, name, counters.Counter(total, old.expires or now + PAIR_MEMORY))
+def _rate_if_allowed(
+    tx: Transaction, game: Game, ending: Ending, x: Record, o: Record, now: int
+) -> Ending:
+    """Rate a game between two members, or give its ending a remark that says why not."""
+    if not game.message.guild_id or not game.message.bot_in_channel:
+        return ending._replace(remark=Remark.NOT_A_SERVER)
+    if not game.both_moved:
+        return ending._replace(remark=Remark.NO_SHOW)
+
+    season = servers.season(tx, game.message.guild_id, now)
+    low_id, high_id = sorted(game.seats.members)
+    today_name = f"rated {season} {low_id} {high_id}"
+    x_gain_name = f"gained {season} {game.mode} {x.user_id} {o.user_id}"
+    o_gain_name = f"gained {season} {game.mode} {o.user_id} {x.user_id}"
+    today, x_gain, o_gain = counters.get_many(tx, [today_name, x_gain_name, o_gain_name], now)
+
+    new_counts = {today_name: Count(today.total + 1, end_of_day(now))}
+    if today.total >= RATED_PER_DAY:
+        ending = ending._replace(remark=Remark.DAILY_LIMIT)
+    else:
+        ending = _rate(tx, ending, x, o, allowances=(_allowance(x_gain), _allowance(o_gain)))
+        new_counts |= _changed_gain(x_gain_name, x_gain, ending.x_change or 0, now)
+        new_counts |= _changed_gain(o_gain_name, o_gain, ending.o_change or 0, now)
+    counters.put_many(tx, new_counts)
+    return ending
+
+
+def _rate(
+    tx: Transaction, ending: Ending, x: Record, o: Record, allowances: tuple[int, int]
+) -> Ending:
+    """Change both records' ratings, count the game in its month, and return the rated ending."""
+    old_x_rating = x.rating
+    old_o_rating = o.rating
+    share = rate(x, o, ending.winner, allowances)
+    x_change = x.rating - old_x_rating
+    o_change = o.rating - old_o_rating
+    standings.count_month(tx, month_of(ending.at), (x, o), (x_change, o_change), ending.winner)
     ending = ending._replace(
-        x_rating=x.rating, x_change=changes[0], o_rating=o.rating, o_change=changes[1]
+        x_rating=x.rating,
+        x_change=x_change,
+        o_rating=o.rating,
+        o_change=o_change,
     )
-    return ending._replace(rated=True) if share else ending._replace(remark=Remark.PAIR_LIMIT)
+    if share == 0:
+        return ending._replace(remark=Remark.PAIR_LIMIT)
+    return ending._replace(rated=True)
+
+
+def _allowance(gain: Count) -> int:
+    """Return how many more points a member may take from an opponent, after this `gain`."""
+    return max(0, PAIR_ALLOWANCE - gain.total)
+
+
+def _changed_gain(name: str, gain: Count, rating_change: int, now: int) -> dict[str, Count]:
+    """Return the counter of a member's gain from one opponent, if a game has changed it.
+
+    A loss gives allowance back. It never takes the gain below zero, or a member could lose on
+    purpose to save allowance up, and then undo the losses with /ttt forget.
+    """
+    total = max(0, gain.total + rating_change)
+    if total == gain.total:
+        return {}
+    return {name: Count(total, gain.expires or now + PAIR_MEMORY)}

@@ -1,4 +1,4 @@
-"""Starting a game."""
+"""Begins a game."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,15 +9,15 @@ from ..game.ending import Reason, Remark
 from ..game.game import Game, HostOptions
 from ..game.message import BoardMessage
 from ..game.seats import COMPUTER, OPEN, Seats
-from ..game.settings import DEFAULT_LEVEL, DEFAULT_MODE, ServerSettings, TimeLimits
+from ..game.settings import DEFAULT_LEVEL, DEFAULT_MODE, TimeLimits
 from ..store import games, locks, settings
 from ..store.rows import Transaction
 from . import limits
-from .results import Change, store_change
+from .changes import Change, store_change
 
 
 class Options(NamedTuple):
-    """What kind of game is wanted. None matches any that is waiting, or else is the default."""
+    """The options of /tictactoe. None matches any waiting challenge, or else is the default."""
 
     mode: str | None = None
     pace: str | None = None
@@ -25,108 +25,114 @@ class Options(NamedTuple):
     first: str | None = None
 
 
-class Challenge(NamedTuple):
-    """A request for a game. The opponent is a member, OPEN or COMPUTER."""
+class GameRequest(NamedTuple):
+    """A member's request for a new game."""
 
-    message: BoardMessage
+    message: BoardMessage  # where its board will be
     member: int
-    opponent: int
-    moves_first: bool = True
-    options: Options = Options()
-    host_options: HostOptions = HostOptions()
+    opponent: int  # a member, OPEN or COMPUTER
+    moves_first: bool
+    options: Options
+    host_options: HostOptions
 
 
-class SeatWanted(Exception):
-    """A member is about to take a seat in this game, once the host's checks have passed."""
+class AlreadyAsked(NamedTuple):
+    """No game was begun, because a matching challenge is waiting for the member to accept it."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-
-class AlreadyAsked(Exception):
-    """The game that a member asks for is already waiting for them."""
-
-    def __init__(self, game_id: int) -> None:
-        self.game_id = game_id
+    game_id: int
 
 
 def challenge(
-    tx: Transaction, now: int, asked: Challenge, clocks: TimeLimits, checked: bool
-) -> Change:
+    tx: Transaction, now: int, request: GameRequest, defaults: TimeLimits
+) -> Change | AlreadyAsked:
     """Begin a game, within the limits on challenges."""
-    locks.members(tx, asked.member, asked.opponent)
-    if games.get(tx, asked.message.first_game_id):
+    locks.members(tx, request.member, request.opponent)
+    if games.get(tx, request.message.first_game_id):
         raise RepeatedInteraction
-    chosen = settings.of_server(tx, asked.message.guild_id)
-    game, theirs = _new(asked, chosen, clocks, now), limits.open_games(tx, asked.member)
-    if waiting := _waiting_for(tx, asked, now):
-        raise AlreadyAsked(waiting.id)
-    ended = end_idle(tx, [limits.check_room(theirs, asked.member)], now)
-    limits.check_challenge(tx, game, theirs, now)
-    limits.check_channel(tx, game, chosen, now)
-    if not checked:
-        raise SeatWanted(game)
-    return store_change(tx, None, game, now)._replace(others=ended)
+    if waiting := _matching_challenge(tx, request, now):
+        return AlreadyAsked(waiting.id)
+
+    game = _new_game(tx, request, defaults, now)
+    open_games = limits.counted_games(tx, request.member)
+    ended_for_room: tuple[Change, ...] = ()
+    if practice := limits.check_room(open_games, request.member):
+        ended_for_room = end_to_make_room(tx, [practice], now)
+    limits.check_challenge(tx, game, open_games, now)
+    limits.check_channel(tx, game, now)
+    change = store_change(tx, None, game, now)
+    return change._replace(others=ended_for_room, seat_taken_in=game)
 
 
-def arranged(tx: Transaction, now: int, asked: Challenge, clocks: TimeLimits) -> Change:
-    """Begin a game that a host has arranged. Only a ban can stop it."""
-    guild_id = asked.message.guild_id
-    locks.members(tx, asked.member, asked.opponent)
-    limits.check_not_banned(tx, guild_id, asked.member, asked.opponent)
-    return store_change(tx, None, _new(asked, settings.of_server(tx, guild_id), clocks, now), now)
+def prearranged(tx: Transaction, now: int, request: GameRequest, defaults: TimeLimits) -> Change:
+    """Begin a game that a host has arranged between two members. Only a ban can stop it."""
+    locks.members(tx, request.member, request.opponent)
+    limits.check_not_banned(tx, request.message.guild_id, request.member, request.opponent)
+    return store_change(tx, None, _new_game(tx, request, defaults, now), now)
 
 
-def end_idle(tx: Transaction, idle: Iterable[Game | None], now: int) -> tuple[Change, ...]:
-    """End the games against the computer that have to give up their places."""
-    locked = (games.lock(tx, game.id, wait=False) for game in idle if game)
-    return tuple(
-        store_change(tx, game, game.ended(Reason.VOID, now, remark=Remark.MADE_ROOM), now)
-        for game in locked
-        if game and not game.ending
-    )
+def end_to_make_room(tx: Transaction, practice: Iterable[Game], now: int) -> tuple[Change, ...]:
+    """End these games against the computer with no result. Skip any that is in use right now."""
+    changes = []
+    for unlocked in practice:
+        game = games.lock(tx, unlocked.id, wait=False)
+        if game and not game.ending:
+            ended = game.ended(Reason.VOID, now, remark=Remark.MADE_ROOM)
+            changes.append(store_change(tx, game, ended, now))
+    return tuple(changes)
 
 
-def _waiting_for(tx: Transaction, asked: Challenge, now: int) -> Game | None:
-    """Return the oldest challenge that a request would accept, and one to its member before any."""
-    if asked.opponent == COMPUTER or asked.host_options != HostOptions():
+def _matching_challenge(tx: Transaction, request: GameRequest, now: int) -> Game | None:
+    """Return the waiting challenge that a request amounts to accepting, if there is one.
+
+    A challenge to this very member comes before an open one, and an older before a newer.
+    """
+    if request.opponent == COMPUTER or request.host_options != HostOptions():
         return None
-    candidates = games.open_of(tx, asked.opponent)
-    if asked.opponent == OPEN:
-        candidates += games.open_of(tx, asked.member)
-    matching = [
-        game
-        for game in candidates
-        if can_join(game, asked.member) and _is_as_asked(game, asked)
-        if limits.is_visible(game, now) and not game.message.out_of_reach
-    ]
+    candidates = games.open_of(tx, request.opponent)
+    if request.opponent == OPEN:
+        candidates += games.open_of(tx, request.member)
+    matching = [game for game in candidates if _matches(game, request, now)]
     return min(matching, key=lambda game: (game.seats.has(OPEN), game.id), default=None)
 
 
-def _is_as_asked(game: Game, asked: Challenge) -> bool:
-    """Tell whether a challenge fits every option that was given. A host's game fits none."""
-    options = asked.options
+def _matches(game: Game, request: GameRequest, now: int) -> bool:
+    """Return whether the member could accept a challenge, and it fits every option they gave."""
+    options = request.options
     first = "me" if game.seats.invited == 1 else "opponent"
     return (
-        game.message.channel_id == asked.message.channel_id
+        can_join(game, request.member)
+        and game.message.channel_id == request.message.channel_id
         and game.host_options == HostOptions()
         and options.mode in (None, game.mode)
         and options.pace in (None, game.clock.pace or "normal")
         and options.first in (None, "random", first)
+        and limits.is_visible(game, now)
+        and not game.message.out_of_reach
     )
 
 
-def _new(asked: Challenge, chosen: ServerSettings, clocks: TimeLimits, now: int) -> Game:
-    message, member, opponent, moves_first, (mode, pace, level, _), host_options = asked
-    level = level or chosen.level or DEFAULT_LEVEL if opponent == COMPUTER else ""
-    seats = Seats(member, opponent, 1, level) if moves_first else Seats(opponent, member, 2, level)
-    clock, mode = chosen.clock(clocks).at_pace(None if level else pace), mode or chosen.mode
-    return Game(
-        message.first_game_id,
-        mode or DEFAULT_MODE,
-        seats,
-        clock,
-        message,
-        host_options=host_options,
-        settings=chosen,
-    ).begun(now)
+def _new_game(tx: Transaction, request: GameRequest, defaults: TimeLimits, now: int) -> Game:
+    """Return the game that a request asks for, with the server's defaults for the rest."""
+    server_settings = settings.of_server(tx, request.message.guild_id)
+    clock = server_settings.new_clock(defaults)
+    if request.opponent == COMPUTER:
+        level = request.options.level or server_settings.level or DEFAULT_LEVEL
+    else:
+        level = ""
+        clock = clock.at_pace(request.options.pace)
+
+    if request.moves_first:
+        seats = Seats(x=request.member, o=request.opponent, challenger=1, level=level)
+    else:
+        seats = Seats(x=request.opponent, o=request.member, challenger=2, level=level)
+
+    game = Game(
+        id=request.message.first_game_id,
+        mode=request.options.mode or server_settings.mode or DEFAULT_MODE,
+        seats=seats,
+        clock=clock,
+        message=request.message,
+        host_options=request.host_options,
+        settings=server_settings,
+    )
+    return game.begun(now)

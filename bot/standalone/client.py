@@ -15,6 +15,7 @@ from ..chat import undocumented
 from ..chat.app import App
 from ..chat.clock import DiscordClock
 from ..chat.cog import TicTacToeCog
+from ..chat.interactions import dispatch
 from ..chat.tasks import DRAIN_SECONDS, Tasks
 from ..game.refusals import Why
 from . import extensions, network
@@ -139,7 +140,7 @@ class Bot(commands.AutoShardedBot):
         @wraps(listener)
         async def guarded(*args: Any) -> None:
             try:
-                with self.listening.including_this():
+                with self.listening.track_current():
                     await listener(*args)
             except (Exception, SystemExit):
                 log.exception("An extension's %s failed.", name)
@@ -161,10 +162,10 @@ class Bot(commands.AutoShardedBot):
         data: Any = interaction.data
         ours = self.tree.get_command(data["name"]) in self.app.commands
         if ours and "guild_id" not in data and isinstance(error, _OUT_OF_DATE):
-            await self.app.intake.refuse(interaction, Why.UNKNOWN_COMMAND)
+            await dispatch.refuse(self.app, interaction, Why.UNKNOWN_COMMAND)
         elif isinstance(error, app_commands.CommandNotFound):
             self.suggest_cog()
         elif not isinstance(error, app_commands.CheckFailure):
             log.error("The command %s failed.", data["name"], exc_info=error)
             if not interaction.response.is_done():
-                await self.app.intake.refuse(interaction, Why.FAULT)
+                await dispatch.refuse(self.app, interaction, Why.FAULT)

@@ -86,7 +86,7 @@ async def _listen(
 
 async def _from_memory(bot: Bot, _request: web.Request) -> web.Response:
     """Anyone on the internet may be asking, so this touches nothing."""
-    return _health(bot, bot.has_game() and not bot.app.loop.is_failing)
+    return _health(bot, bot.has_game() and not bot.app.poller.is_failing)
 
 
 async def _healthz(bot: Bot, _request: web.Request) -> web.Response:

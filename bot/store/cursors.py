@@ -1,9 +1,9 @@
-"""Gives each result the cursor by which hosts read it.
+"""Gives each result a cursor: the number by which hosts page through results.
 
-The last cursor is one row, which stays locked until the commit. So results become visible in the
-order of their cursors, and a reader who has seen one has been able to see every earlier one.
+The last cursor is kept in one row, which a transaction locks until it commits. So results become
+visible in the order of their cursors, and a host can't skip one that is still to appear.
 
-A cursor is never less than the time. So cursors still rise after an older backup is restored.
+A cursor is never less than the current time, so cursors still rise after a backup is restored.
 """
 
 from functools import cache
@@ -19,9 +19,9 @@ _last = last_cursor.c.result_cursor
 
 
 def take_next(tx: Transaction, now: int) -> int:
-    """Return a cursor above all others. Other endings wait from now on, so call this last."""
+    """Return a cursor above all earlier ones. Other endings now have to wait, so call this last."""
     row = {"id": 1, "result_cursor": now}
-    advance = _advance(tx.dialect.name)
+    advance = _advance_statement(tx.dialect.name)
     if tx.dialect.name == "postgresql":
         return int(tx.execute(advance.returning(_last), row).scalar_one())
     tx.execute(advance, row)  # SQLite has RETURNING only from 3.35
@@ -29,8 +29,9 @@ def take_next(tx: Transaction, now: int) -> int:
 
 
 @cache
-def _advance(dialect: str) -> Any:
+def _advance_statement(dialect: str) -> Any:
+    """Return the statement that moves the last cursor up to the given time, or else up by one."""
     insert = rows.insert_for(dialect, last_cursor)
     now = insert.excluded.result_cursor
-    following = case((now > _last, now), else_=_last + 1)
-    return insert.on_conflict_do_update(index_elements=["id"], set_={_last: following})
+    next_cursor = case((now > _last, now), else_=_last + 1)
+    return insert.on_conflict_do_update(index_elements=["id"], set_={_last: next_cursor})

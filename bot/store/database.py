@@ -1,4 +1,4 @@
-"""The database as the bot uses it: each transaction is one hop to a thread."""
+"""Runs the bot's transactions in threads, so that the event loop never waits for the database."""
 
 import asyncio
 import sqlite3
@@ -23,17 +23,21 @@ T = TypeVar("T")
 POSTGRES_CONNECTIONS = 9  # small hosted plans allow few more
 QUEUE_SECONDS = 5  # work that has waited longer is refused, so a stuck database builds no backlog
 
-_POSTGRES_OUTAGES = ("25006", "25P03")  # read-only; an idle transaction was ended
+_POSTGRES_OUTAGES = (
+    "25006",  # the database is read-only
+    "25P03",  # it has ended a transaction that was idle for too long
+)
 
 
 class QueryError(Exception):
-    """A mistake in our SQL. The driver's own error could quote a row, and so a token."""
+    """A mistake in our SQL. It replaces the driver's error, which could quote a token."""
 
 
 class Database:
-    """Use with `async with`, which migrates the database or raises SetupError.
+    """The open database. Enter it with `async with`, which migrates it or raises SetupError.
 
-    `shards` are those that this process serves. `on_outage` hears of every Unavailable.
+    `shards` are the shards that this process serves.
+    `on_outage` is called whenever `run` raises DatabaseUnavailable.
     """
 
     def __init__(
@@ -63,19 +67,15 @@ class Database:
     async def run(
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` in one transaction. Raises Unavailable if the database can't be used."""
-        job = self._executor.submit(self._transact, lambda tx: work(tx, *args, **kwargs))
-        done = asyncio.wrap_future(job)
+        """Call `work(tx, *args, **kwargs)` in one transaction, and return its result.
+
+        Raise DatabaseUnavailable if the database can't be used.
+        """
         try:
-            await asyncio.wait([done], timeout=QUEUE_SECONDS)
-            if job.cancel():
-                raise DatabaseUnavailable("it is not answering")
-            return await done
+            return await self._transact_in_thread(lambda tx: work(tx, *args, **kwargs))
         except DatabaseUnavailable:
             self._on_outage()
             raise
-        finally:
-            done.cancel()
 
     async def finish_erasures(self) -> None:
         """Take erased rows out of SQLite's files. Raises Unavailable if that can't be done now."""
@@ -84,21 +84,43 @@ class Database:
         except DBAPIError as error:
             raise DatabaseUnavailable(reason(error)) from None
 
+    async def _transact_in_thread(self, work: Callable[[Transaction], T]) -> T:
+        """Run a transaction in a database thread, unless none is free within QUEUE_SECONDS."""
+        job = self._executor.submit(self._transact, work)
+        waited_too_long = False
+
+        def give_up() -> None:
+            nonlocal waited_too_long
+            waited_too_long = job.cancel()  # which fails if the job has started
+
+        timer = asyncio.get_running_loop().call_later(QUEUE_SECONDS, give_up)
+        try:
+            return await asyncio.wrap_future(job)
+        except asyncio.CancelledError:
+            if waited_too_long:
+                raise DatabaseUnavailable("it is not answering") from None
+            raise
+        finally:
+            timer.cancel()
+
     def _transact(self, work: Callable[[Transaction], T], may_retry: bool = True) -> T:
+        """Run `work` in a transaction, and once more if the server had closed the connection."""
         try:
             with transaction(self._engine) as tx:
-                result, may_retry = work(tx), False  # a commit that fails may have gone through
+                result = work(tx)
+                may_retry = False  # a commit that fails may have gone through
             return result
         except DBAPIError as error:
-            if error.connection_invalidated and may_retry:  # the server had closed an idle one
+            if error.connection_invalidated and may_retry:
                 return self._transact(work, may_retry=False)
-            kind = DatabaseUnavailable if _is_outage(error) else QueryError
-            raise kind(reason(error)).with_traceback(error.__traceback__) from None
+            failure = DatabaseUnavailable if _is_outage(error) else QueryError
+            raise failure(reason(error)).with_traceback(error.__traceback__) from None
 
 
 def _is_outage(error: DBAPIError) -> bool:
-    """Tell the database's own trouble from a mistake in our SQL."""
+    """Return whether an error means that the database is unavailable, not that our SQL is wrong."""
     if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
         return False
-    lost = isinstance(error, OperationalError | InterfaceError)
-    return lost or getattr(error.orig, "sqlstate", None) in _POSTGRES_OUTAGES
+    if isinstance(error, OperationalError | InterfaceError):
+        return True
+    return getattr(error.orig, "sqlstate", None) in _POSTGRES_OUTAGES

@@ -1,4 +1,4 @@
-"""Turns a database URL into an engine, for SQLite or PostgreSQL."""
+"""Makes a SQLAlchemy engine from a database URL, and begins transactions on it."""
 
 import os
 import sqlite3
@@ -15,9 +15,9 @@ from . import files
 
 SQLITE = "sqlite:///"
 DEFAULT_URL = f"{SQLITE}tictactoe.db"
-LOCK_SECONDS = 2
+LOCK_SECONDS = 2  # how long a transaction waits for a lock
 
-# Parameters hold interaction tokens, so they stay out of errors.
+# `begin` issues BEGIN itself. Parameters can hold tokens, so they are kept out of errors.
 _OPTIONS: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
@@ -36,40 +36,57 @@ _POSTGRES_TIMEOUTS = {
 
 
 def make_engine(url: str, pool_size: int = 0, lock_seconds: int | None = None) -> Engine:
-    """Return an engine that opens no transaction by itself, and keeps so many connections.
+    """Return an engine that keeps up to `pool_size` connections open.
 
-    `lock_seconds` is how long it waits for another writer to a SQLite file, if not the usual time.
+    `lock_seconds` replaces LOCK_SECONDS as the time to wait for another writer to a SQLite file.
     """
-    options = _OPTIONS | ({"pool_size": pool_size} if pool_size else {"poolclass": NullPool})
+    options = dict(_OPTIONS)
+    if pool_size:
+        options["pool_size"] = pool_size
+    else:
+        options["poolclass"] = NullPool
     if url.startswith(SQLITE):
-        return _sqlite(sqlite_path(url), lock_seconds or LOCK_SECONDS, options)
-    return _postgres(_postgres_url(url), options)
+        return _sqlite_engine(sqlite_path(url), lock_seconds or LOCK_SECONDS, options)
+    return _postgres_engine(_postgres_url(url), options)
 
 
 def engine_on(connection: sqlite3.Connection, path: Path) -> Engine:
-    """Return an engine that uses an open connection, and is called `path` in messages."""
+    """Return an engine that uses an open SQLite connection. Errors call the database `path`."""
     url = URL.create("sqlite", database=str(path))
     return create_engine(url, creator=lambda: connection, poolclass=StaticPool, **_OPTIONS)
 
 
 def check_url(url: str) -> None:
-    """Raise SetupError if a URL is not of either form."""
-    (sqlite_path if url.startswith(SQLITE) else _postgres_url)(url)
+    """Raise SetupError unless a URL names a SQLite file or a PostgreSQL database."""
+    if url.startswith(SQLITE):
+        sqlite_path(url)
+    else:
+        _postgres_url(url)
 
 
 @contextmanager
 def transaction(engine: Engine, patient: bool = False) -> Iterator[Connection]:
-    """Commit the block, or roll it back if it raises. A `patient` one has no time limits.
+    """Run a block in a transaction, and commit it unless the block raises.
 
-    Only under an explicit BEGIN does SQLite take its write lock at once, and roll back DDL.
-    PostgreSQL's limits travel with it, since PgBouncer keeps no setting between transactions.
+    A `patient` transaction has no time limits on PostgreSQL.
     """
     with engine.begin() as connection:
-        if engine.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.exec_driver_sql(_BEGIN if patient else f"{_BEGIN}; {_LIMITS}")
+        begin(connection, patient)
         yield connection
+
+
+def begin(connection: Connection, patient: bool = False) -> None:
+    """Issue BEGIN.
+
+    Only with an explicit BEGIN does SQLite take its write lock at once, and roll back DDL.
+    PostgreSQL's time limits are set each time, as PgBouncer keeps no setting between transactions.
+    """
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    elif patient:
+        connection.exec_driver_sql(_BEGIN)
+    else:
+        connection.exec_driver_sql(f"{_BEGIN}; {_LIMITS}")
 
 
 def reason(error: DBAPIError) -> str:
@@ -86,17 +103,17 @@ def sqlite_path(url: str) -> Path:
 
 
 def describe(engine: Engine) -> str:
-    """Say where the database is, with no password."""
+    """Return where the database is, for messages. It holds no password."""
     url = engine.url
     if engine.name == "sqlite":
         return str(url.database)
     return str(URL.create("postgresql", host=url.host, port=url.port, database=url.database))
 
 
-def _sqlite(path: Path, lock_seconds: int, options: dict[str, Any]) -> Engine:
+def _sqlite_engine(path: Path, lock_seconds: int, options: dict[str, Any]) -> Engine:
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, timeout=lock_seconds, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
+        connection.execute("PRAGMA synchronous = FULL")  # a commit survives a power cut
         connection.execute("PRAGMA fullfsync = ON")  # on macOS too
         connection.execute("PRAGMA secure_delete = ON")  # see erasures.py
         return connection
@@ -107,6 +124,7 @@ def _sqlite(path: Path, lock_seconds: int, options: dict[str, Any]) -> Engine:
 
 
 def _postgres_url(address: str) -> URL:
+    """Parse a PostgreSQL URL, and add the driver and our timeouts. Raise SetupError if it's bad."""
     if not address.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise SetupError("The database URL has to start with sqlite:/// or postgresql://.")
     try:
@@ -121,9 +139,9 @@ def _postgres_url(address: str) -> URL:
     return url.set(query=_POSTGRES_TIMEOUTS | dict(url.query))
 
 
-def _postgres(url: URL, options: dict[str, Any]) -> Engine:
+def _postgres_engine(url: URL, options: dict[str, Any]) -> Engine:
     try:
-        # no prepared statements, which PgBouncer would lose track of
+        # PgBouncer would lose track of prepared statements, so turn them off.
         return create_engine(url, connect_args={"prepare_threshold": None}, **options)
     except ImportError:
         raise SetupError(

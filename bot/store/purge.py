@@ -55,7 +55,7 @@ def erase_batch(tx: Transaction, batch: Batch) -> None:
     if table is games:
         tx.execute(select(key).where(*rows).order_by(key).with_for_update()).all()
     else:
-        locks.place(tx, batch.guild_id)
+        locks.server(tx, batch.guild_id)
     if table is records:
         standings.unrank(tx, [Record(*row) for row in tx.execute(select(table).where(*rows))])
     tx.execute(table.delete().where(*rows))

@@ -1,4 +1,4 @@
-"""Reading and writing one row by its key. Each statement is built once."""
+"""Reads and writes the rows of any table by their keys. Each statement is built only once."""
 
 from functools import cache
 from importlib import import_module
@@ -6,22 +6,22 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, RowMapping, Table, bindparam, select
 
-Transaction = Connection  # what a service function is handed
+Transaction = Connection  # a connection on which a transaction has begun
 
 
 def get(tx: Transaction, table: Table, **key: Any) -> RowMapping | None:
     """Return the row with this key, if there is one."""
-    return tx.execute(_by_key(table), key).mappings().first()
+    return tx.execute(_select_by_key(table), key).mappings().first()
 
 
 def put(tx: Transaction, table: Table, *rows: dict[str, Any]) -> None:
-    """Write whole rows, over those with the same keys."""
-    tx.execute(_upsert(tx.dialect.name, table, add=False), rows)
+    """Insert whole rows, replacing any that have the same keys."""
+    tx.execute(_replacing_insert(tx.dialect.name, table), rows)
 
 
 def add(tx: Transaction, table: Table, *rows: dict[str, Any]) -> None:
-    """Write whole rows of counts, or add them to those with the same keys."""
-    tx.execute(_upsert(tx.dialect.name, table, add=True), rows)
+    """Insert whole rows of totals. Where a row with the same key exists, add to its totals."""
+    tx.execute(_adding_insert(tx.dialect.name, table), rows)
 
 
 def delete(tx: Transaction, table: Table, **key: Any) -> bool:
@@ -35,16 +35,21 @@ def insert_for(dialect: str, table: Table) -> Any:
 
 
 @cache
-def _by_key(table: Table) -> Executable:
-    return select(table).where(*(key == bindparam(key.name) for key in table.primary_key))
+def _select_by_key(table: Table) -> Executable:
+    conditions = [column == bindparam(column.name) for column in table.primary_key]
+    return select(table).where(*conditions)
 
 
 @cache
-def _upsert(dialect: str, table: Table, add: bool) -> Any:
+def _replacing_insert(dialect: str, table: Table) -> Any:
     insert = insert_for(dialect, table)
-    columns = [column for column in table.c if not (add and column.primary_key)]
-    new = {
-        old: old + insert.excluded[old.name] if add else insert.excluded[old.name]
-        for old in columns
-    }
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=new)
+    new_values = {column: insert.excluded[column.name] for column in table.c}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=new_values)
+
+
+@cache
+def _adding_insert(dialect: str, table: Table) -> Any:
+    insert = insert_for(dialect, table)
+    totals = [column for column in table.c if not column.primary_key]
+    new_values = {column: column + insert.excluded[column.name] for column in totals}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=new_values)

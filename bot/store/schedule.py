@@ -1,27 +1,40 @@
-"""Which games the loop is due to visit."""
+"""Finds the games that the loop is due to visit, and adjusts their times when the clock jumps."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Update, case, literal, select
 
-from ..game.clock import GRACE, MINUTE, RETRY
-from ..game.game import IDLE_LIFE
+from ..game.clock import GRACE, RETRY
+from ..game.game import IDLE_LIMIT
+from ..game.timers import MIN_OUT_OF_REACH_WAIT
 from .rows import Transaction
 from .tables import games
 
-_c = games.c
-_behind = _c.shown_version != _c.version
+_IDS_PER_MILLISECOND = 2**22  # Discord picks a server's shard by the time in its id
+
+_board_is_stale = games.c.shown_version != games.c.version
+_against_computer = games.c.level != ""
+_both_moved = games.c.moves.contains(" ")
+_turn_length = case(
+    (_against_computer, IDLE_LIMIT),
+    (games.c.ended_at.is_(None) & _both_moved, games.c.move_clock),
+    else_=games.c.invite_clock,
+)
 
 
 class Shards(NamedTuple):
-    """Some shards, and how many there are over all processes."""
+    """Some shards, and how many there are in all processes together."""
 
     ids: Collection[int]
     total: int
 
+    def shard_of(self, guild_id: int) -> int:
+        """Return the shard that serves a server."""
+        return guild_id // _IDS_PER_MILLISECOND % self.total
 
-class Due(NamedTuple):
+
+class DueGame(NamedTuple):
     """A game that has come due, and how its board can be reached."""
 
     id: int
@@ -31,50 +44,64 @@ class Due(NamedTuple):
 
 
 def next_due(tx: Transaction, shards: Shards) -> int | None:
-    """Return when one of these shards' games is next due."""
-    return tx.execute(select(_c.due_at).where(_of(shards)).order_by(_c.due_at).limit(1)).scalar()
+    """Return the earliest time at which a game in these shards is due."""
+    query = select(games.c.due_at).where(_scheduled_in(shards)).order_by(games.c.due_at).limit(1)
+    return tx.execute(query).scalar()
 
 
-def due(tx: Transaction, shards: Shards, up: Shards, now: int, limit: int) -> list[Due]:
-    """Return the games that have come due: the latest first, ahead of any backlog.
+def due_games(
+    tx: Transaction, shards: Shards, connected: Shards, now: int, limit: int
+) -> list[DueGame]:
+    """Return the games that are due, latest first, so that a backlog delays no fresh deadline.
 
-    On a shard that is not `up`, only a board that is behind comes due.
+    In a shard that is not `connected` no clock may run out, so only stale boards are returned.
     """
-    query = select(_c.id, _c.guild_id, _c.channel_id, _c.token_expires).limit(limit)
-    wanted = _c.due_at <= now, _of(up) | _of(shards) & _behind
-    return [Due._make(row) for row in tx.execute(query.where(*wanted).order_by(_c.due_at.desc()))]
+    may_visit = _scheduled_in(connected) | (_scheduled_in(shards) & _board_is_stale)
+    query = (
+        select(games.c.id, games.c.guild_id, games.c.channel_id, games.c.token_expires)
+        .where(games.c.due_at <= now, may_visit)
+        .order_by(games.c.due_at.desc())
+        .limit(limit)
+    )
+    return [DueGame(**row) for row in tx.execute(query).mappings()]
 
 
-def set_aside(tx: Transaction, game_id: int) -> None:
-    """Take a row out of the loop's sight, and leave the game in it as it is."""
+def unschedule(tx: Transaction, game_id: int) -> None:
+    """Stop the loop from visiting a game again. The game itself stays as it is."""
     tx.execute(games.update().filter_by(id=game_id).values(due_at=None, token=None))
 
 
-def fit_to_clock(tx: Transaction, shards: Shards, now: int, jumped: int) -> None:
-    """Mend the times that were stored by a clock which has since `jumped` forward, or by another.
+def adjust_to_clock(tx: Transaction, shards: Shards, now: int, clock_jump: int) -> None:
+    """Correct the times that were stored by a clock other than the current one.
 
-    A row that is locked is passed over.
+    `clock_jump` is how far the clock is known to have jumped forward. Locked rows are skipped.
     """
     start = literal(now, BigInteger)
-    under_way = _c.ended_at.is_(None) & _c.moves.contains(" ")
-    turn = case((_c.level != "", IDLE_LIFE), (under_way, _c.move_clock), else_=_c.invite_clock)
 
-    # A board that is behind keeps what was left of its wait, but no more than a whole one.
-    whole_wait = case((~_c.out_of_reach, RETRY), (turn < MINUTE, MINUTE), else_=turn)
-    latest = start + whole_wait
-    shifted = _c.due_at + literal(jumped, BigInteger)
+    # A stale board keeps what was left of its wait, but waits no longer than it would from now.
+    longest_wait = case(
+        (~games.c.out_of_reach, RETRY),
+        (_turn_length < MIN_OUT_OF_REACH_WAIT, MIN_OUT_OF_REACH_WAIT),
+        else_=_turn_length,
+    )
+    latest = start + longest_wait
+    shifted = games.c.due_at + literal(clock_jump, BigInteger)
     due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
-    tx.execute(_update(_of(shards), _behind).values(due_at=due_at))
+    tx.execute(_update_unlocked(_scheduled_in(shards) & _board_is_stale).values(due_at=due_at))
 
-    # A board that shows more than a whole turn is shown again.
-    too_late = ~_behind, _c.level == "", _c.deadline > start + turn + GRACE
-    tx.execute(_update(_of(shards), *too_late).values(version=_c.version + 1, due_at=now))
-
-
-def _of(shards: Shards) -> ColumnElement[bool]:
-    return _c.due_at.is_not(None) & (_c.guild_id // 2**22 % shards.total).in_(shards.ids)
+    # A board that shows more time than a whole turn is made stale, and so gets a new deadline.
+    shows_too_long = games.c.deadline > start + _turn_length + GRACE
+    is_wrong = _scheduled_in(shards) & ~_board_is_stale & ~_against_computer & shows_too_long
+    tx.execute(_update_unlocked(is_wrong).values(version=games.c.version + 1, due_at=now))
 
 
-def _update(*where: ColumnElement[bool]) -> Update:
-    free = select(_c.id).where(*where).with_for_update(skip_locked=True)
-    return games.update().where(_c.id.in_(free))
+def _scheduled_in(shards: Shards) -> ColumnElement[bool]:
+    """Return the condition that a game has a due time, and is in one of these shards."""
+    shard = games.c.guild_id // _IDS_PER_MILLISECOND % shards.total
+    return games.c.due_at.is_not(None) & shard.in_(shards.ids)
+
+
+def _update_unlocked(condition: ColumnElement[bool]) -> Update:
+    """Return an UPDATE of the games that meet a condition, and that nobody else has locked."""
+    unlocked = select(games.c.id).where(condition).with_for_update(skip_locked=True)
+    return games.update().where(games.c.id.in_(unlocked))

@@ -192,11 +192,13 @@ async def test_a_page_is_read_from_an_index_with_no_scan_and_no_sort(chat, url, 
 
     await chat.cog.fetch_results(guild_id=guild_id)
     statement, parameters = asked[-1]
-    ((*_, plan),) = await chat.app.db.run(
+    steps = await chat.app.db.run(
         lambda tx: tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters).all()
     )
-    assert plan.startswith("SEARCH")
-    assert ("guild_id=?" in plan) == bool(guild_id)
+    of_games, of_settings = [step.detail for step in steps]
+    assert of_games.startswith("SEARCH ttt_games")
+    assert ("guild_id=?" in of_games) == bool(guild_id)
+    assert of_settings.startswith("SEARCH ttt_servers")
 
 
 @pytest.mark.parametrize(

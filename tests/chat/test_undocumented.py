@@ -12,9 +12,9 @@ from tictactoe_bot.chat import undocumented
 
 
 async def test_a_heartbeat_can_be_sent_and_its_answer_is_heard(world):
-    before = undocumented.last_heard(world.bot, 0)
+    before = undocumented.last_frame_time(world.bot, 0)
     await undocumented.send_heartbeat(world.bot, 0)
-    await until(lambda: undocumented.last_heard(world.bot, 0) > before)
+    await until(lambda: undocumented.last_frame_time(world.bot, 0) > before)
 
 
 async def test_room_for_heartbeats_comes_out_of_what_the_host_may_send(world):

@@ -84,7 +84,7 @@ async def test_a_second_copy_of_the_bot_does_no_harm(world, discord, url, clock)
         async def both(sending):
             exchange = await sending
             await discord.gateway.dispatch_to(first, "INTERACTION_CREATE", exchange.event)
-            await until(lambda: exchange.id in world.app.intake._recent)
+            await until(lambda: exchange.id in world.app.admission._recent_ids)
             await asyncio.gather(second.settle(), world.app.tasks.idle())
             return exchange
 

@@ -1,1 +1,1 @@
-"""Slash commands and presses. Each reads the interaction, calls the service and answers."""
+"""The handlers of slash commands and buttons. `routes.py` lists them all."""

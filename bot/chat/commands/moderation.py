@@ -1,4 +1,4 @@
-"""/ttt-mod."""
+"""/ttt-mod. Every answer is private."""
 
 from functools import partial
 
@@ -10,111 +10,95 @@ from ...game.ending import Remark
 from ...game.game import Game
 from ...game.refusals import Refused, Why
 from ...service import moderation
-from ...service.sync import Action
+from ...service.changes import Action, Change
 from ...store import bans
-from ...store.database import Database
-from ..interactions.intake import Intake, answered
-from ..interactions.reply import Reply
-from ..sync.updater import BoardUpdater
+from ..interactions.context import Context
 from ..views.moderation import bans_view, ended_lines, remove_question, removed_view
-from .options import check_allowed, check_person, may_moderate
+from .options import check_not_bot
+from .permissions import check_moderator
 
-_member_option = app_commands.describe(member=N_("The member, or their id if they have left"))
-
-
-@app_commands.default_permissions(moderate_members=True)
-@app_commands.allowed_installs(guilds=True, users=False)
-@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-class ModeratorCommands(app_commands.Group):
-    """The subcommands of /ttt-mod. Every answer is private."""
-
-    def __init__(self, intake: Intake, db: Database, boards: BoardUpdater) -> None:
-        super().__init__(name="ttt-mod", description=N_("Moderate tic-tac-toe in this server"))
-        self.intake = intake
-        self._db = db
-        self._boards = boards
-        self.buttons = {"remove": self._confirm_remove}
-
-    @app_commands.command(description=N_("End a member's open games here, with no result"))
-    @_member_option
-    @answered
-    async def end(self, reply: Reply, member: discord.User) -> None:
-        """End the games."""
-        _check_moderator(reply)
-        check_person(member)
-        if not (lines := await self._end_games(reply, member.id)):
-            raise Refused(Why.NO_OPEN_GAMES, member=member.id)
-        await reply.send("\n".join(lines))
-
-    @app_commands.command(description=N_("Take a member off this server's standings"))
-    @_member_option
-    @answered
-    async def remove(self, reply: Reply, member: discord.User) -> None:
-        """Ask before erasing."""
-        _check_moderator(reply)
-        check_person(member)
-        await self._db.run(moderation.check_standings, reply.guild_id, member.id)
-        await reply.send(remove_question(member.id, reply.language))
-
-    async def _confirm_remove(self, reply: Reply) -> None:
-        _check_moderator(reply)
-        member = reply.button.subject
-        await self._db.run(moderation.remove, reply.guild_id, member)
-        await reply.update(removed_view(member, reply.language))
-
-    @app_commands.command(description=N_("Stop a member playing in this server"))
-    @_member_option
-    @answered
-    async def ban(self, reply: Reply, member: discord.User) -> None:
-        """Ban the member, and end their games and offers of a rematch."""
-        _check_moderator(reply)
-        check_person(member)
-        _ = reply.language.gettext
-        if await self._db.run(moderation.set_banned, reply.guild_id, member.id, True):
-            words = _("{member} can no longer play in this server.")
-        else:
-            words = _("{member} was already banned here.")
-        lines = await self._end_games(reply, member.id)
-        offers = await self._db.run(moderation.offers, reply.guild_id, member.id)
-        await self._change_each(offers, moderation.withdraw_offer)
-        await reply.send("\n".join([words.format(member=f"<@{member.id}>"), *lines]))
-
-    @app_commands.command(description=N_("Let a member play in this server again"))
-    @_member_option
-    @answered
-    async def unban(self, reply: Reply, member: discord.User) -> None:
-        """Lift the ban."""
-        _check_moderator(reply)
-        _ = reply.language.gettext
-        if not await self._db.run(moderation.set_banned, reply.guild_id, member.id, False):
-            check_person(member)  # not sooner, since the list may hold a bot from 1.2.0
-            raise Refused(Why.NOT_BANNED, member=member.id)
-        await reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
-
-    @app_commands.command(description=N_("List the members who may not play here"))
-    @answered
-    async def bans(self, reply: Reply) -> None:
-        """List the bans."""
-        _check_moderator(reply)
-        banned = await self._db.run(bans.in_server, reply.guild_id)
-        await reply.show(bans_view(banned, reply.language), private=True)
-
-    async def _end_games(self, reply: Reply, member: int) -> list[str]:
-        """End a member's games here, and return a line each for those ended and those spared."""
-        found = await self._db.run(moderation.open_games, reply.guild_id, member, reply.member)
-        end = partial(moderation.cancel, by=Remark.MODERATOR)
-        ended = await self._change_each(found.to_end, end)
-        return ended_lines(ended, found.own, reply.language)
-
-    async def _change_each(self, games: list[Game], action: Action) -> int:
-        """Run `action` on each game, and count those that it changed."""
-        changed = 0
-        for game in games:
-            if change := await self._boards.change(game.id, action):
-                self._boards.show_soon(change)
-                changed += 1
-        return changed
+_describe_member = app_commands.describe(member=N_("The member, or their id if they have left"))
 
 
-def _check_moderator(reply: Reply) -> None:
-    check_allowed(reply, may_moderate(reply), Why.NOT_A_MODERATOR)
+@_describe_member
+async def end(ctx: Context, member: discord.User) -> None:
+    """Handle /ttt-mod end."""
+    check_moderator(ctx)
+    check_not_bot(member)
+    lines = await _end_games(ctx, member.id)
+    if not lines:
+        raise Refused(Why.NO_OPEN_GAMES, member=member.id)
+    await ctx.reply.send("\n".join(lines))
+
+
+@_describe_member
+async def remove(ctx: Context, member: discord.User) -> None:
+    """Handle /ttt-mod remove: ask before erasing the member's standings."""
+    check_moderator(ctx)
+    check_not_bot(member)
+    await ctx.app.db.run(moderation.check_has_standings, ctx.guild_id, member.id)
+    await ctx.reply.send(remove_question(member.id, ctx.language))
+
+
+async def confirm_remove(ctx: Context) -> None:
+    """Handle the yes to the question of /ttt-mod remove."""
+    check_moderator(ctx)
+    member_id = ctx.button.subject
+    await ctx.app.db.run(moderation.remove_from_standings, ctx.guild_id, member_id)
+    await ctx.reply.update(removed_view(member_id, ctx.language))
+
+
+@_describe_member
+async def ban(ctx: Context, member: discord.User) -> None:
+    """Handle /ttt-mod ban, which also ends the member's games and offers of a rematch."""
+    _ = ctx.language.gettext
+    check_moderator(ctx)
+    check_not_bot(member)
+    is_new = await ctx.app.db.run(moderation.set_banned, ctx.guild_id, member.id, banned=True)
+    if is_new:
+        headline = _("{member} can no longer play in this server.")
+    else:
+        headline = _("{member} was already banned here.")
+
+    lines = [headline.format(member=f"<@{member.id}>")]
+    lines += await _end_games(ctx, member.id)
+    offers = await ctx.app.db.run(moderation.offers, ctx.guild_id, member.id)
+    await _change_each(ctx, offers, moderation.withdraw_offer)
+    await ctx.reply.send("\n".join(lines))
+
+
+@_describe_member
+async def unban(ctx: Context, member: discord.User) -> None:
+    """Handle /ttt-mod unban."""
+    _ = ctx.language.gettext
+    check_moderator(ctx)
+    was_banned = await ctx.app.db.run(moderation.set_banned, ctx.guild_id, member.id, banned=False)
+    if not was_banned:
+        check_not_bot(member)  # only now, since release 1.2.0 let a moderator ban a bot
+        raise Refused(Why.NOT_BANNED, member=member.id)
+    await ctx.reply.send(_("{member} can play in this server.").format(member=f"<@{member.id}>"))
+
+
+async def list_bans(ctx: Context) -> None:
+    """Handle /ttt-mod bans."""
+    check_moderator(ctx)
+    banned = await ctx.app.db.run(bans.in_server, ctx.guild_id)
+    await ctx.reply.send_by_edit(bans_view(banned, ctx.language), private=True)
+
+
+async def _end_games(ctx: Context, member_id: int) -> list[str]:
+    """End a member's games in this server, and return the lines that report on it."""
+    games = await ctx.app.db.run(moderation.open_games, ctx.guild_id, member_id, ctx.member_id)
+    cancel = partial(moderation.cancel, remark=Remark.MODERATOR)
+    ended = await _change_each(ctx, games.to_end, cancel)
+    return ended_lines(ended, games.against_moderator, ctx.language)
+
+
+async def _change_each(ctx: Context, games: list[Game], action: Action[Change | None]) -> int:
+    """Run `action` on each game, and return how many it changed."""
+    changed = 0
+    for game in games:
+        if change := await ctx.app.boards.change_only(game.id, action):
+            ctx.app.boards.show_soon(change)
+            changed += 1
+    return changed

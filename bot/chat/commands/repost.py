@@ -1,51 +1,44 @@
-"""What /ttt board does."""
+"""/ttt board, which moves a game down to the bottom of its channel."""
 
 from functools import partial
 
 from ...game.message import SentMessage
 from ...game.refusals import Refused, Why
 from ...service import repost
-from ...store.database import Database
-from ..interactions.reply import Reply
-from ..rest.editor import Editor
-from ..sync.updater import BoardUpdater
+from ..interactions.context import Context
 from ..views.personal import which_game_question
 
 
-class Reposts:
-    """Brings a game down to the bottom of its channel."""
+async def board(ctx: Context) -> None:
+    """Handle /ttt board: move the member's game, or ask which one if they have several here."""
+    games = await ctx.app.db.run(repost.games_in_channel, ctx.member_id, ctx.channel_id)
+    if len(games) > 1:
+        await ctx.reply.send(which_game_question(ctx.member_id, games, ctx.language))
+    else:
+        await _move(ctx, games[0].id)
 
-    def __init__(self, db: Database, boards: BoardUpdater, editor: Editor) -> None:
-        self._db = db
-        self._boards = boards
-        self._editor = editor
 
-    async def on_command(self, reply: Reply) -> None:
-        """Move the caller's game, or ask which if they have several here."""
-        here = await self._db.run(
-            repost.candidates, reply.member, reply.interaction.channel_id or 0
-        )
-        if len(here) > 1:
-            await reply.send(which_game_question(reply.member, here, reply.language))
-        else:
-            await self._move(reply, here[0].id)
+async def choose_game(ctx: Context) -> None:
+    """Handle This one, in the list of a member's games."""
+    await _move(ctx, ctx.button.subject)
 
-    async def on_choice(self, reply: Reply) -> None:
-        """Move the game that was picked."""
-        await self._move(reply, reply.button.subject)
 
-    async def _move(self, reply: Reply, game_id: int) -> None:
-        game = await self._db.run(repost.movable, game_id, reply.member, reply.now)
-        placeholder = await reply.reserve(private=False)
-        if placeholder is None or placeholder.message_id is None:
-            raise Refused(Why.BUSY)
-        if placeholder.is_ephemeral() and not game.seats.level:
-            raise Refused(Why.ONLY_YOU_SEE)
-        bring_down = partial(
-            repost.bring_down,
-            member=reply.member,
-            to=SentMessage(placeholder.message_id, reply.token),
-            board_was_lost=game.clock.warned and await self._editor.is_lost(game.message),
-        )
-        if change := await self._boards.answer(game_id, bring_down, reply.as_answer()):
-            await self._boards.link_old_board(change)
+async def _move(ctx: Context, game_id: int) -> None:
+    """Answer with a new message, move the game to it, and leave a link on the old one."""
+    app = ctx.app
+    game = await app.db.run(repost.movable_game, game_id, ctx.member_id, ctx.now)
+    placeholder = await ctx.reply.send_placeholder(private=False)
+    if placeholder is None or placeholder.message_id is None:
+        raise Refused(Why.BUSY)
+    if placeholder.is_ephemeral() and not game.against_computer:
+        raise Refused(Why.ONLY_YOU_SEE)
+
+    move = partial(
+        repost.move_for_member,
+        member=ctx.member_id,
+        to=SentMessage(placeholder.message_id, ctx.reply.token),
+        # It matters only after a warning, so Discord is asked only then.
+        board_was_lost=game.clock.warned and await app.editor.is_unplayable(game.message),
+    )
+    if change := await app.boards.respond(game_id, move, ctx.reply.as_board_response()):
+        await app.painter.link_old_board(change)

@@ -1,38 +1,21 @@
-"""The Review button, and the steps through a review."""
+"""The review of a finished game, which anyone may open in private."""
 
-from functools import lru_cache, partial
-
-from discord.app_commands import Cooldown
+from functools import partial
 
 from ...game.refusals import Refused, Why
 from ...service import play
-from ...store.database import Database
-from ...workers.pool import SearchPool
-from ..interactions.reply import Reply
-from ..rest.sender import Sender
+from ..interactions.context import Context
 from ..views.review import review_view
 
-RATE = 20, 10  # each member may have this many pictures drawn in this many seconds
 
-
-class Reviews:
-    """Anyone may review a finished game, in private."""
-
-    def __init__(self, db: Database, searches: SearchPool, sender: Sender) -> None:
-        self._db = db
-        self._searches = searches
-        self._sender = sender
-        self._cooldown = lru_cache(1024)(lambda _member: Cooldown(*RATE))
-        self.buttons = {"review": self._show, "step": self._show}
-
-    async def _show(self, reply: Reply) -> None:
-        if self._cooldown(reply.member).update_rate_limit():
-            raise Refused(Why.TOO_FAST)
-        game = await self._db.run(play.finished, reply.button.subject)
-        number, _ = reply.button.args
-        if number is not None and not 1 <= number <= len(game.moves):
-            raise Refused(Why.UNKNOWN_BUTTON)
-        review = await self._searches.review(game)
-        may_attach = reply.interaction.app_permissions.attach_files
-        render = partial(review_view, game, review, number, reply.language, may_attach)
-        await self._sender.send(render, reply.update if number else reply.send)
+async def show(ctx: Context) -> None:
+    """Handle Review, which opens a review, and the buttons that step to a move in one."""
+    ctx.app.review_cooldown.use(ctx.member_id)
+    game = await ctx.app.db.run(play.game_to_review, ctx.button.subject)
+    move_number = ctx.button.first
+    if move_number is not None and not 1 <= move_number <= len(game.moves):
+        raise Refused(Why.UNKNOWN_BUTTON)
+    review = await ctx.app.searches.review(game)
+    render = partial(review_view, game, review, move_number, ctx.language, ctx.may_attach)
+    send = ctx.reply.send if move_number is None else ctx.reply.update
+    await ctx.app.sender.send(render, send)

@@ -1,21 +1,25 @@
-"""Translates the commands' definitions when they are registered."""
+"""Translates the commands' descriptions and choices when they are registered with Discord."""
 
 import asyncio
 
 import discord
 from discord import app_commands
-from discord.app_commands import TranslationContextLocation as Place
+from discord.app_commands import TranslationContextLocation as Location
 
 from ... import locales
 
-_LONGEST_NAME, _LONGEST_TEXT = 32, 100  # Discord refuses a whole command for one that is longer.
+# Discord rejects a whole command if one translation is longer than these.
+_LONGEST_NAME = 32
+_LONGEST_TEXT = 100
+
+_NAME_LOCATIONS = (Location.command_name, Location.group_name, Location.parameter_name)
 
 
 class Translator(app_commands.Translator):
     """Localises descriptions, choices and the Apps menu. Slash commands keep their names."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, dict[str, str]] = {"en": {}}
+        self._translations: dict[str, dict[str, str]] = {"en": {}}
 
     async def translate(
         self,
@@ -23,21 +27,27 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        """Return the translation, or None for English."""
-        is_name = context.location in (Place.command_name, Place.group_name, Place.parameter_name)
+        """Return the translation, or None to leave the text in English."""
+        is_name = context.location in _NAME_LOCATIONS
         if is_name and not isinstance(context.data, app_commands.ContextMenu):
             return None
-        if (code := locales.code_of(locale.value)) not in self._texts:
-            self._texts[code] = await asyncio.to_thread(_command_texts, code)
-        text = self._texts[code].get(string.message)
-        return text if text and len(text) <= (_LONGEST_NAME if is_name else _LONGEST_TEXT) else None
+        code = locales.code_of(locale.value)
+        if code not in self._translations:
+            self._translations[code] = await asyncio.to_thread(_load_command_texts, code)
+        translation = self._translations[code].get(string.message)
+        longest = _LONGEST_NAME if is_name else _LONGEST_TEXT
+        if not translation or len(translation) > longest:
+            return None
+        return translation
 
 
-def _command_texts(code: str) -> dict[str, str]:
-    """Keep only what a command could use, which has no placeholder and no final full stop."""
-    return {
-        each.id: each.string
-        for each in locales.read(code)
-        if isinstance(each.id, str) and isinstance(each.string, str) and not each.fuzzy
-        if "{" not in each.id and not each.id.endswith(".")
-    }
+def _load_command_texts(code: str) -> dict[str, str]:
+    """Return only the translations that a command could use, so that little stays in memory."""
+    translations = {}
+    for message in locales.read(code):
+        if not isinstance(message.id, str) or not isinstance(message.string, str) or message.fuzzy:
+            continue
+        is_sentence = "{" in message.id or message.id.endswith(".")
+        if not is_sentence:
+            translations[message.id] = message.string
+    return translations

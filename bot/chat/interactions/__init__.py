@@ -1,1 +1,1 @@
-"""One interaction's life: admission, deferring, the one answer, and the error boundary."""
+"""The life of one interaction: its context, the host's checks, the one answer, and errors."""

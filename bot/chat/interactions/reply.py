@@ -1,4 +1,4 @@
-"""The answer to one interaction."""
+"""Sends the answer to one interaction, by whichever of Discord's routes is still open."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -8,226 +8,200 @@ from typing import Any
 
 import discord
 
-from ... import locales
 from ...game.clock import SECOND
 from ...game.message import TOKEN_LIFE, SentMessage, Token
 from ...game.refusals import Refused, Why
-from ...locales.names import Names
 from .. import metrics
-from ..clock import DiscordClock
+from ..clock import DiscordClock, time_in_id
 from ..rest.calls import ALREADY_ANSWERED, CALL_SECONDS, PATIENT_SECONDS, CallFailed, call
-from ..sync.updater import Answer
-from ..views import buttons, phrases
+from ..sync.updater import BoardResponse
 from ..views.layout import Layout, is_placeholder, mentioning, text
 
-Receipt = discord.InteractionCallbackResponse[Any]
+CallbackResponse = discord.InteractionCallbackResponse[Any]
+
+WINDOW_SECONDS = 3  # Discord's limit for the first response, from the time in the interaction's id
+DEFER_SECONDS = 2.4
+_SHORTEST_WAIT_SECONDS = 0.15  # enough to answer a plain press, however late it arrived
 
 _THINKING = discord.InteractionResponseType.deferred_channel_message
-_NEW_MESSAGE = _THINKING, discord.InteractionResponseType.channel_message
-WINDOW_SECONDS = 3  # for the first response, from the time in the interaction's id
-DEFER_SECONDS = 2.4
-_LEAST_SECONDS = 0.15  # enough for a plain press, however late it came
-
-
-def created_at(subject: discord.abc.Snowflake) -> int:
-    """Return when an interaction or a message was made, by Discord's clock."""
-    return (subject.id >> 22) + discord.utils.DISCORD_EPOCH
+_NEW_MESSAGE_TYPES = (_THINKING, discord.InteractionResponseType.channel_message)
 
 
 class Reply:
-    """Answers in one call where it can, and defers by itself when time runs short.
+    """The answer to one interaction. It defers by itself if the handler is slow.
 
-    A deferred command's answer is private: it may yet turn out to be a refusal.
+    A deferred command shows a "thinking" message, called a placeholder here, which the answer
+    then fills. That placeholder is private, because the answer may turn out to be a refusal.
     """
 
     def __init__(
-        self,
-        interaction: discord.Interaction,
-        clock: DiscordClock,
-        pictures: Executor,
-        names: Names,
+        self, interaction: discord.Interaction, clock: DiscordClock, picture_thread: Executor
     ) -> None:
-        self.interaction = interaction
-        self.now = clock.now()
-        self.member = interaction.user.id
-        self.guild_id = interaction.guild_id or 0
-        self.language = locales.language(interaction.locale.value, names)
-        self.bot_in_channel = _is_in_channel(interaction)
-        self.in_thread = isinstance(interaction.channel, discord.Thread)
-        self.is_host_s = False  # the interaction is of a host's own command
-        self.is_press = interaction.type is discord.InteractionType.component
-        self.token = Token(interaction.token, created_at(interaction) + TOKEN_LIFE)
-        self._message_id = interaction.message.id if interaction.message else 0
-        self.outcome = "ok"
+        self._interaction = interaction
         self._clock = clock
-        self._pictures = pictures
+        self._picture_thread = picture_thread
+
+        created = time_in_id(interaction.id)
+        self.token = Token(secret=interaction.token, expires=created + TOKEN_LIFE)
+        self.posted_by_edit = False  # `post` filled a placeholder, and so pinged nobody
+        self._message_id = interaction.message.id if interaction.message else 0  # for `update`
+        self._placeholder_is_filled = False
+        self._forced_private: SentMessage | None = None  # a post that Discord made private
+
         self._arrived = clock.elapsed()
-        late = (self.now - created_at(interaction)) / SECOND
-        self._late = late if 0 < late < WINDOW_SECONDS else 0  # any more may be a wrong clock
-        wait = max(DEFER_SECONDS - self._late, _LEAST_SECONDS)
-        self._timer = clock.call_later(wait, self._defer)
-        self._is_filled = False  # a "thinking" message has been given its content
-        self.posted_by_edit = False
-        self._hidden: SentMessage | None = None  # a board that Discord made private, for a refusal
+        delay = (clock.now() - created) / SECOND
+        self._delay = delay if 0 < delay < WINDOW_SECONDS else 0  # more may mean a wrong clock
+        wait = max(DEFER_SECONDS - self._delay, _SHORTEST_WAIT_SECONDS)
+        self._defer_timer = clock.call_later(wait, self._defer)
         self._deferral: asyncio.Task[object] | None = None
 
     @property
     def age(self) -> float:
-        """Seconds since the interaction was made."""
-        return (self._clock.elapsed() - self._arrived) / SECOND + self._late
+        """The seconds since Discord created the interaction."""
+        return (self._clock.elapsed() - self._arrived) / SECOND + self._delay
 
     @property
-    def is_in_server(self) -> bool:
-        """Whether this is a server that has added the bot."""
-        return bool(self.guild_id) and self.bot_in_channel
-
-    @property
-    def button(self) -> buttons.ButtonId:
-        """The id of the button that was pressed."""
-        return buttons.parse(self.interaction.custom_id or "")
-
-    @property
-    def pressed(self) -> discord.Message:
-        """The message whose button was pressed."""
-        assert self.interaction.message, "only a press has a message"
-        return self.interaction.message
-
-    @property
-    def locale_here(self) -> str:
-        """The locale for what everyone sees, unless the server has set another.
-
-        Discord gives en-US for every server that is not a Community, so that tells nothing.
-        """
-        locale = self.interaction.guild_locale
-        if locale is None or locale is discord.Locale.american_english:
-            locale = self.interaction.locale
-        return locale.value
-
-    def language_here(self, setting: str | None) -> locales.Language:
-        """Return the language for what everyone sees, given the server's setting."""
-        return locales.language(setting or self.locale_here, self.language.names)
-
-    @property
-    def was_answered_elsewhere(self) -> bool:
-        """Whether a host's check has given the answer itself."""
-        return self.interaction.response.is_done() and not self._deferral
+    def was_answered_by_host(self) -> bool:
+        """Whether a host's check has sent the first response itself."""
+        return self._interaction.response.is_done() and not self._deferral
 
     @property
     def can_update_pressed(self) -> bool:
-        """Whether `update` would reach the pressed message, and not one from a host's check."""
-        return self.interaction.response.type not in _NEW_MESSAGE
+        """Whether `update` would edit the pressed message, and not one that a host's check sent."""
+        return self._interaction.response.type not in _NEW_MESSAGE_TYPES
 
-    @property
-    def _has_placeholder(self) -> bool:
-        return self.interaction.response.type is _THINKING and not self._is_filled
-
-    def as_answer(self) -> Answer:
-        """Return the way to show a board on the message that `update` replaces."""
-        return Answer(
-            self.interaction.id, self._message_id, self.token, self.age, self.update, self.ping
+    def as_board_response(self) -> BoardResponse:
+        """Return what BoardUpdater needs to show a board through `update`."""
+        return BoardResponse(
+            interaction_id=self._interaction.id,
+            message_id=self._message_id,
+            token=self.token,
+            age=self.age,
+            show=self.update,
+            send_ping=self.ping,
         )
 
-    async def started(self) -> bool:
-        """Stop the countdown to deferring, and tell whether a first response has gone out."""
-        self._timer.cancel()
+    async def stop_deferring(self) -> None:
+        """Cancel the timer that would defer, or wait for the deferral if it has begun."""
+        self._defer_timer.cancel()
         if self._deferral:
             with suppress(CallFailed):
                 await self._deferral
-        return self.interaction.response.is_done()
 
     async def send(self, message: str | Layout, private: bool = True) -> None:
-        """Send a new message, or fill the placeholder if there is one."""
-        await self._send(message, private)
+        """Send a new message, which is private unless you say otherwise. It pings nobody."""
+        await self._send(message, private=private)
 
-    async def ping(self, words: str, members: tuple[int, ...]) -> int:
-        """Send the channel a follow-up that notifies these members, and return its id."""
-        if not await self.started():
-            await self._first(self.interaction.response.defer())
-        return (await self._send(words, False, members)).id
+    async def send_by_edit(self, layout: Layout, private: bool = False) -> None:
+        """Send a new message as an edit of a placeholder, so that its mentions show as names.
+
+        An edit may list the members that it mentions without pinging them. A new message can't.
+        """
+        await self.send_placeholder(private=private)
+        if self._has_placeholder:
+            await self.update(layout)
+        else:
+            await self.send(layout, private=private)
+
+    async def send_placeholder(self, private: bool) -> CallbackResponse | None:
+        """Send a placeholder for `update` to fill. Return None if the first response has gone."""
+        if await self._has_responded():
+            return None
+        response = await self._respond(
+            self._interaction.response.defer(ephemeral=private, thinking=True)
+        )
+        self._message_id = _message_id_of(response)
+        return response
+
+    async def update(self, layout: Layout) -> None:
+        """Replace the message that was pressed or, for a command, the message that answers it."""
+        arguments = await layout.as_edit(self._picture_thread)
+        if await self._has_responded():
+            await call(self._interaction.edit_original_response(**arguments), self._clock)
+            self._placeholder_is_filled = True
+        else:
+            await self._respond(self._interaction.response.edit_message(**arguments))
+
+    async def ping(self, content: str, members: tuple[int, ...]) -> int:
+        """Send a public follow-up that pings these members, and return its id."""
+        if not await self._has_responded():
+            await self._respond(self._interaction.response.defer())
+        sent = await self._send(content, private=False, ping=members)
+        return sent.id
 
     async def post(self, layout: Layout, ping: tuple[int, ...]) -> SentMessage:
-        """Show a layout to the channel, which only Discord can make private.
+        """Send a public message that the bot will edit later. Discord may still make it private.
 
-        A follow-up that Discord does not confirm could never be found again, so it is a refusal.
+        If a follow-up fails with no clear answer, the bot could never find it again. So that
+        raises Refused, where any other failure raises CallFailed.
         """
-        is_first_response = not await self.started()
+        is_first_response = not await self._has_responded()
         began = self._clock.elapsed()
         try:
             if self._has_placeholder:
-                await self._keep_only_a_public_placeholder()
+                await self._remove_private_placeholder()
             self.posted_by_edit = self._has_placeholder
-            seconds = CALL_SECONDS if is_first_response or self.posted_by_edit else PATIENT_SECONDS
-            posted = await self._send(layout, False, ping, seconds)
+            is_original = is_first_response or self.posted_by_edit
+            seconds = CALL_SECONDS if is_original else PATIENT_SECONDS
+            sent = await self._send(layout, private=False, ping=ping, seconds=seconds)
         except CallFailed as failure:
-            if failure.may_have_succeeded and not (is_first_response or self.posted_by_edit):
+            is_original = is_first_response or self.posted_by_edit
+            if failure.may_have_succeeded and not is_original:
                 raise Refused(Why.NOT_POSTED) from None
             if is_first_response and not failure.may_have_succeeded:
-                await self._check_no_earlier_try_landed(began)
+                await self._check_no_earlier_try_succeeded(began)
             raise
-        self._hidden = posted if posted.private else None
-        return posted
+        self._forced_private = sent if sent.private else None
+        return sent
 
-    async def update(self, layout: Layout) -> None:
-        """Replace the message that was pressed, or that `send` made for a command."""
-        parts = await layout.as_edit(self._pictures)
-        if await self.started():
-            await call(self.interaction.edit_original_response(**parts), self._clock)
-            self._is_filled = True
-        else:
-            await self._first(self.interaction.response.edit_message(**parts))
+    async def refuse(self, reason: str) -> None:
+        """Tell the member in private why they were refused. If that fails, give up.
 
-    async def reserve(self, private: bool) -> Receipt | None:
-        """Answer with a new, empty message for `update` to fill, unless it is too late for that."""
-        if await self.started():
-            return None
-        receipt = await self._first(
-            self.interaction.response.defer(ephemeral=private, thinking=True)
-        )
-        self._message_id = (receipt and receipt.message_id) or 0
-        return receipt
-
-    async def show(self, layout: Layout, private: bool = False) -> None:
-        """Send a new message by way of an edit, so that its members' names show with no ping."""
-        await self.reserve(private)
-        await (self.update(layout) if self._has_placeholder else self.send(layout, private))
-
-    async def refuse(self, refused: Refused) -> None:
-        """Give the private reason for a refusal. If that fails, nothing more can be done."""
-        self.outcome = refused.reason
-        words = phrases.refusal(refused, self.language)
+        If Discord made our post private, the reason replaces that post.
+        """
+        hidden = self._forced_private
         with suppress(CallFailed):
-            if self._hidden is None:
-                await self.send(words)
-            elif self._hidden.token and self._hidden.token.follow_up:
-                parts = await Layout(text(words)).as_edit(self._pictures)
-                editing = self.interaction.followup.edit_message(self._hidden.id, **parts)
+            if hidden is None:
+                await self.send(reason)
+            elif hidden.token and hidden.token.follow_up:
+                arguments = await Layout(text(reason)).as_edit(self._picture_thread)
+                editing = self._interaction.followup.edit_message(hidden.id, **arguments)
                 await call(editing, self._clock)
             else:
-                await self.update(Layout(text(words)))
+                await self.update(Layout(text(reason)))
 
-    async def _check_no_earlier_try_landed(self, began: int) -> None:
-        """Raise Undelivered if a first response may be there, though its last try was refused.
+    @property
+    def _has_placeholder(self) -> bool:
+        return self._interaction.response.type is _THINKING and not self._placeholder_is_filled
+
+    async def _has_responded(self) -> bool:
+        """Return whether a first response has gone out. If not, the caller has to send it."""
+        await self.stop_deferring()
+        return self._interaction.response.is_done()
+
+    async def _check_no_earlier_try_succeeded(self, began: int) -> None:
+        """Raise CallFailed if a first response may exist, although Discord rejected it.
 
         After a server error, which may hide a success, discord.py waits a second and tries again.
         """
         if self._clock.elapsed() - began < SECOND:
             return
         try:
-            await call(self.interaction.original_response(), self._clock)
+            await call(self._interaction.original_response(), self._clock)
         except CallFailed as failure:
             if failure.was_rejected:
                 return
         raise CallFailed(400, ALREADY_ANSWERED)
 
-    async def _keep_only_a_public_placeholder(self) -> None:
-        """Get a private "thinking" message out of the way, as the next message would fill it."""
-        interaction = self.interaction
-        if self._deferral is None:  # the host's, and discord.py does not keep how it was made
-            first = await call(interaction.original_response(), self._clock, PATIENT_SECONDS)
-            self._is_filled = not is_placeholder(first)
-            if self._is_filled or not first.flags.ephemeral:
+    async def _remove_private_placeholder(self) -> None:
+        """Get a private placeholder out of the way, or the next message would fill it."""
+        interaction = self._interaction
+        if self._deferral is None:  # the host deferred, and discord.py does not remember how
+            original = await call(interaction.original_response(), self._clock, PATIENT_SECONDS)
+            self._placeholder_is_filled = not is_placeholder(original)
+            if self._placeholder_is_filled or not original.flags.ephemeral:
                 return
-        await self._send("…", True, seconds=PATIENT_SECONDS)
+        await self._send("…", private=True, seconds=PATIENT_SECONDS)
         with suppress(CallFailed):
             await call(interaction.delete_original_response(), self._clock)
 
@@ -238,46 +212,57 @@ class Reply:
         ping: tuple[int, ...] = (),
         seconds: float = CALL_SECONDS,
     ) -> SentMessage:
-        parts: dict[str, Any] = {"ephemeral": private, "allowed_mentions": mentioning(*ping)}
+        """Send a message as the first response, or into the placeholder, or else as a follow-up."""
+        interaction = self._interaction
+        arguments: dict[str, Any] = {"allowed_mentions": mentioning(*ping)}
         if isinstance(message, str):
-            parts["content"] = message
+            arguments["content"] = message
         else:
-            parts |= {"view": message, "files": await message.files(self._pictures)}
-        if not await self.started():
-            receipt = await self._first(self.interaction.response.send_message(**parts))
-            if receipt is None:
-                return SentMessage(0, self.token, private)
-            return SentMessage(receipt.message_id or 0, self.token, receipt.is_ephemeral())
-        sent: discord.Message
+            arguments["view"] = message
+            arguments["files"] = await message.files(self._picture_thread)
+
+        if not await self._has_responded():
+            responding = interaction.response.send_message(ephemeral=private, **arguments)
+            response = await self._respond(responding)
+            is_private = response.is_ephemeral() if response else private
+            return SentMessage(_message_id_of(response), self.token, private=is_private)
+
         if self._has_placeholder:
-            del parts["ephemeral"]
-            parts["attachments"] = parts.pop("files", [])
-            sent = await call(
-                self.interaction.edit_original_response(**parts), self._clock, seconds
-            )
-            self._is_filled = True
-            return SentMessage(sent.id, self.token, sent.flags.ephemeral)
-        sent = await call(self.interaction.followup.send(wait=True, **parts), self._clock, seconds)
-        return SentMessage(sent.id, self.token._replace(follow_up=True), sent.flags.ephemeral)
+            arguments["attachments"] = arguments.pop("files", [])
+            editing = interaction.edit_original_response(**arguments)
+            original = await call(editing, self._clock, seconds)
+            self._placeholder_is_filled = True
+            return SentMessage(original.id, self.token, private=original.flags.ephemeral)
+
+        sending = interaction.followup.send(wait=True, ephemeral=private, **arguments)
+        follow_up = await call(sending, self._clock, seconds)
+        token = self.token._replace(follow_up=True)
+        return SentMessage(follow_up.id, token, private=follow_up.flags.ephemeral)
 
     def _defer(self) -> None:
-        if not self.interaction.response.is_done():  # a host may have answered
-            deferring = self.interaction.response.defer(ephemeral=True)
-            self._deferral = asyncio.create_task(self._first(deferring))
+        if not self._interaction.response.is_done():  # a host's check may have answered
+            deferring = self._interaction.response.defer(ephemeral=True)
+            self._deferral = asyncio.create_task(self._respond(deferring))
 
-    async def _first(self, response: Awaitable[Receipt | None]) -> Receipt | None:
-        receipt = await call(response, self._clock)
+    async def _respond(
+        self, sending: Awaitable[CallbackResponse | None]
+    ) -> CallbackResponse | None:
+        """Send the first response, time it, and check our clock against Discord's answer."""
+        response = await call(sending, self._clock)
         took = self._clock.elapsed() - self._arrived
         metrics.ANSWER_SECONDS.observe(took / SECOND)
-        # a new message's id tells the time better than the interaction's, which may have come late
-        newest = max(self.interaction.id, (receipt and receipt.message_id) or 0)
-        window = WINDOW_SECONDS * SECOND if newest == self.interaction.id else 0
-        self._clock.about(created_at(discord.Object(newest)) + took, window)
-        return receipt
+
+        message_id = _message_id_of(response)
+        if message_id > self._interaction.id:  # a new message, whose id has Discord's time now
+            self._clock.fall_back_to(time_in_id(message_id) + took, uncertainty=0)
+        else:  # the interaction may have been on its way for most of the window
+            created = time_in_id(self._interaction.id)
+            self._clock.fall_back_to(created + took, uncertainty=WINDOW_SECONDS * SECOND)
+        return response
 
 
-def _is_in_channel(interaction: discord.Interaction) -> bool:
-    """Tell whether the bot is in this server or DM, not merely on the caller's account."""
-    if not interaction.guild_id:
-        return interaction.context.dm_channel
-    return interaction.is_guild_integration() or not interaction.is_user_integration()
+def _message_id_of(response: CallbackResponse | None) -> int:
+    """Return the id of the message that a first response made or changed, or 0 if not known."""
+    if response is None:
+        return 0
+    return response.message_id or 0

@@ -1,1 +1,1 @@
-"""Calls to Discord, and what to do when it refuses one."""
+"""Calls to Discord, and what to do when it rejects one."""

@@ -1,4 +1,4 @@
-"""Calls to Discord, with a time limit and one kind of failure."""
+"""Makes a call to Discord with a time limit, and turns every way that it fails into CallFailed."""
 
 import asyncio
 import json
@@ -17,20 +17,28 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-CALL_SECONDS = 6  # Left alone, discord.py retries for 25 s and waits out any rate limit.
-PATIENT_SECONDS = 30  # for a call that must not be given up while it may yet succeed
+CALL_SECONDS = 6  # left alone, discord.py retries for 25 s and waits out any rate limit
+PATIENT_SECONDS = 30  # for a call that must not be given up while it may still succeed
 
 # Discord's error codes
-ALREADY_ANSWERED = 40060
-MISSING_ACCESS = 50001
-NO_ACCESS = (MISSING_ACCESS, 50013)
-BAD_EMOJI = (10014, 50035)
-DEAD_TOKEN = (10015, 10062, 50027)
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
+UNKNOWN_EMOJI = 10014
+UNKNOWN_WEBHOOK = 10015
+UNKNOWN_INTERACTION = 10062
+ALREADY_ANSWERED = 40060
+MISSING_ACCESS = 50001
+MISSING_PERMISSIONS = 50013
+INVALID_TOKEN = 50027
+INVALID_BODY = 50035
 THREAD_ARCHIVED = 50083
 THREAD_LOCKED = 160005
-STILL_PLAYABLE = (*NO_ACCESS, THREAD_ARCHIVED)  # the bot can't edit a board, but members can press
+
+NO_ACCESS = (MISSING_ACCESS, MISSING_PERMISSIONS)
+BAD_EMOJI = (UNKNOWN_EMOJI, INVALID_BODY)
+DEAD_TOKEN = (UNKNOWN_WEBHOOK, UNKNOWN_INTERACTION, INVALID_TOKEN)
+# With these the bot can't edit a board, but members can still press it.
+STILL_PLAYABLE = (MISSING_ACCESS, MISSING_PERMISSIONS, THREAD_ARCHIVED)
 
 CLOUDFLARE_BAN = (
     "Cloudflare has banned this machine's address from Discord for a while. On a shared host, "
@@ -41,65 +49,99 @@ _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 
 
 class CallFailed(Exception):
-    """A call failed. Unless it was `refused`, Discord may have acted on it all the same."""
+    """A call to Discord failed. `status` and `code` are Discord's, or 0 if it gave no answer."""
 
     def __init__(self, status: int, code: int, text: str = "") -> None:
         super().__init__(status, code)
-        self.status, self.code = status, code
-        self.blames_emoji = code == 10014 or "emoji" in text.lower()
-        self.was_rejected = 400 <= status < 500 and status != 429
-        self.may_have_succeeded = not self.was_rejected or code == ALREADY_ANSWERED
-        # The interaction can still be answered, though not with this message.
-        self.can_still_answer = status in (400, 403, 413) and code != ALREADY_ANSWERED
+        self.status = status
+        self.code = code
+        self.blames_emoji = code == UNKNOWN_EMOJI or "emoji" in text.lower()
+
+    @property
+    def was_rejected(self) -> bool:
+        """Whether Discord gave a clear no, so that trying again would not help."""
+        return 400 <= self.status < 500 and self.status != 429
+
+    @property
+    def may_have_succeeded(self) -> bool:
+        """Whether Discord may have acted on the call all the same."""
+        return not self.was_rejected or self.code == ALREADY_ANSWERED
+
+    @property
+    def can_still_answer(self) -> bool:
+        """Whether Discord rejected only this message, and would take another as the answer."""
+        return self.status in (400, 403, 413) and self.code != ALREADY_ANSWERED
 
 
 async def call(
     request: Awaitable[T], clock: DiscordClock | None, seconds: float = CALL_SECONDS
 ) -> T:
-    """Await one request, within a limit on `clock`. A failure is logged, and raises Undelivered."""
+    """Await a request for at most `seconds` or, with no clock, for as long as it takes.
+
+    If it fails, log that and raise CallFailed.
+    """
     try:
-        return await (clock.within(seconds, request) if clock else request)
+        if clock is None:
+            return await request
+        return await clock.within(seconds, request)
     except discord.HTTPException as error:
-        status, detail = (
-            (429, CLOUDFLARE_BAN) if is_cloudflare_ban(error) else (error.status, error.text)
-        )
-        failure, cause = CallFailed(status, error.code, detail), str(error.code or error.status)
+        cause = str(error.code or error.status)
+        if is_cloudflare_ban(error):
+            detail = CLOUDFLARE_BAN
+            failure = CallFailed(429, error.code, detail)
+        else:
+            detail = error.text
+            failure = CallFailed(error.status, error.code, detail)
     except Exception as error:
-        if not _is_outage(error):
+        if not _means_no_answer(error):
             raise
-        failure, cause, detail = CallFailed(0, 0), type(error).__name__, str(error)
+        cause = type(error).__name__
+        detail = str(error)
+        failure = CallFailed(status=0, code=0)
+
     metrics.DISCORD_ERRORS.labels(cause).inc()
-    log.warning(
-        "A call to Discord failed (%s): %.200s", cause, without_tokens(" ".join(detail.split()))
-    )
-    raise failure
+    on_one_line = " ".join(detail.split())
+    log.warning("A call to Discord failed (%s): %.200s", cause, without_tokens(on_one_line))
+    raise failure  # outside the `except`, so that the original error and its URL are not attached
 
 
 def call_shielded(request: Awaitable[T]) -> "asyncio.Future[T]":
-    """Make a call with the bot's own token, which goes on even if its caller is cancelled.
+    """Make a call that goes on even if its caller is cancelled. Use it with the bot's own token.
 
     If discord.py is cancelled during a global rate limit, it blocks every later call for good.
     """
     task = asyncio.create_task(call(request, clock=None))
-    task.add_done_callback(lambda _: task.cancelled() or task.exception())  # `call` has logged it
+    task.add_done_callback(_ignore_exception)
     return asyncio.shield(task)
 
 
 def is_cloudflare_ban(error: discord.HTTPException) -> bool:
-    """Tell whether a refusal came from in front of Discord, whose own answers have a Via header."""
+    """Return whether an error is a ban by Cloudflare. Discord's own answers have a Via header."""
     if "Via" in error.response.headers:
         return False
-    named = re.search(r"(?i)cloudflare|error code: 10\d\d", error.text)
-    return error.status == 429 or (error.status == 403 and bool(named))
+    if error.status == 429:
+        return True
+    names_cloudflare = re.search(r"(?i)cloudflare|error code: 10\d\d", error.text) is not None
+    return error.status == 403 and names_cloudflare
 
 
 def without_tokens(text: str) -> str:
-    """Hide the interaction tokens in any of Discord's URLs."""
+    """Return a text with the interaction tokens hidden in any of Discord's URLs."""
     return _TOKEN_IN_URL.sub(r"\1<token>", text)
 
 
-def _is_outage(error: Exception) -> bool:
-    if isinstance(error, TypeError):  # discord.py took a page that is not JSON for a dictionary.
+def _ignore_exception(task: "asyncio.Task[T]") -> None:
+    """Keep asyncio from logging a failure that `call` has already logged."""
+    if not task.cancelled():
+        task.exception()
+
+
+def _means_no_answer(error: Exception) -> bool:
+    """Return whether an error means that Discord did not answer, and is not a fault of ours."""
+    if isinstance(error, TypeError):
+        # For a 200 that is not JSON, such as a proxy's page, discord.py indexes the text as if it
+        # were a dict. It has no error for that, and no hook on the client of a host, so only the
+        # wording tells this TypeError from one that our own code has caused.
         return str(error).startswith("string indices must be integers")
     return isinstance(
         error, OSError | aiohttp.ClientError | json.JSONDecodeError | discord.RateLimited

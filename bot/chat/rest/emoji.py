@@ -1,4 +1,4 @@
-"""Uploads the board's emoji to the application, once and in the background."""
+"""Uploads the board's emoji to the Discord application, once and in the background."""
 
 import asyncio
 import logging
@@ -18,12 +18,15 @@ PREFIX = "ttt_"
 
 
 class AppEmoji:
-    """`uploaded` is empty until every emoji exists. Use with `async with`."""
+    """The application's emoji. Enter it with `async with`.
 
-    def __init__(self, client: discord.Client, pictures: Executor, wanted: bool) -> None:
+    `uploaded` is empty until every emoji exists, and boards use standard ones meanwhile.
+    """
+
+    def __init__(self, client: discord.Client, picture_thread: Executor, enabled: bool) -> None:
         self._client = client
-        self._pictures = pictures
-        self._wanted = wanted
+        self._picture_thread = picture_thread
+        self._enabled = enabled
         self._task: asyncio.Task[None] | None = None
         self.uploaded: Uploaded = {}
 
@@ -32,51 +35,54 @@ class AppEmoji:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._wanted = False
+        self._enabled = False
         if self._task:
             self._task.cancel()
             with suppress(asyncio.CancelledError):
                 await self._task
 
     async def start(self) -> None:
-        """Begin, if the bot has logged in and this has not begun already."""
-        if self._wanted and self._client.application_id and self._task is None:
-            self._task = asyncio.create_task(self._keep_trying(at_once=True))
+        """Begin uploading, if the bot has logged in and the upload has not begun already."""
+        if self._enabled and self._client.application_id and self._task is None:
+            self._task = asyncio.create_task(self._upload_until_done())
 
-    def withdraw(self) -> None:
-        """Stop using the emoji, as Discord has refused one, and see to them again later."""
-        if self.uploaded and self._wanted:
+    def stop_using(self) -> None:
+        """Go back to standard emoji, as Discord has rejected one of ours. Upload again later."""
+        if self.uploaded and self._enabled:
             log.warning("Discord refused one of the app's emoji. Standard ones stand in for now.")
             self.uploaded = {}
-            self._task = asyncio.create_task(self._keep_trying(at_once=False))
+            self._task = asyncio.create_task(self._upload_later())
 
-    async def _keep_trying(self, at_once: bool) -> None:
+    async def _upload_later(self) -> None:
+        await asyncio.sleep(RETRY_SECONDS)
+        await self._upload_until_done()
+
+    async def _upload_until_done(self) -> None:
         while not self.uploaded:
-            if not at_once:
-                await asyncio.sleep(RETRY_SECONDS)
             try:
                 self.uploaded = await self._upload()
             except CallFailed:
                 log.info("The board's emoji are not uploaded yet. Standard ones stand in.")
-                at_once = False
+                await asyncio.sleep(RETRY_SECONDS)
             except Exception:
                 log.exception("A fault while uploading the board's emoji")
                 return
 
     async def _upload(self) -> Uploaded:
-        client, loop = self._client, asyncio.get_running_loop()
-        present = {
-            each.name: each for each in await call_shielded(client.fetch_application_emojis())
-        }
+        """Create the emoji that the application lacks, and return all of ours."""
+        loop = asyncio.get_running_loop()
+        existing = await call_shielded(self._client.fetch_application_emojis())
+        by_name = {emoji.name: emoji for emoji in existing}
         for name in NAMES:
-            if (full_name := PREFIX + name) not in present:
-                image = await loop.run_in_executor(self._pictures, _draw, name)
-                creating = client.create_application_emoji(name=full_name, image=image)
-                present[full_name] = await call_shielded(creating)
-        return {name: str(present[PREFIX + name]) for name in NAMES}
+            full_name = PREFIX + name
+            if full_name not in by_name:
+                image = await loop.run_in_executor(self._picture_thread, _draw, name)
+                creating = self._client.create_application_emoji(name=full_name, image=image)
+                by_name[full_name] = await call_shielded(creating)
+        return {name: str(by_name[PREFIX + name]) for name in NAMES}
 
 
 def _draw(name: str) -> bytes:
-    from ...pictures import emoji  # Pillow loads when it is first needed.
+    from ...pictures import emoji  # so that Pillow loads only when it is first needed
 
     return emoji.draw(name)

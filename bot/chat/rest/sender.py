@@ -1,4 +1,4 @@
-"""Sends a screen, and sends it again if Discord refuses its emoji or its picture."""
+"""Sends a screen, and sends a simpler one if Discord rejects its picture or its emoji."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -17,11 +17,11 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-TRIES = 4  # Discord refuses a valid emoji in up to 4% of calls
+EMOJI_TRIES = 4  # Discord rejects a valid emoji in up to 4% of calls, so one rejection means little
 
 
-class Sender:
-    """Falls back from a picture to text, from a server's marks to ours, and then to Unicode's."""
+class ScreenSender:
+    """Falls back from a picture to text, and from a server's marks to ours and then to Unicode."""
 
     def __init__(self, db: Database, emoji: AppEmoji) -> None:
         self._db = db
@@ -29,7 +29,7 @@ class Sender:
 
     @property
     def appearance(self) -> Appearance:
-        """How a screen looks when Discord refuses nothing."""
+        """How a screen looks when Discord rejects nothing."""
         return Appearance(self._emoji.uploaded)
 
     async def send(
@@ -38,28 +38,44 @@ class Sender:
         send: Callable[[Layout], Awaitable[T]],
         guild_id: int = 0,
     ) -> T:
-        """Send the best look that Discord takes. Marks that it never takes are reset."""
-        appearance, refusals, blames_emoji = self.appearance, 0, False
+        """Render and send a screen in the best appearance that Discord accepts.
+
+        If Discord keeps rejecting the marks of the server `guild_id`, they are reset.
+        """
+        appearance = self.appearance
+        emoji_rejections = 0
+        blames_emoji = False
         while True:
+            layout = render(appearance)
             try:
-                receipt = await send(layout := render(appearance))
+                result = await send(layout)
                 break
             except CallFailed as failure:
                 blames_emoji = failure.blames_emoji
                 if failure.can_still_answer and layout.draw and not blames_emoji:
                     appearance = appearance._replace(pictures=False)
-                elif failure.code in BAD_EMOJI and refusals <= TRIES:
-                    refusals += 1
-                    uploaded = appearance.uploaded if refusals <= TRIES else {}
-                    appearance = Appearance(
-                        uploaded, own_marks=refusals < TRIES, pictures=appearance.pictures
-                    )
+                elif failure.code in BAD_EMOJI and emoji_rejections <= EMOJI_TRIES:
+                    emoji_rejections += 1
+                    appearance = _after_emoji_rejections(appearance, emoji_rejections)
                 else:
                     raise
-        if blames_emoji and refusals > TRIES:
-            self._emoji.withdraw()
-        elif blames_emoji and refusals == TRIES and guild_id:
-            log.warning("Discord keeps refusing the marks of server %d: back to X and O.", guild_id)
-            with suppress(DatabaseUnavailable):
-                await self._db.run(servers.change, guild_id, {"x_mark": None, "o_mark": None})
-        return receipt
+
+        if blames_emoji and emoji_rejections > EMOJI_TRIES:
+            self._emoji.stop_using()
+        elif blames_emoji and emoji_rejections == EMOJI_TRIES and guild_id:
+            await self._reset_marks(guild_id)
+        return result
+
+    async def _reset_marks(self, guild_id: int) -> None:
+        log.warning("Discord keeps refusing the marks of server %d: back to X and O.", guild_id)
+        with suppress(DatabaseUnavailable):
+            await self._db.run(servers.change_settings, guild_id, {"x_mark": None, "o_mark": None})
+
+
+def _after_emoji_rejections(appearance: Appearance, rejections: int) -> Appearance:
+    """Return what to try next: the same, then without the server's marks, then without ours."""
+    if rejections < EMOJI_TRIES:
+        return appearance
+    if rejections == EMOJI_TRIES:
+        return appearance._replace(own_marks=False)
+    return appearance._replace(own_marks=False, uploaded={})

@@ -1,1 +1,1 @@
-"""Makes messages and clocks agree with the database."""
+"""Keeps boards and clocks in agreement with the database."""

@@ -1,111 +1,196 @@
-"""Which of this process's shards can hear their players."""
+"""Knows which of this process's shards are connected, and so can receive presses.
+
+discord.py takes over a minute to notice a connection that has gone silent, and a player could
+lose on time meanwhile. So near a deadline the bot sends heartbeats of its own.
+"""
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
 import discord
 
 from ...game.clock import SECOND
+from ...store.schedule import Shards
+from .. import undocumented
 from ..clock import DiscordClock
-from ..undocumented import last_heard, reserve_heartbeats, send_heartbeat
+from ..tasks import Tasks
+from .outages import Outages
 
-ANSWER_SECONDS = 3.5  # any slower, and presses could not be answered in time
-FRESH = 2 * SECOND  # how long a frame vouches for its connection: 30 heartbeats a minute at most
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 3.5  # if its answer is any slower, presses could not be answered in time
+TRUSTED_FOR = 2 * SECOND  # after a frame arrives; so we send at most 30 heartbeats a minute
 
 
-class _Look(NamedTuple):
-    """What was known of a shard when it was last looked at."""
+class _Sample(NamedTuple):
+    """What was known of a shard's connection when it was last checked."""
 
-    at: int
-    last_frame: float | None  # as `last_heard` gives it
-    fresh_until: int  # no heartbeat is needed before this
+    taken_at: int
+    last_frame: float | None  # as `undocumented.last_frame_time` gives it
+    trusted_until: int  # no heartbeat is needed before this
 
 
 class Gateway:
-    """`on_trouble` hears of each shard that connects, drops, or may have fallen silent."""
+    """Watches the shards' connections, and records an outage for each drop or silence."""
 
     def __init__(
-        self, client: discord.Client, clock: DiscordClock, on_trouble: Callable[[int], None]
+        self, client: discord.Client, clock: DiscordClock, outages: Outages, tasks: Tasks
     ) -> None:
         self._client = client
         self._clock = clock
-        self._on_trouble = on_trouble
-        # a shard is missing until it first connects
-        self.connected = dict.fromkeys(self.shard_ids if client.is_ready() else (), True)
-        self._silent_since: dict[int, float] = {}
-        self._looks: dict[int, _Look] = {}
-        self._asking: dict[int, asyncio.Task[None]] = {}
-
-    @property
-    def shard_count(self) -> int:
-        """The number of shards over all processes."""
-        return self._client.shard_count or 1
+        self._outages = outages
+        self._tasks = tasks
+        self._connected: dict[int, bool] = {}  # a shard is missing until it first connects
+        if client.is_ready():
+            self._connected = dict.fromkeys(self.shard_ids, True)
+        self._silent_since: dict[
+            int, float
+        ] = {}  # the last frame before a heartbeat went unanswered
+        self._samples: dict[int, _Sample] = {}
+        self._heartbeats: dict[int, asyncio.Task[None]] = {}
+        self._library_has_changed = False
 
     @property
     def shard_ids(self) -> list[int]:
-        """This process's shards."""
+        """The ids of this process's shards."""
         if isinstance(self._client, discord.AutoShardedClient):
-            return list(self._client.shard_ids or range(self.shard_count))
+            return list(self._client.shard_ids or range(self._shard_count))
         return [self._client.shard_id or 0]
 
+    @property
+    def shards(self) -> Shards:
+        """This process's shards."""
+        return Shards(self.shard_ids, self._shard_count)
+
+    @property
+    def connected_shards(self) -> Shards:
+        """Those of this process's shards that are up."""
+        return Shards([shard for shard in self.shard_ids if self.is_up(shard)], self._shard_count)
+
+    @property
+    def has_ever_connected(self) -> bool:
+        """Whether any shard has connected yet. Only then is it known which shards there are."""
+        return bool(self._connected)
+
     def listeners(self) -> dict[str, Callable[..., Coroutine[Any, Any, None]]]:
-        """Return a listener for each event that tells of a connection."""
-        on = "on_shard_" if isinstance(self._client, discord.AutoShardedClient) else "on_"
+        """Return the listeners to add to the bot, by the names of their events."""
+        prefix = "on_shard_" if isinstance(self._client, discord.AutoShardedClient) else "on_"
         return {
-            f"{on}connect": self._on_connect,
-            f"{on}resumed": self._on_connect,
-            f"{on}disconnect": self._on_disconnect,
+            f"{prefix}connect": self._on_connect,
+            f"{prefix}resumed": self._on_connect,
+            f"{prefix}disconnect": self._on_disconnect,
             "on_ready": self._on_ready,
         }
 
+    def watch(self, send_heartbeats: bool) -> None:
+        """Record an outage wherever presses can't arrive now. Call this every second."""
+        self._outages.check_for_freeze()
+        for shard in self.shard_ids:
+            if not self.is_up(shard):
+                self._outages.record(shard)
+            if send_heartbeats:
+                self._tasks.spawn(self.is_responding(shard))
+
     def is_up(self, shard: int) -> bool:
-        """Tell whether a shard is connected, and has not fallen silent."""
-        silent = self._silent_since.get(shard, 0) == last_heard(self._client, shard)
-        return self.connected.get(shard, False) and not silent
+        """Return whether a shard is connected, and is not known to have gone silent."""
+        if self._library_has_changed or not self._connected.get(shard):
+            return False
+        try:
+            last_frame = undocumented.last_frame_time(self._client, shard)
+        except AttributeError as error:
+            self._pause_for_changed_library(error)
+            return False
+        return shard not in self._silent_since or self._silent_since[shard] != last_frame
 
-    async def hears(self, shard: int) -> bool:
-        """Tell whether a shard has just received a frame, or else answers a heartbeat now."""
-        asking = self._asking.get(shard)
-        if asking and not asking.done():
-            await asking
-        elif self.connected.get(shard) and (frame := self._stale_frame(shard)):
-            if not reserve_heartbeats(self._client, shard):
-                self._on_trouble(shard)  # it may be silent, and there is no way to find out
-                return False
-            asking = self._asking[shard] = asyncio.create_task(self._ask(shard, frame))
-            await asking
-        return self.is_up(shard)
+    async def is_responding(self, shard: int) -> bool:
+        """Return whether a shard has just received a frame, or else answers a heartbeat now."""
+        try:
+            could_check = await self._send_heartbeat_if_needed(shard)
+        except AttributeError as error:
+            self._pause_for_changed_library(error)
+            return False
+        return could_check and self.is_up(shard)
 
-    def _stale_frame(self, shard: int) -> float | None:
-        """Return a shard's `last_heard`, unless that may be trusted without a heartbeat."""
-        now, frame = self._clock.elapsed(), last_heard(self._client, shard)
-        look = self._looks.get(shard, _Look(now, frame, fresh_until=now))
-        fresh_until = look.fresh_until if frame == look.last_frame else look.at + FRESH
-        self._looks[shard] = _Look(now, frame, fresh_until)
-        return frame if now >= fresh_until else None
+    @property
+    def _shard_count(self) -> int:
+        return self._client.shard_count or 1
 
-    async def _ask(self, shard: int, last_frame: float) -> None:
-        async def answer() -> None:
-            await send_heartbeat(self._client, shard)
-            while last_heard(self._client, shard) == last_frame:
+    async def _send_heartbeat_if_needed(self, shard: int) -> bool:
+        """Test a quiet connection, and wait for the result. Return False if none can be sent."""
+        heartbeat = self._heartbeats.get(shard)
+        if heartbeat and not heartbeat.done():
+            await heartbeat
+            return True
+        if not self._connected.get(shard):
+            return True
+        last_frame = self._last_frame_if_quiet(shard)
+        if last_frame is None:
+            return True
+        if not undocumented.reserve_heartbeats(self._client, shard):
+            self._outages.record(shard)  # it may be silent, and there is no way to find out
+            return False
+        self._heartbeats[shard] = asyncio.create_task(self._test_connection(shard, last_frame))
+        await self._heartbeats[shard]
+        return True
+
+    def _last_frame_if_quiet(self, shard: int) -> float | None:
+        """Return the time of a shard's last frame, or None if it is recent enough to trust."""
+        now = self._clock.elapsed()
+        last_frame = undocumented.last_frame_time(self._client, shard)
+        previous = self._samples.get(shard)
+        if previous is None:
+            trusted_until = now
+        elif last_frame == previous.last_frame:
+            trusted_until = previous.trusted_until
+        else:  # a frame has arrived, at some time after the previous sample
+            trusted_until = previous.taken_at + TRUSTED_FOR
+        self._samples[shard] = _Sample(now, last_frame, trusted_until)
+        return last_frame if now >= trusted_until else None
+
+    async def _test_connection(self, shard: int, last_frame: float) -> None:
+        """Send a heartbeat, and mark the shard as silent if no frame arrives in time."""
+
+        async def wait_for_a_frame() -> None:
+            await undocumented.send_heartbeat(self._client, shard)
+            while undocumented.last_frame_time(self._client, shard) == last_frame:
                 await asyncio.sleep(0.01)
 
         try:
-            await self._clock.within(ANSWER_SECONDS, answer())
+            await self._clock.within(HEARTBEAT_SECONDS, wait_for_a_frame())
         except TimeoutError:
             self._silent_since[shard] = last_frame
-            self._on_trouble(shard)
+            self._outages.record(shard)
 
-    async def _on_connect(self, shard: int | None = None, connected: bool = True) -> None:
-        shard = self.shard_ids[0] if shard is None else shard
-        self.connected[shard] = connected
-        self._on_trouble(shard)
+    def _pause_for_changed_library(self, error: AttributeError) -> None:
+        """Count every shard as down from now on, since a silent one could not be noticed."""
+        if not self._library_has_changed:
+            log.error(
+                "discord.py %s has changed what the game reads to notice a dead connection (%s). "
+                "The clocks are paused, so that nobody loses unfairly. Upgrade the game, or "
+                "install discord.py==%s.",
+                discord.__version__,
+                error,
+                undocumented.KNOWN_VERSION,
+            )
+        self._library_has_changed = True
+        self._outages.record()
+
+    async def _on_connect(self, shard: int | None = None) -> None:
+        self._set_connected(shard, connected=True)
 
     async def _on_disconnect(self, shard: int | None = None) -> None:
-        await self._on_connect(shard, connected=False)
+        self._set_connected(shard, connected=False)
 
     async def _on_ready(self) -> None:
-        """Catch up, if the cog was loaded between a connection and this event."""
-        for shard in self.shard_ids - self.connected.keys():
-            await self._on_connect(shard)
+        """Add the shards that connected just before the cog was loaded."""
+        for shard in self.shard_ids:
+            if shard not in self._connected:
+                self._set_connected(shard, connected=True)
+
+    def _set_connected(self, shard: int | None, connected: bool) -> None:
+        if shard is None:  # the events of a bot that is not sharded name none
+            shard = self.shard_ids[0]
+        self._connected[shard] = connected
+        self._outages.record(shard)

@@ -1,51 +1,55 @@
-"""Sends the pings for players who have looked away, and deletes those that are out of date."""
+"""Pings the players who have probably looked away, and deletes pings that are out of date."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 
 import discord
 
 from ...errors import DatabaseUnavailable
 from ...game.message import BoardMessage
 from ...service import pings
-from ...service.results import Change
+from ...service.changes import Change
 from ...store.database import Database
-from ..rest.calls import CallFailed, call_shielded
+from ..rest import channels
+from ..rest.calls import CallFailed
 from ..views import notices
-from ..views.layout import mentioning
 
-Send = Callable[[str, tuple[int, ...]], Awaitable[int]]  # takes words and members; returns an id
+# Sends a text that pings some members, and returns the id of the new message.
+SendPing = Callable[[str, tuple[int, ...]], Awaitable[int]]
 
 
 class Pings:
-    """A ping is a courtesy: one that fails is not tried again."""
+    """Sends and deletes pings. A ping is only a courtesy, so one that fails is not repeated."""
 
     def __init__(self, client: discord.Client, db: Database) -> None:
         self._client = client
         self._db = db
 
-    async def update(self, change: Change, as_follow_up: Send | None = None) -> None:
-        """Send a change's ping, and delete the one before. Only a follow-up needs no channel."""
-        game, message = change.game, change.game.message
-        if change.pings and (as_follow_up or message.bot_in_channel):
-            send = as_follow_up or partial(self._send_in_channel, message)
-            lines = (notices.ping(game, member) for member in change.pings)
+    async def update(self, change: Change, send_follow_up: SendPing | None = None) -> None:
+        """Send the ping that a change calls for, and delete the one that it makes out of date.
+
+        `send_follow_up` pings through an interaction, which works even where the bot is absent.
+        """
+        message = change.game.message
+        if change.pings and (send_follow_up or message.bot_in_channel):
             with suppress(CallFailed, DatabaseUnavailable):
-                ping_id = await send("\n".join(lines), change.pings)
-                if message.bot_in_channel:
-                    await self._delete(message, await self._db.run(pings.record, game, ping_id))
+                await self._send(change, send_follow_up)
         await self._delete(message, change.outdated_ping)
 
-    async def _send_in_channel(
-        self, message: BoardMessage, words: str, members: tuple[int, ...]
-    ) -> int:
-        channel = self._client.get_partial_messageable(message.channel_id)
-        sending = channel.send(words, allowed_mentions=mentioning(*members))
-        return (await call_shielded(sending)).id
+    async def _send(self, change: Change, send_follow_up: SendPing | None) -> None:
+        message = change.game.message
+        content = "\n".join(notices.ping(change.game, member) for member in change.pings)
+        if send_follow_up:
+            ping_id = await send_follow_up(content, change.pings)
+        else:
+            ping_id = await channels.send(
+                self._client, message.channel_id, ping=change.pings, content=content
+            )
+        if message.bot_in_channel:  # elsewhere the bot could never delete it
+            replaced_id = await self._db.run(pings.record, change.game, ping_id)
+            await self._delete(message, replaced_id)
 
-    async def _delete(self, message: BoardMessage, ping_id: int | None) -> None:
+    async def _delete(self, board: BoardMessage, ping_id: int | None) -> None:
         if ping_id:
-            channel = self._client.get_partial_messageable(message.channel_id)
             with suppress(CallFailed):
-                await call_shielded(channel.get_partial_message(ping_id).delete())
+                await channels.delete(self._client, board.channel_id, ping_id)

@@ -1,253 +1,196 @@
-"""Changes a game and shows it. Each board does one of those at a time, so edits go in order."""
+"""Changes a game and shows it. Both happen under the game's lock, so its edits go out in order."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 from ...errors import DatabaseUnavailable
 from ...game.game import Game
 from ...game.message import SentMessage, Token
 from ...game.refusals import Refused, Why
-from ...service import play, sync
-from ...service.results import Change
-from ...service.sync import Action
-from ...store import games
-from ...store.database import Database
+from ...service import changes
+from ...service.changes import Action, Change
 from ...store.rows import Transaction
-from ...workers.pool import SearchPool
-from ..clock import DiscordClock
-from ..rest import calls
 from ..rest.calls import CallFailed
-from ..rest.editor import Editor
-from ..rest.sender import Sender
 from ..tasks import Tasks
-from ..views.board import board_view
 from ..views.layout import Layout
 from ..views.notices import moved_view
-from .pings import Pings, Send
-from .receipts import Receipts
+from .changer import GameChanger
+from .computer import Computer
+from .painter import BoardPainter
+from .pings import Pings, SendPing
 
 T = TypeVar("T")
 
-QUICK_SECONDS = 1.5  # a computer's move by then shares the answer that shows the player's
 
-
-class Answer(NamedTuple):
-    """The response to an interaction, by which a change can be shown."""
+class BoardResponse(NamedTuple):
+    """An interaction that is waiting to be answered with a board."""
 
     interaction_id: int
-    message_id: int
+    message_id: int  # of the message that `show` replaces
     token: Token
-    age: float  # seconds
-    send: Callable[[Layout], Awaitable[None]]
-    ping: Send
+    age: float  # the seconds since Discord created it
+    show: Callable[[Layout], Awaitable[None]]
+    send_ping: SendPing
 
 
 class BoardUpdater:
-    """`post` shows a new game, `answer` a change that a press waits for, and `edit` any other."""
+    """The way to change a game. Each method runs a service function in one transaction.
+
+    `post` begins a game, `respond` changes one for a press on its board, and `edit` for any
+    other cause. `change_only` leaves the board for `show_soon`.
+    """
 
     def __init__(
         self,
-        db: Database,
-        clock: DiscordClock,
-        receipts: Receipts,
-        editor: Editor,
-        sender: Sender,
-        searches: SearchPool,
+        changer: GameChanger,
+        painter: BoardPainter,
+        computer: Computer,
         pings: Pings,
         tasks: Tasks,
-        announce: Callable[[Change], None],
     ) -> None:
-        self._db, self._clock, self._receipts, self._editor = db, clock, receipts, editor
-        self._sender, self._searches, self._tasks = sender, searches, tasks
+        self._changer = changer
+        self._painter = painter
+        self._computer = computer
         self._pings = pings
-        self._announce = announce
-        self._started = clock.elapsed()
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._to_link_again: dict[int, Change] = {}  # once no late edit can cover the link
-
-    async def answer(self, game_id: int, action: Action, answer: Answer) -> Change | None:
-        """Change a game in one transaction, and answer with its board."""
-
-        def once(tx: Transaction, game: Game, now: int) -> Change | None:
-            if game.message.last_press == answer.interaction_id:  # another copy has answered it
-                return None
-            return action(tx, game.with_message(last_press=answer.interaction_id), now)
-
-        async with self._lock(game_id):
-            if (change := await self._change(game_id, once)) is None:
-                return None
-            change = await self._with_computer(change, answer.age)
-            try:
-                await self._answer_with(change, answer)
-            except CallFailed:
-                self.show_soon(change)
-                raise
-        await self._pings.update(change, answer.ping)
-        return change
+        self._tasks = tasks
 
     async def post(
         self,
         game_id: int,
-        start: Callable[[Transaction, int], Change],
+        start: Callable[[Transaction, int], T],
         send: Callable[[Layout], Awaitable[SentMessage]],
-        age: float,
-    ) -> Change:
-        """Begin a game, and `send` its board. One that nobody can see is taken back."""
-        async with self._lock(game_id):
-            change = await self._db.run(start, self._clock.now())
-            self._receipts.expect(change.game.message.due_at)
-            self._show_others(change)
-            change = await self._with_computer(change._replace(others=()), age)
-            try:
-                posted = await self._show(change, send)
-                change = change._replace(game=self._shown(change, id=posted.id, token=posted.token))
-                with suppress(DatabaseUnavailable):  # links to the board need its id now
-                    await self._db.run(games.save_messages, [change.game])
-            except (Refused, CallFailed) as error:
-                if not (isinstance(error, CallFailed) and error.may_have_succeeded):
-                    await self._db.run(games.delete, game_id)
-                    raise
-                self.show_soon(change)
-            self._committed(change)
+        age: float = 0,
+    ) -> Change | T:
+        """Begin a game with `start`, and `send` its board. If nobody can see that, delete it.
+
+        `age` is the seconds since the interaction, if any, was created.
+        If `start` returns anything but a Change, return that and send nothing.
+        """
+        async with self._changer.lock(game_id):
+            result = await self._changer.begin(start)
+            if not isinstance(result, Change):
+                return result
+            self._show_others(result)
+            change = await self._with_quick_computer_move(result._replace(others=()), age)
+            change = await self._post_or_delete(change, send)
+            self._changer.announce(change)
             return change
 
-    async def edit(self, game_id: int, action: Action, ping: Send | None = None) -> Change | None:
-        """Change a game in one transaction, and edit its board. `ping` sends a follow-up."""
-        async with self._lock(game_id):
-            if (change := await self._change(game_id, action)) is None:
+    async def respond(
+        self, game_id: int, action: Action[Change | None], response: BoardResponse
+    ) -> Change | None:
+        """Change a game, and answer an interaction with its board."""
+
+        def only_once(tx: Transaction, game: Game, now: int) -> Change | None:
+            if game.message.last_press == response.interaction_id:
+                return None  # another copy of the bot has answered it
+            return action(tx, game.with_message(last_press=response.interaction_id), now)
+
+        async with self._changer.lock(game_id):
+            change = await self._apply(game_id, only_once)
+            if change is None:
                 return None
-            editing = await self._start_edit(change) if change.game.board_is_stale else None
-        if editing:
-            await editing
-        await self._pings.update(change, ping)
+            change = await self._with_quick_computer_move(change, response.age)
+            try:
+                await self._respond_with(change, response)
+            except CallFailed:
+                self.show_soon(change)
+                raise
+        await self._pings.update(change, response.send_ping)
         return change
 
-    async def change(self, game_id: int, action: Action) -> Change | None:
-        """Change a game, if it still exists, and leave showing it to `show_soon`."""
-        async with self._lock(game_id):
+    async def edit(self, game_id: int, action: Action[T], send_ping: SendPing | None = None) -> T:
+        """Run `action` on a game, and return its result. If that is a Change, edit the board."""
+        editing = None
+        async with self._changer.lock(game_id):
+            result = await self._apply(game_id, action)
+            if not isinstance(result, Change):
+                return result
+            if result.game.board_is_stale:
+                self._start_computer(result.game)
+                editing = await self._painter.start_edit(result)
+        if editing:
+            await editing
+        await self._pings.update(result, send_ping)
+        return result
+
+    async def change_only(self, game_id: int, action: Action[Change | None]) -> Change | None:
+        """Change a game, if it still exists, without showing it. Call `show_soon` afterwards."""
+        async with self._changer.lock(game_id):
             try:
-                return await self._change(game_id, action)
+                return await self._apply(game_id, action)
             except Refused as refusal:
                 if refusal.why is not Why.NO_SUCH_GAME:
                     raise
                 return None
 
-    async def is_out_of_reach(self, game: Game) -> bool:
-        """Tell whether a board, whose edit has just been tried, is gone or can't be edited."""
-        receipt = self._receipts.get(game.id)
-        if receipt and receipt.version >= game.version:
-            return receipt.message.out_of_reach
-        return await self._editor.is_lost(game.message)
-
-    async def link_old_board(self, change: Change) -> None:
-        """Turn the message that a game has left into a link. Until then, its buttons work."""
-        if change.before and change.before.has_unconfirmed_edit:
-            self._to_link_again[change.game.message.first_game_id] = change
-        await self._link(change)
-
     def show_soon(self, change: Change) -> None:
         """Edit a board and update its ping in the background, for a change that is committed."""
 
         async def show() -> None:
-            with suppress(Refused):  # the game is gone
-                await self.edit(change.game.id, sync.refresh)
+            with suppress(Refused):  # the game has been deleted
+                await self.edit(change.game.id, changes.refresh)
                 await self._pings.update(change)
 
         self._tasks.spawn(show())
 
-    def _committed(self, change: Change) -> None:
-        """Tell the host and the loop of a change, and of all the endings that came with it."""
-        self._show_others(change)
-        self._announce(change)
-        self._receipts.expect(change.game.message.due_at)
+    async def _apply(self, game_id: int, action: Action[T]) -> T:
+        result = await self._changer.apply(game_id, action)
+        if isinstance(result, Change):
+            self._show_others(result)
+        return result
 
     def _show_others(self, change: Change) -> None:
+        """Show the other games that ended in the same transaction as a change."""
         for other in change.others:
-            self._committed(other)
+            self._show_others(other)
             self.show_soon(other)
 
-    def _lock(self, game_id: int) -> asyncio.Lock:
-        return self._locks.setdefault(game_id, asyncio.Lock())
-
-    async def _change(self, game_id: int, action: Action) -> Change | None:
-        receipt, now = self._receipts.get(game_id), self._clock.now()
-        jumped = self._clock.unfitted
-        change = await self._db.run(
-            lambda tx: action(tx, sync.locked(tx, game_id, receipt, jumped), now)
-        )
-        if change:  # a rematch has another id, on the same board
-            self._locks[change.game.id] = self._lock(game_id)
-            self._committed(change)
-        return change
-
-    async def _answer_with(self, change: Change, answer: Answer) -> None:
-        if change.game.message.has_left(answer.message_id):
-            await self._start_edit(change)
-            await answer.send(moved_view(change.game))
-        else:
-            await self._show(change, answer.send)
-            self._shown(change, token=answer.token)
-
-    async def _show(self, change: Change, send: Callable[[Layout], Awaitable[T]]) -> T:
-        if change.game.computer_to_move:
-            self._tasks.spawn(self._play_computer(change.game))
-        render = partial(board_view, change.game)
-        return await self._sender.send(render, send, change.game.message.guild_id)
-
-    def _shown(self, change: Change, **learnt: object) -> Game:
-        game = change.game.with_message(**learnt)
-        now, uptime = self._clock.now(), self._clock.elapsed() - self._started
-        receipt = sync.shown(change._replace(game=game), now, started=now - uptime)
-        self._keep(receipt, change)
-        return receipt
-
-    def _keep(self, receipt: Game, change: Change) -> None:
-        """Keep the receipt for a change's edit."""
-        self._receipts.add(receipt, change.game.message.due_at)
-        board = receipt.message.first_game_id
-        if board in self._to_link_again and not receipt.board_is_stale:
-            self._tasks.spawn(self._link(self._to_link_again.pop(board)))
-
-    async def _link(self, move: Change) -> None:
-        if move.before:
-            with suppress(CallFailed):
-                link = moved_view(move.game)
-                await self._editor.edit(move.before.message, link)
-
-    async def _start_edit(self, change: Change) -> asyncio.Task[None]:
-        """Wait for an edit, but not through a long rate limit: a press may want the board."""
-        editing = self._tasks.spawn(self._edit(change))
-        await self._clock.wait(editing, calls.CALL_SECONDS)
-        return editing
-
-    async def _edit(self, change: Change) -> None:
-        message = change.game.message
+    async def _post_or_delete(
+        self, change: Change, send: Callable[[Layout], Awaitable[SentMessage]]
+    ) -> Change:
+        """Post a new game's board. If that has certainly failed, delete the game and raise."""
+        self._start_computer(change.game)
         try:
-            self._shown(change, id=await self._show(change, partial(self._editor.edit, message)))
-        except CallFailed as failure:
-            # A ping reopens an archived thread, so the loop's next try will get through.
-            will_pass = failure.code == calls.THREAD_ARCHIVED and change.pings
-            if failure.was_rejected and not will_pass:
-                gone = failure.code not in calls.STILL_PLAYABLE
-                self._keep(sync.refused(change, gone, self._clock.now()), change)
+            posted = await self._painter.post(change, send)
+        except (Refused, CallFailed) as error:
+            if isinstance(error, CallFailed) and error.may_have_succeeded:
+                self.show_soon(change)
+                return change
+            await self._changer.delete(change.game.id)
+            raise
+        await self._changer.save_message(posted)  # links to the board need its id at once
+        return change._replace(game=posted)
 
-    async def _with_computer(self, change: Change, age: float) -> Change:
-        """Add the computer's move, if it owes one and finds it in time."""
-        if (game := change.game).computer_to_move:
-            await self._clock.wait(search := self._searches.move(game), QUICK_SECONDS - age)
-            if search.done() and not search.exception():
-                move = partial(play.computer_move, seen=game.moves, square=search.result())
-                with suppress(
-                    DatabaseUnavailable
-                ):  # the player's move is stored, and has to be shown
-                    game = (await self._change(game.id, move) or change).game
-        return change._replace(game=game)
+    async def _respond_with(self, change: Change, response: BoardResponse) -> None:
+        self._start_computer(change.game)
+        if change.game.message.has_moved_from(response.message_id):
+            await self._painter.start_edit(change)
+            await response.show(moved_view(change.game))
+        else:
+            await self._painter.respond(change, response.show, response.token)
 
-    async def _play_computer(self, game: Game) -> None:
-        square = await self._searches.move(game)
-        with suppress(Refused):  # the game was taken back
-            await self.edit(game.id, partial(play.computer_move, seen=game.moves, square=square))
+    async def _with_quick_computer_move(self, change: Change, age: float) -> Change:
+        """Return a change with the computer's answer added, if one is due and is found quickly."""
+        if not change.game.computer_to_move:
+            return change
+        move = await self._computer.quick_move(change.game, age)
+        if move is None:
+            return change
+        try:
+            answered = await self._apply(change.game.id, move)
+        except DatabaseUnavailable:  # the member's own move is stored, and still has to be shown
+            return change
+        return change._replace(game=answered.game) if answered else change
+
+    def _start_computer(self, game: Game) -> None:
+        """If it is the computer's turn, have it move in the background."""
+
+        async def play() -> None:
+            move = await self._computer.move(game)
+            with suppress(Refused):  # the game has been deleted
+                await self.edit(game.id, move)
+
+        if game.computer_to_move:
+            self._tasks.spawn(play())

@@ -1,18 +1,25 @@
-"""Button ids: `ttt:<action>:<subject>`, then up to two small numbers, and perhaps a member.
+"""Writes and reads the ids of buttons. Posted messages keep theirs, so no release may drop one.
 
-Posted boards keep their ids for ever, so every later release has to read these.
+An id is `ttt:NAME:SUBJECT`, then up to two small numbers, and perhaps a member's id.
+A name may end in `-MODE`. commands/routes.py has the handler for each name.
 
-    move:GAME:SQUARE[:STAMP]    pick:GAME:SMALL_BOARD:STAMP    back:GAME:STAMP
-    decline:GAME    cancel:GAME    computer:GAME    rematch[-MODE]:GAME    review:GAME
-    resign:GAME    concede:GAME:STAMP    bring:GAME
-    challenge-MODE:MEMBER:PACE:IN_CHANNEL[:INVITED]
-    page-MODE:MEMBER:PAGE[:PERIOD]    challenges:MEMBER:ALLOW    forget:MEMBER    reset:SERVER
-    harder:GAME    step:GAME:MOVE    remove:MEMBER    no:0    keep:0
-    move-puzzle:DAY:SQUARE:STAMP    pick-puzzle:DAY:SMALL_BOARD:STAMP    puzzle:DAY    share:DAY
+    On a board           move:GAME:SQUARE[:MOVES]
+                         pick:GAME:SMALL_BOARD:MOVES
+                         back:GAME:MOVES
+                         cancel:GAME, decline:GAME, computer:GAME, resign:GAME
+                         rematch[-MODE]:GAME, harder:GAME, review:GAME
+                         challenge-MODE:CHALLENGER:PACE:BOT_IN_CHANNEL[:INVITED]
+    In a review          step:GAME:MOVE_NUMBER
+    In a puzzle          move-puzzle:DAY:SQUARE:MOVES
+                         pick-puzzle:DAY:SMALL_BOARD:MOVES
+                         puzzle:DAY, share:DAY
+    On a leaderboard     page-MODE:MEMBER:PAGE[:PERIOD]
+    Under a question     concede:GAME:MOVES, bring:GAME, challenges:MEMBER:ALLOW
+                         forget:MEMBER, remove:MEMBER, reset:SERVER, keep:0, no:0
 
-STAMP is the number of moves made. It is there wherever a second tap could otherwise be a second
-move: in modes where a button changes its meaning, and against the computer. A puzzle's
-adds a hundred for each wrong try.
+MOVES is the number of moves that the message shows. It is there wherever a second tap could
+otherwise be a second move: in modes where a button changes its meaning, and against the computer.
+In a puzzle, each wrong try adds a hundred to it.
 """
 
 import re
@@ -22,42 +29,65 @@ from typing import NamedTuple
 from ...game.refusals import Refused, Why
 
 _ID = re.compile(
-    r"ttt:([a-z]+)(?:-(\w+))?:(\d{1,19})(?::(\d{1,6}))?(?::(\d{1,6})(?::([1-9]\d{0,18}))?)?",
-    flags=re.ASCII,
+    r"""
+    ttt:(?P<action>[a-z]+)(-(?P<mode>\w+))?
+    :(?P<subject>\d{1,19})
+    (:(?P<first>\d{1,6}))?
+    (:(?P<second>\d{1,6})(:(?P<invited>[1-9]\d{0,18}))?)?
+    """,
+    flags=re.ASCII | re.VERBOSE,
 )
+_LARGEST_SUBJECT = 2**63 - 1  # the most that the database can hold
 
 
 class ButtonId(NamedTuple):
     """The parts of a button's id."""
 
-    action: str
+    action: str  # its name, without any mode
     mode: str | None
     subject: int
-    args: tuple[int | None, int | None]  # the numbers after the subject, as listed above
-    invited: int
+    first: int | None  # the small numbers after the subject
+    second: int | None
+    invited: int | None
 
 
-def make(action: str, subject: int, *args: int | None) -> str:
-    """Return the id for a button."""
-    return ":".join(str(part) for part in ("ttt", action, subject, *args) if part is not None)
+def make(name: str, subject: int, *numbers: int | None) -> str:
+    """Return the id for a button. A number that is None is left out."""
+    custom_id = f"ttt:{name}:{subject}"
+    for number in numbers:
+        if number is not None:
+            custom_id += f":{number}"
+    return custom_id
 
 
 def name_in(custom_id: str) -> str | None:
-    """Return the action in an id, with any mode, or None if the button is not ours."""
-    return custom_id.split(":")[1] if custom_id.startswith("ttt:") else None
+    """Return the name in an id, with any mode, or None if the button is not one of ours."""
+    if not custom_id.startswith("ttt:"):
+        return None
+    return custom_id.split(":")[1]
 
 
 def is_about(custom_id: str, subject: int) -> bool:
-    """Tell whether an id is ours, and has this subject."""
+    """Return whether an id is one of ours, and has this subject."""
     match = _ID.fullmatch(custom_id)
-    return match is not None and int(match[3]) == subject
+    return match is not None and int(match["subject"]) == subject
 
 
 @lru_cache(maxsize=64)
 def parse(custom_id: str) -> ButtonId:
-    """Take an id apart, and refuse one that is not ours."""
+    """Return the parts of an id, and refuse one that is malformed."""
     match = _ID.fullmatch(custom_id)
-    if not match or int(match[3]) >= 2**63:
+    if not match or int(match["subject"]) > _LARGEST_SUBJECT:
         raise Refused(Why.UNKNOWN_BUTTON)
-    one, two = (int(number) if number else None for number in match.group(4, 5))
-    return ButtonId(match[1], match[2], int(match[3]), (one, two), int(match[6] or 0))
+    return ButtonId(
+        action=match["action"],
+        mode=match["mode"],
+        subject=int(match["subject"]),
+        first=_optional_number(match["first"]),
+        second=_optional_number(match["second"]),
+        invited=_optional_number(match["invited"]),
+    )
+
+
+def _optional_number(digits: str | None) -> int | None:
+    return None if digits is None else int(digits)

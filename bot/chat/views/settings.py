@@ -1,7 +1,9 @@
 """The screens of /ttt-settings."""
 
+from typing import Any
+
 from ...game.clock import SECOND
-from ...game.settings import SETTINGS, ServerSettings, TimeLimits
+from ...game.settings import SETTING_TYPES, SETTINGS, ServerSettings, TimeLimits
 from ...locales import NAMES, Language
 from . import buttons
 from .layout import Layout, text
@@ -10,20 +12,18 @@ from .phrases import duration, heading, puzzles_remain, small
 
 
 def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Language) -> Layout:
-    """Return the current value of every setting."""
+    """Return the screen that lists every setting with its current value."""
     _ = language.gettext
     lines = [heading(_("Settings for this server"))]
     for name, setting in SETTINGS.items():
-        chosen = getattr(settings, name)
-        value = getattr(defaults, name, setting.default) if chosen is None else chosen
-        if name in TimeLimits._fields:
-            shown = duration(value * SECOND, language)
-        elif name == "language" and chosen:
-            shown = NAMES.get(chosen, chosen)
+        value = getattr(settings, name)
+        if value is None:
+            line = _("{setting}: {value} (default)")
+            value = defaults._asdict().get(name, setting.default)
         else:
-            shown = _(setting.choices.get(value) or setting.show(value))
-        line = _("{setting}: {value} (default)") if chosen is None else _("{setting}: {value}")
-        lines.append(line.format(setting=f"**{_(setting.title)}**", value=shown))
+            line = _("{setting}: {value}")
+        title = _(setting.title)
+        lines.append(line.format(setting=f"**{title}**", value=_shown(name, value, language)))
         if name == "o_mark":
             # Translators: Ultimate is the mode. It ignores a server's own marks.
             lines.append(small(_("Ultimate always shows X and O.")))
@@ -31,30 +31,45 @@ def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Lang
     return Layout(text(*lines), colour=settings.colour)
 
 
-def reset_question(guild_id: int, language: Language, with_settings: bool) -> Layout:
-    """Return the confirmation for resetting the standings.
+def _shown(name: str, value: Any, language: Language) -> str:
+    """Return a setting's value as a manager reads it."""
+    _ = language.gettext
+    setting = SETTINGS[name]
+    if name in TimeLimits._fields:
+        return duration(value * SECOND, language)
+    if name == "language" and value in NAMES:
+        return NAMES[value]
+    if SETTING_TYPES[name] is bool:
+        # Translators: The value of a setting that is switched on.
+        yes = _("Yes")
+        return yes if value else _("No")
+    return _(setting.choices.get(value) or setting.show(value))
 
-    `with_settings`: the same command changed some, so No can't say that nothing was changed.
+
+def reset_question(guild_id: int, language: Language, changed_settings: bool) -> Layout:
+    """Return the question that is asked before the standings are reset.
+
+    `changed_settings`: the same command changed some, so No can't say that nothing was changed.
     """
     _ = language.gettext
-    words = _("This erases every member's ratings and stats in this server. It can't be undone.")
+    warning = _("This erases every member's ratings and stats in this server. It can't be undone.")
     return question(
         language,
         buttons.make("reset", guild_id),
         _("Reset the standings"),
-        words,
+        warning,
         puzzles_remain(language),
-        no="keep" if with_settings else "no",
+        no="keep" if changed_settings else "no",
     )
 
 
 def reset_view(language: Language) -> Layout:
-    """Return what replaces the question after a yes."""
+    """Return the screen that says that the standings were reset."""
     _ = language.gettext
     return Layout(text(_("The standings are reset."), puzzles_remain(language)))
 
 
 def not_reset_view(language: Language) -> Layout:
-    """Return what replaces the question after a no."""
+    """Return the screen that says that the standings were kept."""
     _ = language.gettext
     return Layout(text(_("The standings were not reset.")))

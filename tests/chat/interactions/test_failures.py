@@ -188,7 +188,7 @@ async def test_past_its_limit_the_bot_says_busy_and_then_recovers(
     world, discord, lock, monkeypatch
 ):
     boards = [await world.start(member, opponent=LIN) for member in range(1000, 1006)]
-    monkeypatch.setattr("tictactoe_bot.chat.interactions.admission.MAX_TASKS", 4)
+    monkeypatch.setattr("tictactoe_bot.chat.admission.MAX_TASKS", 4)
     lock.execute("BEGIN IMMEDIATE")
     presses = [await discord.press(1000 + n, board, "A1") for n, board in enumerate(boards)]
     await asyncio.gather(*(press.answered.wait() for press in presses[4:]))

@@ -67,7 +67,7 @@ async def test_a_kill_costs_an_edit_only_to_boards_just_pressed_and_a_stop_none(
 
 
 async def test_after_a_kill_a_missed_move_goes_before_a_backlog(world, monkeypatch):
-    monkeypatch.setattr("tictactoe_bot.chat.sync.loop.PER_TICK", 4)
+    monkeypatch.setattr("tictactoe_bot.chat.sync.loop.VISITS_PER_TICK", 4)
     for member in range(1, 41, 2):
         await world.start(member, opponent=member + 1)
     await world.skip(1)
@@ -121,9 +121,9 @@ async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_th
     world, discord
 ):
     board = await about_to_be_warned(world, 3600)
-    async with world.app.editor.turn_in(HERE.channel):
+    async with world.app.editor.rate_limited(HERE.channel, token_expires=None):
         await world.app.loop.tick()
-        await until(lambda: world.app.loop._in_hand)
+        await until(lambda: world.app.loop._visiting)
         await (await discord.press(ADA, board, "C3")).answered.wait()
     await world.settle()
     assert "channel_edit" not in discord.calls

@@ -204,7 +204,7 @@ async def test_a_board_is_not_deleted_because_a_token_says_so(world, discord):
 async def test_ttt_board_that_is_too_slow_to_answer_can_be_tried_again(world, discord, clock):
     await world.under_way()
     go_on = asyncio.Event()
-    world.app.checks._interaction_check = lambda _: go_on.wait()
+    world.app.config.interaction_check = lambda _: go_on.wait()
     slow = await discord.command(ADA, "ttt board")
     await until(lambda: len(clock.timers) == 2)
     clock.time_out(within=2.4)

@@ -41,7 +41,7 @@ async def disconnect(world, seconds):
 
 async def be_busy(world):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tictactoe_bot.chat.interactions.admission.BUSY_SECONDS", -1)
+        patch.setattr("tictactoe_bot.chat.admission.BUSY_SECONDS", -1)
         assert "busy" in (await world.command(SAM, "ttt games")).private
 
 

@@ -113,7 +113,7 @@ async def test_a_deleted_board_against_the_computer_keeps_its_day(world, clock, 
 async def tick_beside_a_call(world):
     """Run the loop once, without waiting for a call to Discord that is held up."""
     await world.app.loop.tick()
-    await until(lambda: not world.app.loop._polling)
+    await until(lambda: not world.app.loop._is_polling)
 
 
 async def set_back_until_it_lands(world, lands, seconds):

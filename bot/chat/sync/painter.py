@@ -1,0 +1,115 @@
+"""Renders a stored game, sends it to Discord, and records how the edit went."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from ...game.game import Game
+from ...game.message import SentMessage, Token
+from ...service import edits
+from ...service.changes import Change
+from ..clock import DiscordClock
+from ..rest import calls
+from ..rest.calls import CallFailed
+from ..rest.editor import BoardEditor
+from ..rest.sender import ScreenSender
+from ..tasks import Tasks
+from ..views.board import board_view
+from ..views.layout import Layout
+from ..views.notices import moved_view
+from .edit_buffer import EditBuffer
+
+T = TypeVar("T")
+
+
+class BoardPainter:
+    """Discord's half of BoardUpdater. It never changes a game."""
+
+    def __init__(
+        self,
+        clock: DiscordClock,
+        editor: BoardEditor,
+        sender: ScreenSender,
+        edit_buffer: EditBuffer,
+        tasks: Tasks,
+    ) -> None:
+        self._clock = clock
+        self._editor = editor
+        self._sender = sender
+        self._edit_buffer = edit_buffer
+        self._tasks = tasks
+        self._started = clock.elapsed()
+        self._links_to_repeat: dict[int, Change] = {}  # by the id of a message's first game
+
+    async def post(self, change: Change, send: Callable[[Layout], Awaitable[SentMessage]]) -> Game:
+        """Send a new game's board, and return the game with its message's id and token."""
+        sent = await self._send(change.game, send)
+        return self._record_success(change, change.game.with_message(id=sent.id, token=sent.token))
+
+    async def respond(
+        self, change: Change, show: Callable[[Layout], Awaitable[None]], token: Token
+    ) -> None:
+        """Show a board as the response to an interaction, whose `token` can edit it from now on."""
+        await self._send(change.game, show)
+        self._record_success(change, change.game.with_message(token=token))
+
+    async def start_edit(self, change: Change) -> asyncio.Task[None]:
+        """Edit a board, and return the task that does it.
+
+        This waits for the edit, but not through a long rate limit, as a press may need the lock.
+        """
+        editing = self._tasks.spawn(self._edit(change))
+        await self._clock.wait(editing, calls.CALL_SECONDS)
+        return editing
+
+    async def is_out_of_reach(self, game: Game) -> bool:
+        """Return whether a board, whose edit has just been tried, is gone or can't be edited."""
+        last_edit = self._edit_buffer.get(game.id)
+        if last_edit and last_edit.version >= game.version:
+            return last_edit.message.out_of_reach
+        return await self._editor.is_unplayable(game.message)
+
+    async def link_old_board(self, move: Change) -> None:
+        """Replace the message that a game has moved from with a link to the new one."""
+        if move.before and move.before.has_unconfirmed_edit:
+            # That edit may yet cover the link, so do this again once it no longer can.
+            self._links_to_repeat[move.game.message.first_game_id] = move
+        await self._link(move)
+
+    async def _send(self, game: Game, send: Callable[[Layout], Awaitable[T]]) -> T:
+        return await self._sender.send(partial(board_view, game), send, game.message.guild_id)
+
+    async def _edit(self, change: Change) -> None:
+        game = change.game
+        try:
+            message_id = await self._send(game, partial(self._editor.edit, game.message))
+        except CallFailed as failure:
+            # A ping reopens an archived thread, so the loop's next try will get through.
+            will_pass = failure.code == calls.THREAD_ARCHIVED and bool(change.pings)
+            if failure.was_rejected and not will_pass:
+                is_gone = failure.code not in calls.STILL_PLAYABLE
+                self._record(change, edits.rejected(change, self._clock.now(), is_gone))
+        else:
+            self._record_success(change, game.with_message(id=message_id))
+
+    async def _link(self, move: Change) -> None:
+        if move.before:
+            with suppress(CallFailed):
+                await self._editor.edit(move.before.message, moved_view(move.game))
+
+    def _record_success(self, change: Change, shown: Game) -> Game:
+        """Record that a change was shown. `shown` is its game, with what the edit has revealed."""
+        now = self._clock.now()
+        uptime = self._clock.elapsed() - self._started
+        edited = edits.confirmed(change._replace(game=shown), now, process_started=now - uptime)
+        self._record(change, edited)
+        return edited
+
+    def _record(self, change: Change, edited: Game) -> None:
+        """Buffer a game as an edit has left it, and repeat any link that was waiting for that."""
+        self._edit_buffer.add(edited, stored_due_at=change.game.message.due_at)
+        first_game_id = edited.message.first_game_id
+        if first_game_id in self._links_to_repeat and not edited.board_is_stale:
+            self._tasks.spawn(self._link(self._links_to_repeat.pop(first_game_id)))
