@@ -117,10 +117,13 @@ class Cups(commands.GroupCog, name="cup"):
         if game and game.result and game.result.winner:
             match["winner"] = match["players"][game.result.winner - 1]
             return
-        x, o = match["players"][::-1] if game and game.result else match["players"]  # a tie swaps
+        x, o = match["players"]
+        if game and game.result:  # a tie is played again, with the sides swapped
+            x, o = o, x
         try:
             game = await self.games.start_game(channel, x, o, note=note, rematch=False)
-            match["players"], match["game"] = [x, o], game.id
+            match["players"] = [x, o]
+            match["game"] = game.id
         except Refused as refusal:  # a banned player goes out; anything else is tried again
             match["winner"] = {"banned": o, "opponent_banned": x}.get(refusal.reason)
 
@@ -132,7 +135,11 @@ class Cups(commands.GroupCog, name="cup"):
 def paired(players: list[int]) -> list[Match]:
     """Return a round. With an odd number, the last player has a bye."""
     pairs = [players[start : start + 2] for start in range(0, len(players), 2)]
-    return [Match(players=p, game=None, winner=None if p[1:] else p[0]) for p in pairs]
+    matches = []
+    for pair in pairs:
+        winner = pair[0] if len(pair) == 1 else None
+        matches.append(Match(players=pair, game=None, winner=winner))
+    return matches
 
 
 def describe(cup: Cup) -> str:

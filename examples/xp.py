@@ -1,7 +1,10 @@
-"""/xp: experience from every game between two members. Load it as an extension, after the game.
+"""An extension that gives experience for games between two members, and shows it with /xp.
 
-The points and the cursor change in one transaction. So each result counts exactly once, whenever
-the bot is killed, and games from before this was first loaded count too.
+Load it after the game.
+
+It reads the stored results a page at a time. One transaction awards a page's points and stores
+the page's last cursor. So each result counts exactly once, even if the bot is killed. Games from
+before this extension was first loaded count too.
 """
 
 import sqlite3
@@ -17,12 +20,12 @@ CREATE TABLE IF NOT EXISTS xp (member INTEGER PRIMARY KEY, points INTEGER NOT NU
 CREATE TABLE IF NOT EXISTS progress (id INTEGER PRIMARY KEY, cursor INTEGER NOT NULL);
 INSERT OR IGNORE INTO progress VALUES (1, 0);
 """
-FOR_A_WIN = 10
-FOR_A_TIE = 5
+POINTS_FOR_A_WIN = 10
+POINTS_FOR_A_TIE = 5
 
 
 class Experience(commands.Cog):
-    """Members' points, and how far the results have been counted."""
+    """Keeps the members' points, and the cursor of the last result that was counted."""
 
     def __init__(self, bot: commands.Bot) -> None:
         self.games = TicTacToeCog.of(bot)
@@ -35,50 +38,55 @@ class Experience(commands.Cog):
         await interaction.response.defer(ephemeral=True)
         try:
             await self.catch_up()
-            words = f"⭐ {self.points(interaction.user.id)} XP"
+            answer = f"⭐ {self.points_of(interaction.user.id)} XP"
         except Refused as refusal:
-            words = str(refusal)
-        await interaction.followup.send(words, ephemeral=True)
+            answer = str(refusal)
+        await interaction.followup.send(answer, ephemeral=True)
 
     @commands.Cog.listener()
     async def on_tictactoe_end(self, result: Result) -> None:
-        """Take the event only as a prompt to read, since an earlier one may have been lost."""
+        """Count all new results and not only this one, as an earlier event may have been lost."""
         await self.catch_up()
 
     async def catch_up(self) -> None:
         """Count every result that has not been counted yet."""
         while True:
-            (after,) = self.db.execute("SELECT cursor FROM progress").fetchone()
-            page = await self.games.fetch_results(after=after)
+            (cursor,) = self.db.execute("SELECT cursor FROM progress").fetchone()
+            page = await self.games.fetch_results(after=cursor)
             if not page:
                 return
-            with self.db:
-                advance = "UPDATE progress SET cursor = ? WHERE cursor = ?"
-                # If no row matches, another call has counted this page while we waited for it.
-                if self.db.execute(advance, (page[-1].cursor, after)).rowcount:
+            with self.db:  # one transaction
+                # Another call may have counted this page while we were fetching it.
+                if self.advance_cursor(old=cursor, new=page[-1].cursor):
                     for result in page:
-                        self.award(result)
+                        self.award_points(result)
 
-    def award(self, result: Result) -> None:
-        """Give the points for one result. A game against the computer has none."""
+    def advance_cursor(self, *, old: int, new: int) -> bool:
+        """Store the new cursor if the stored one is still `old`, and return whether it was."""
+        update = self.db.execute("UPDATE progress SET cursor = ? WHERE cursor = ?", (new, old))
+        return update.rowcount > 0
+
+    def award_points(self, result: Result) -> None:
+        """Give the players their points for one result. A game against the computer earns none."""
         if result.level is not None:
             return
         if result.winner:
-            self.add(result.winner_id, FOR_A_WIN)
+            self.add_points(result.winner_id, POINTS_FOR_A_WIN)
         else:
-            self.add(result.x_id, FOR_A_TIE)
-            self.add(result.o_id, FOR_A_TIE)
+            self.add_points(result.x_id, POINTS_FOR_A_TIE)
+            self.add_points(result.o_id, POINTS_FOR_A_TIE)
 
-    def points(self, member: int) -> int:
+    def points_of(self, member: int) -> int:
         """Return a member's points."""
         row = self.db.execute("SELECT points FROM xp WHERE member = ?", (member,)).fetchone()
         return int(row[0]) if row else 0
 
-    def add(self, member: int | None, points: int) -> None:
-        """Add to a member's points. One who has used /ttt forget has no id."""
-        if member is not None:
-            total = self.points(member) + points
-            self.db.execute("INSERT OR REPLACE INTO xp VALUES (?, ?)", (member, total))
+    def add_points(self, member: int | None, points: int) -> None:
+        """Add to a member's points. `member` is None if they have used /ttt forget."""
+        if member is None:
+            return
+        total = self.points_of(member) + points
+        self.db.execute("INSERT OR REPLACE INTO xp VALUES (?, ?)", (member, total))
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,4 +1,7 @@
-"""The Python in the manual. A new block fails here until it has a name, and so can be run."""
+"""The manual's Python blocks, each under a name by which tests can run it.
+
+If a block is added to one of these pages, importing this module fails until the block is named.
+"""
 
 import re
 from pathlib import Path
@@ -7,7 +10,9 @@ ROOT = Path(__file__).parents[1]
 
 
 def blocks(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+    """Return the source of each Python block on a page of the manual, in order."""
+    markdown = (ROOT / page).read_text("utf-8")
+    return re.findall(r"```python\n(.*?)```", markdown, re.DOTALL)
 
 
 ONE_LINE, BLITZ = blocks("README.md")
@@ -15,10 +20,12 @@ HOST, OPTIONS, DUELS, SIMCORD_TEST = blocks("docs/cog.md")
 (ENGINE,) = blocks("docs/architecture.md")
 PAGES = {"README.md", "docs/cog.md", "docs/architecture.md"}
 
+# The line of HOST that loads the game.
 LOAD = f"    {ONE_LINE}"
 
 
 def host_with(extension):
-    """Return the manual's bot, with an extension loaded after the game."""
+    """Return the source of the manual's bot, with an extension loaded after the game."""
     assert LOAD in HOST
-    return HOST.replace(LOAD, LOAD + LOAD.replace("tictactoe_bot", extension))
+    load_extension = LOAD.replace("tictactoe_bot", extension)
+    return HOST.replace(LOAD, LOAD + load_extension)

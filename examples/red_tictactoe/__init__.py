@@ -1,4 +1,4 @@
-"""The game as a cog for Red-DiscordBot, which takes only subclasses of its own Cog."""
+"""Runs the game in Red-DiscordBot, which loads a cog only if it subclasses Red's own Cog."""
 
 import discord
 from redbot.core import commands
@@ -20,11 +20,11 @@ class TicTacToe(TicTacToeCog, commands.Cog):  # type: ignore[misc]
         self.red = red
 
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
-        """Hold Red's blocklist and allowlist on the buttons too."""
+        """Apply Red's blocklist and allowlist to the game's buttons, as well as its commands."""
         return bool(await self.red.allowed_by_whitelist_blacklist(interaction.user))
 
     async def red_delete_data_for_user(self, *, requester: str, user_id: int) -> None:
-        """Erase a member's data, whoever asks."""
+        """Erase a member's data when Red asks for that, whoever the requester is."""
         await self.forget(user_id)
 
 
