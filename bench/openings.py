@@ -1,4 +1,4 @@
-"""The table of five's openings, in bot/core/search/openings.py.
+"""Makes and checks the table of five's openings, in bot/core/search/openings.py.
 
 python -m bench.openings make     writes it
 python -m bench.openings check    confirms all of it with five.c, which needs `cc`
@@ -12,61 +12,82 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tictactoe_bot.core.geometry import bit_mask
 from tictactoe_bot.core.search import five, openings
+from tictactoe_bot.core.search.node import LOST, WON
 
-HEADER = '''"""Five's openings that the player to move wins or loses. The rest are ties.
+HEADER = '''\
+"""The keys of the openings in five that the player to move wins or loses. The rest are ties.
 
-`python -m bench.openings make` writes this file, and `five.name` spells its words.
+`python -m bench.openings make` writes this file. `five.position_key` gives a position's key.
 """
 '''
+LINE_LENGTH = 100
+SQUARES = range(five.SQUARE_COUNT)
 
 
 def positions() -> Iterator[tuple[str, int, int]]:
-    """Yield one of each shape, fullest first: its name, the mover's squares and the other's."""
+    """Yield each opening's key, the mover's marks and the opponent's, with the most marks first.
+
+    Of positions that are rotations or mirror images of each other, only one is yielded.
+    """
     seen = set()
-    for marks in range(five.OPENING, -1, -1):
-        for mine in combinations(range(25), marks // 2):
-            for theirs in combinations(sorted(set(range(25)) - set(mine)), (marks + 1) // 2):
-                if (name := five.name(mask(mine), mask(theirs))) not in seen:
-                    seen.add(name)
-                    yield name, mask(mine), mask(theirs)
+    for mark_count in range(five.MAX_OPENING_MARKS, -1, -1):
+        for mover_squares in combinations(SQUARES, mark_count // 2):
+            mover = bit_mask(mover_squares)
+            free_squares = [square for square in SQUARES if square not in mover_squares]
+            for opponent_squares in combinations(free_squares, (mark_count + 1) // 2):
+                opponent = bit_mask(opponent_squares)
+                key = five.position_key(mover, opponent)
+                if key not in seen:
+                    seen.add(key)
+                    yield key, mover, opponent
 
 
-def mask(squares: tuple[int, ...]) -> int:
-    """Return squares as the solver takes them."""
-    return sum(1 << square for square in squares)
+def solve_openings() -> dict[str, int]:
+    """Return the mover's result in every opening, by its key.
+
+    Only the openings with the most marks need the solver. The others follow from those.
+    """
+    results: dict[str, int] = {}
+    for key, mover, opponent in positions():
+        taken = mover | opponent
+        if taken.bit_count() == five.MAX_OPENING_MARKS:
+            results[key] = five.solve(mover, opponent)
+        else:
+            new_marks = [1 << square for square in SQUARES if not taken >> square & 1]
+            child_keys = [five.position_key(opponent, mover | mark) for mark in new_marks]
+            results[key] = max(-results[child_key] for child_key in child_keys)
+    return results
 
 
 def make() -> None:
     """Write the file."""
-    results: dict[str, int] = {}
-    for name, mine, theirs in positions():
-        if len(name) == five.OPENING:
-            results[name] = five.solve(mine, theirs)
-        else:
-            free = (1 << square for square in range(25) if not (mine | theirs) >> square & 1)
-            results[name] = max(-results[five.name(theirs, mine | square)] for square in free)
+    results = solve_openings()
     source = HEADER
-    for title, wanted in ("WON", 1), ("LOST", -1):
-        words = " ".join(sorted(name for name, result in results.items() if result == wanted))
-        source += f'\n{title} = """\n{textwrap.fill(words, 100)}\n"""\n'
+    for variable, wanted_result in (("WON", WON), ("LOST", LOST)):
+        keys = " ".join(sorted(key for key, result in results.items() if result == wanted_result))
+        source += f'\n{variable} = """\n{textwrap.fill(keys, LINE_LENGTH)}\n"""\n'
     Path(openings.__file__).write_text(source)
 
 
 def check() -> None:
-    """Confirm every position."""
-    every = list(positions())
+    """Confirm every opening with the separate solver in five.c."""
+    all_positions = list(positions())
     with TemporaryDirectory() as folder:
         solver = Path(folder, "five")
         subprocess.run(["cc", "-O2", "-o", solver, Path(__file__).with_name("five.c")], check=True)
-        asked = "".join(f"{mine} {theirs}\n" for _, mine, theirs in every)
-        answers = subprocess.check_output([solver], input=asked, text=True).split()
-    for (name, mine, theirs), answer in zip(every, answers, strict=True):
-        assert five.forecast(mine, theirs) == int(answer), name
-    print(f"All {len(every)} openings are confirmed.")
+        questions = "".join(f"{mover} {opponent}\n" for _, mover, opponent in all_positions)
+        answers = subprocess.check_output([solver], input=questions, text=True).split()
+    for (key, mover, opponent), answer in zip(all_positions, answers, strict=True):
+        assert five.forecast(mover, opponent) == int(answer), key
+    print(f"All {len(all_positions)} openings are confirmed.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["make", "check"])
-    make() if parser.parse_args().action == "make" else check()
+    if parser.parse_args().action == "make":
+        make()
+    else:
+        check()

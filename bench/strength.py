@@ -16,9 +16,9 @@ from statistics import mean
 from tictactoe_bot import choose_move
 from tictactoe_bot.core.computer import SKILLS
 from tictactoe_bot.core.modes import MODES, replay
-from tictactoe_bot.core.search.alphabeta import sound_moves
+from tictactoe_bot.core.search.alphabeta import safe_moves
 
-Player = Callable[[Sequence[int]], int]  # it takes the moves so far, and gives the next
+Player = Callable[[Sequence[int]], int]  # takes the moves so far, and returns the next
 
 OPENSPIEL_GAMES = {
     "classic": "tic_tac_toe",
@@ -28,23 +28,26 @@ OPENSPIEL_GAMES = {
 
 
 class Computer:
-    """One of our levels, with a stopwatch."""
+    """A player at one of the computer's levels, which records the CPU time of each move."""
 
     def __init__(self, mode: str, level: str, rng: random.Random, seconds: float) -> None:
-        self.mode, self.level, self.rng, self.seconds = mode, level, rng, seconds
-        self.times: list[float] = []
+        self.mode = mode
+        self.level = level
+        self.rng = rng
+        self.seconds = seconds
+        self.cpu_times: list[float] = []
 
     def __call__(self, moves: Sequence[int]) -> int:
         board = replay(self.mode, moves)
         start = time.process_time()
         square = choose_move(board, self.level, self.rng, self.seconds)
-        self.times.append(time.process_time() - start)
+        self.cpu_times.append(time.process_time() - start)
         return square
 
 
 def novice(mode: str, rng: random.Random) -> Player:
     """Return a player who takes a win, blocks one, and otherwise moves at random."""
-    return lambda moves: rng.choice(sound_moves(replay(mode, moves).node()))
+    return lambda moves: rng.choice(safe_moves(replay(mode, moves).node()))
 
 
 def openspiel_mcts(mode: str, simulations: int, seed: int) -> Player:
@@ -70,19 +73,21 @@ def openspiel_mcts(mode: str, simulations: int, seed: int) -> Player:
                 state.apply_action(square)
             return int(bot.step(state))
 
-        # OpenSpiel's action is a cell, and a free move is two actions: the board, then the cell.
-        def is_free() -> bool:
+        # OpenSpiel's action is a cell, and a free choice is two actions: the board, then the cell.
+        def has_free_choice() -> bool:
             return "Forced board: any" in str(state)
 
-        for small, cell in (divmod(square, 9) for square in moves):
-            if is_free():
-                state.apply_action(small)
+        for square in moves:
+            small_board, cell = divmod(square, 9)
+            if has_free_choice():
+                state.apply_action(small_board)
             state.apply_action(cell)
-        if is_free():
-            state.apply_action(small := bot.step(state))
+        if has_free_choice():
+            small_board = bot.step(state)
+            state.apply_action(small_board)
         else:
-            small = moves[-1] % 9
-        return int(9 * small + bot.step(state))
+            small_board = moves[-1] % 9
+        return int(9 * small_board + bot.step(state))
 
     return choose
 
@@ -90,24 +95,34 @@ def openspiel_mcts(mode: str, simulations: int, seed: int) -> Player:
 def play(mode: str, first: Player, second: Player) -> int:
     """Play one game. Return 1 if `first` wins, -1 if `second` does, and 0 for a tie."""
     moves: list[int] = []
-    while not (board := replay(mode, moves)).is_over():
-        square = (first, second)[len(moves) % 2](moves)
+    board = replay(mode, moves)
+    while not board.is_over():
+        player = first if board.turn == 1 else second
+        square = player(moves)
         if not board.is_legal(square):
             raise ValueError(f"{square} is not legal after {moves}")
         moves.append(square)
-    return board.is_win(1) - board.is_win(2)
+        board.move(board.turn, square)
+    if board.is_tie():
+        return 0
+    return 1 if board.is_win(1) else -1
 
 
-def match(ours: Computer, theirs: Player, their_name: str, games: int) -> None:
+def match(computer: Computer, opponent: Player, opponent_name: str, games: int) -> None:
     """Play `games` with seats alternating, and print the running score."""
-    tally: Counter[int] = Counter()
+    tally: Counter[int] = Counter()  # by the result for `computer`: 1, 0 or -1
     for game in range(games):
-        tally[-play(ours.mode, theirs, ours) if game % 2 else play(ours.mode, ours, theirs)] += 1
+        if game % 2 == 0:
+            result = play(computer.mode, first=computer, second=opponent)
+        else:
+            result = -play(computer.mode, first=opponent, second=computer)
+        tally[result] += 1
         print(
-            f"{ours.mode}: {ours.level} against {their_name}:",
+            f"{computer.mode}: {computer.level} against {opponent_name}:",
             f"{tally[1]} won, {tally[0]} tied, {tally[-1]} lost,",
             f"{(tally[1] + tally[0] / 2) / tally.total():.1%};",
-            f"CPU a move {mean(ours.times):.3f} s, at most {max(ours.times):.3f} s",
+            f"CPU a move {mean(computer.cpu_times):.3f} s,",
+            f"at most {max(computer.cpu_times):.3f} s",
             end="  \r",
             flush=True,
         )

@@ -1,4 +1,8 @@
-"""The rules. Nothing here does I/O: time and chance arrive as arguments."""
+"""The engine: boards, the search, reviews and puzzles.
+
+It knows nothing of members or Discord, and does no I/O. Callers pass in how long to think and the
+source of random numbers.
+"""
 
 
 def N_(text: str) -> str:

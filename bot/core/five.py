@@ -1,12 +1,14 @@
-"""Four in a row on five by five."""
+"""The mode five: four in a row on a grid of five by five."""
 
 from . import N_
-from .board import Board, lines_of, other
+from .board import Board
+from .geometry import lines_of, other, player_mask
 from .search import five
+from .search.node import LOST, TIED, WON
 
 
 class Five(Board):
-    """Squares 0-24, row by row."""
+    """The board of five by five: squares 0-24, row by row."""
 
     title = N_("Five by five")
     rule = N_("Get four in a row.")
@@ -16,17 +18,18 @@ class Five(Board):
 
     @classmethod
     def is_solved(cls) -> bool:
-        """Tell whether the rules are still those that the solver knows."""
+        """Return whether the solver applies. It does not if a subclass changes the rules."""
         return cls.lines == Five.lines and not cls._has_own_rules()
 
     def forecast(self) -> int | None:
-        """Return 1, 0 or -1 for the player to move under perfect play."""
+        """Return the result for the player to move under perfect play: 1, 0 or -1."""
         if not self.is_solved():
             return super().forecast()
-        if outcome := self.outcome():
-            return outcome.winner and (1 if outcome.winner == self.turn else -1)
-        mine, theirs = (
-            sum(1 << square for square, content in enumerate(self._board) if content == player)
-            for player in (self.turn, other(self.turn))
-        )
-        return five.forecast(mine, theirs)
+        outcome = self.outcome()
+        if outcome is None:
+            mover_marks = player_mask(self._board, self.turn)
+            opponent_marks = player_mask(self._board, other(self.turn))
+            return five.forecast(mover_marks, opponent_marks)
+        if not outcome.winner:
+            return TIED
+        return WON if outcome.winner == self.turn else LOST

@@ -10,14 +10,17 @@ Level = Literal["easy", "medium", "hard", "master"]
 
 LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard"), "master": N_("Master")}
 
-SOLVED_MODES = tuple(mode for mode, board in MODES.items() if board.is_solved())
-
 
 def has_beaten(mode: str, level: str, wins: int, ties: int) -> bool:
-    """Tell whether a record beats a level. Where no win is possible, a tie does."""
-    return wins > 0 or (ties > 0 and level == "master" and MODES[mode].is_solved())
+    """Return whether these results against a level count as beating it.
+
+    A win always counts. So does a tie against `master` in a solved mode, where it can't be beaten.
+    """
+    if wins > 0:
+        return True
+    return ties > 0 and level == "master" and MODES[mode].is_solved()
 
 
 def next_level(level: str) -> str | None:
-    """Return the level above, if there is one."""
+    """Return the next stronger level, or None if there is none."""
     return dict(pairwise(LEVELS)).get(level)

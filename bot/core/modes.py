@@ -1,4 +1,4 @@
-"""The table of modes."""
+"""The table of game modes, and functions that make a board from a mode's name."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -9,7 +9,7 @@ from .five import Five
 from .ultimate import Ultimate
 from .vanishing import Vanishing, VanishingOffEdge
 
-# This is for hosts' type checkers. Any mode in MODES can be played.
+# Only hosts' type checkers read this. Any mode in MODES can be played, even if it is not here.
 Mode = Literal["classic", "vanishing", "five", "ultimate"]
 
 MODES: dict[str, type[Board]] = {
@@ -19,27 +19,34 @@ MODES: dict[str, type[Board]] = {
     "ultimate": Ultimate,
 }
 
-# New games in Discord play some modes by other rules. `new_board` takes these names too.
+# In Discord, new games of some modes use a variant, which has slightly different rules.
+# `new_board` and `replay` accept a variant's name in place of a mode's.
 VARIANT_OF = {"vanishing": "vanishing-off-edge"}
 VARIANTS: dict[str, type[Board]] = {"vanishing-off-edge": VanishingOffEdge}
 
 
 def in_discord(mode: str) -> type[Board]:
-    """Return the board on which new games of `mode` are played in Discord."""
-    return VARIANTS[VARIANT_OF[mode]] if mode in VARIANT_OF else MODES[mode]
+    """Return the board class that new games of `mode` use in Discord."""
+    if mode in VARIANT_OF:
+        return VARIANTS[VARIANT_OF[mode]]
+    return MODES[mode]
 
 
 def new_board(mode: Mode | Literal["vanishing-off-edge"] = "classic") -> Board:
-    """Return an empty board of `mode`. Raises ValueError for an unknown one."""
+    """Return an empty board of `mode`. Raises ValueError for an unknown mode."""
     return replay(mode, ())
 
 
 def replay(mode: str, moves: Iterable[int]) -> Board:
-    """Return the board after `moves`, which the players made in turn."""
-    kind = VARIANTS.get(mode) or MODES.get(mode)
-    if kind is None:
+    """Return a board of `mode` on which X and O have made `moves` alternately, X first.
+
+    Raises ValueError for an unknown mode.
+    """
+    board_class = VARIANTS.get(mode) or MODES.get(mode)
+    if board_class is None:
         raise ValueError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
-    board = kind()
-    for number, square in enumerate(moves):
-        board.move(1 + number % 2, square)
+    board = board_class()
+    for index, square in enumerate(moves):
+        player = 1 + index % 2
+        board.move(player, square)
     return board

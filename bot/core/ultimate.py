@@ -1,16 +1,19 @@
-"""Nine small boards that make one large one."""
+"""The ultimate mode: nine small boards that make one large one."""
 
 from . import N_
-from .board import Board, Line, find_line, grid_name, lines_of
-from .geometry import open_lines, turned
+from .board import MARKS, Board
+from .geometry import Line, find_line, grid_name, lines_of, open_lines, symmetric_index
 from .search.node import Node
 from .search.ultimate import UltimateNode
 
-DRAWN = 3  # owns a small board that filled up without a line
+DRAWN = 3  # stands in `owners` for a small board that filled up without a line
 
 
 class Ultimate(Board):
-    """A square is 9 x small board + cell, with both counted row by row."""
+    """The ultimate board, of nine small boards with nine cells each.
+
+    A square's number is `9 * small_board + cell`. Both count from 0, row by row.
+    """
 
     title = N_("Ultimate")
     rule = N_(
@@ -20,52 +23,63 @@ class Ultimate(Board):
     )
     why_tied = N_("Nobody can get three small boards in a row. Having more boards doesn't win.")
     side = 9
-    lines = lines_of(3, 3)  # serve for the cells of a small board, and for the boards
-    reuses_buttons = ends_early = True
+    lines = lines_of(3, 3)  # both the lines of cells in a small board, and those of small boards
+    reuses_buttons = True
+    ends_early = True
 
     def __init__(self) -> None:
         """Start with every square free, and a free choice of small board."""
         super().__init__()
         self._owners = [0] * 9
-        self._sent_to: int | None = None
+        self._sent_to: int | None = None  # the next move's small board, or None for a free choice
 
     @property
     def owners(self) -> tuple[int, ...]:
-        """For each small board: 0 while it is open, then its winner or DRAWN."""
+        """The state of each small board: 0 while it is open, then its winner or DRAWN."""
         return tuple(self._owners)
 
     def boards_won(self, player: int) -> int:
-        """Count the small boards that `player` has taken."""
+        """Return how many small boards `player` has won."""
         return self._owners.count(player)
 
     def live_boards(self) -> list[int]:
         """List the small boards that the next move may use."""
         if self._sent_to is not None:
             return [self._sent_to]
-        return [small for small, owner in enumerate(self._owners) if not owner]
+        return [small_board for small_board, owner in enumerate(self._owners) if not owner]
 
     def is_legal(self, square: int) -> bool:
-        """Tell whether `square` is free and in a live small board."""
+        """Return whether `square` is free, and in a small board that the next move may use."""
         return super().is_legal(square) and square // 9 in self.live_boards()
 
     def legal_moves(self) -> list[int]:
-        """List the free squares of the live small boards: none once the game is over."""
-        live = [] if self.is_over() else self.live_boards()
-        squares = (square for small in live for square in range(9 * small, 9 * small + 9))
-        return [square for square in squares if not self._board[square]]
+        """List the free squares of the live small boards. A finished game has none."""
+        if self.is_over():
+            return []
+        squares = []
+        for small_board in self.live_boards():
+            for square in range(9 * small_board, 9 * small_board + 9):
+                if not self._board[square]:
+                    squares.append(square)
+        return squares
 
     def _place(self, player: int, square: int) -> None:
+        """Mark the square, close its small board if that is decided, and send the opponent on."""
         super()._place(player, square)
-        small, cell = divmod(square, 9)
-        cells = self._board[9 * small : 9 * small + 9]
+        small_board, cell = divmod(square, 9)
+        cells = self._cells_of(small_board)
         if find_line(cells, self.lines, player):
-            self._owners[small] = player
+            self._owners[small_board] = player
         elif 0 not in cells:
-            self._owners[small] = DRAWN
+            self._owners[small_board] = DRAWN
         self._sent_to = None if self._owners[cell] else cell
 
+    def _cells_of(self, small_board: int) -> list[int]:
+        """Return the contents of a small board's nine cells."""
+        return self._board[9 * small_board : 9 * small_board + 9]
+
     def board_full(self) -> bool:
-        """Tell whether every small board is closed."""
+        """Return whether every small board is closed."""
         return 0 not in self._owners
 
     def winning_line(self, player: int) -> Line:
@@ -73,40 +87,50 @@ class Ultimate(Board):
         return find_line(self._owners, self.lines, player)
 
     def can_win(self, player: int) -> bool:
-        """Tell whether some line has only small boards that `player` has won or still could."""
-
-        def is_blocked(small: int) -> bool:
-            return not any(open_lines(self._board[9 * small : 9 * small + 9], self.lines, player))
-
-        owners = [owner or DRAWN * is_blocked(small) for small, owner in enumerate(self._owners)]
+        """Return whether some line has only small boards that `player` has won or still could."""
+        owners = list(self._owners)
+        for small_board, owner in enumerate(self._owners):
+            if not owner and not any(open_lines(self._cells_of(small_board), self.lines, player)):
+                owners[small_board] = DRAWN  # it is open, but of no more use to this player
         return any(open_lines(owners, self.lines, player))
 
     def node(self) -> Node:
-        """Return the position as the search sees it."""
-        return UltimateNode.of(self.cells, self.owners, self.turn, self._sent_to)
+        """Return the position in the form that the search uses."""
+        return UltimateNode.from_cells(self.cells, self.owners, self.turn, self._sent_to)
 
-    def turned(self, square: int, way: int) -> int:
-        """Turn or mirror the small boards, and the cells of each alike."""
-        return 9 * turned(square // 9, 3, way) + turned(square % 9, 3, way)
+    def symmetric_square(self, square: int, symmetry: int) -> int:
+        """Return where `square` ends up when the whole board is rotated or mirrored."""
+        small_board, cell = divmod(square, 9)
+        return 9 * symmetric_index(small_board, 3, symmetry) + symmetric_index(cell, 3, symmetry)
 
     def square_name(self, square: int) -> str:
         """Return the small board's name and then the cell's, such as B2/A1."""
         return f"{grid_name(square // 9)}/{grid_name(square % 9)}"
 
     def text(self, numbered: bool = False) -> str:
-        """Draw the board as text. A won small board is filled with its winner's mark."""
-        labels = self._labels(numbered, free=".")
+        """Return the board drawn as text.
+
+        A won small board is filled with its winner's mark, and a drawn one with dashes.
+        """
+        labels = self._labels(numbered=numbered, free_label=".")
         width = len(labels[0])
-        for small, owner in enumerate(self._owners):
+        drawings = []  # three lines of text for each small board
+        for small_board, owner in enumerate(self._owners):
+            cells = labels[9 * small_board : 9 * small_board + 9]
             if owner:
-                labels[9 * small : 9 * small + 9] = [".XO-"[owner].rjust(width)] * 9
-        threes = [" ".join(labels[start : start + 3]) for start in range(0, 81, 3)]
-        bands = [
-            "\n".join(" | ".join(threes[top + row : top + 9 : 3]) for row in range(3))
-            for top in (0, 9, 18)
-        ]
-        divider = "-+-".join(["-" * len(threes[0])] * 3)
+                mark = "-" if owner == DRAWN else MARKS[owner]
+                cells = [mark.rjust(width)] * 9
+            drawings.append([" ".join(cells[start : start + 3]) for start in (0, 3, 6)])
+
+        bands = []  # each has three small boards side by side
+        for start in (0, 3, 6):
+            left, middle, right = drawings[start : start + 3]
+            rows = [" | ".join(parts) for parts in zip(left, middle, right, strict=True)]
+            bands.append("\n".join(rows))
+        dashes = "-" * len(drawings[0][0])
+        divider = "-+-".join([dashes] * 3)
         return f"\n{divider}\n".join(bands)
 
     def _position(self) -> object:
+        """Return the state that `==` compares, which includes where the next move must go."""
         return self._board, self._sent_to

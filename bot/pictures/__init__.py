@@ -1,1 +1,1 @@
-"""PNG pictures of boards. They hold no words, so they need no translation."""
+"""PNG pictures of boards. They contain no words, so they need no translation."""

@@ -1,49 +1,74 @@
-"""One step of a review: the position before a move, with that move drawn in.
+"""Draws one step of a review: the position before a move, with that move added.
 
-The move has a yellow frame, and a square that would have been better a green one, round an outline.
+The move has a yellow frame. A square that would have been better has a green frame and a hollow
+mark.
 """
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import cast
 
 from ..core.board import Board
 from ..core.geometry import grid_name
+from ..core.ultimate import Ultimate
 from . import ultimate
-from .sheet import BETTER, NOTICE, SPENT, TEXT, TILE, Corner, Sheet
+from .sheet import BETTER, DIMMED, HEADING_SIZE, HEADING_TEXT_HEIGHT, NOTICE, TILE, Box, Sheet
 
-WIDTH, MARGIN, GAP = 720, 52, 8
+# In pixels.
+PICTURE_SIZE = 720
+MARGIN = 52  # above and to the left of the grid, for the headings
+GAP = 8  # between squares
+_HEADING_INSET = 4
+_MIN_FRAME_WIDTH = 5
 
 
 def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
-    """Draw `board`, on which the player to move takes `square`."""
-    sheet, corner, size = _POSITIONS.get(mode, _position)(board)
-    width = max(5, size // 16)
-    sheet.tile(*corner(square), size, TILE)
-    sheet.mark(*corner(square), size, board.turn, NOTICE)
-    sheet.frame(*corner(square), size, NOTICE, width)
+    """Return a PNG of `board`, on which the player to move takes `square` instead of `better`."""
+    if mode == "ultimate":
+        sheet = ultimate.draw_position(cast(Ultimate, board), board.live_boards())
+        box_of = ultimate.square_box
+    else:
+        sheet = _draw_position(board)
+        box_of = partial(_square_box, side=board.side)
+
+    played_box = box_of(square)
+    frame_width = max(_MIN_FRAME_WIDTH, played_box.size // 16)
+    sheet.fill(played_box, TILE)
+    sheet.draw_mark(played_box, board.turn, NOTICE)
+    sheet.draw_frame(played_box, NOTICE, frame_width)
     if better is not None:
-        sheet.tile(*corner(better), size, TILE)
-        sheet.outline(*corner(better), size, board.turn, BETTER)
-        sheet.frame(*corner(better), size, BETTER, width)
-    return sheet.png()
+        better_box = box_of(better)
+        sheet.fill(better_box, TILE)
+        sheet.draw_hollow_mark(better_box, board.turn, BETTER)
+        sheet.draw_frame(better_box, BETTER, frame_width)
+    return sheet.to_png()
 
 
-def _position(board: Board) -> tuple[Sheet, Corner, int]:
-    sheet, step = Sheet(WIDTH, WIDTH), (WIDTH - MARGIN - GAP) // board.side
-    size, fading = step - GAP, board.next_to_go()
-
-    def corner(square: int) -> tuple[int, int]:
-        return MARGIN + square % board.side * step, MARGIN + square // board.side * step
-
-    for index in range(board.side):
-        middle = MARGIN + index * step + (size - 44) // 2
-        sheet.label(middle, 4, 44, grid_name(index, board.side)[0], 34, TEXT)
-        sheet.label(4, middle, 44, str(index + 1), 34, TEXT)
+def _draw_position(board: Board) -> Sheet:
+    """Return a sheet with a plain grid, its headings and its marks."""
+    sheet = Sheet(PICTURE_SIZE, PICTURE_SIZE)
+    _draw_headings(sheet, board.side)
+    about_to_vanish = board.next_to_go()
     for square, player in enumerate(board.cells):
-        sheet.tile(*corner(square), size, TILE)
+        box = _square_box(square, board.side)
+        sheet.fill(box, TILE)
         if player:
-            sheet.mark(*corner(square), size, player, SPENT if square in fading else None)
-    return sheet, corner, size
+            sheet.draw_mark(box, player, DIMMED if square in about_to_vanish else None)
+    return sheet
 
 
-_POSITIONS: dict[str, Callable[[Any], tuple[Sheet, Corner, int]]] = {"ultimate": ultimate.position}
+def _draw_headings(sheet: Sheet, side: int) -> None:
+    """Write a letter above each column and a number beside each row."""
+    for index in range(side):
+        top_square = _square_box(index, side)
+        offset = top_square.left + (top_square.size - HEADING_SIZE) // 2
+        column_heading = Box(left=offset, top=_HEADING_INSET, size=HEADING_SIZE)
+        row_heading = Box(left=_HEADING_INSET, top=offset, size=HEADING_SIZE)
+        sheet.draw_text(column_heading, grid_name(index, side)[0], HEADING_TEXT_HEIGHT)
+        sheet.draw_text(row_heading, str(index + 1), HEADING_TEXT_HEIGHT)
+
+
+def _square_box(square: int, side: int) -> Box:
+    """Return the area of a square, on a grid that is `side` squares wide."""
+    step = (PICTURE_SIZE - MARGIN - GAP) // side
+    row, column = divmod(square, side)
+    return Box(left=MARGIN + column * step, top=MARGIN + row * step, size=step - GAP)

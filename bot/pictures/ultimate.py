@@ -1,73 +1,110 @@
-"""The whole of an ultimate board."""
+"""Draws all nine small boards of the ultimate mode."""
 
 from collections.abc import Collection
 
 from ..core.geometry import grid_name
 from ..core.ultimate import DRAWN, Ultimate
-from .sheet import GREEN, LIVE, NOTICE, SPENT, TEXT, TILE, Corner, Sheet
+from .sheet import (
+    DIMMED,
+    HEADING_SIZE,
+    HEADING_TEXT_HEIGHT,
+    LIVE,
+    NOTICE,
+    TEXT,
+    TILE,
+    WINNING_LINE,
+    Box,
+    Sheet,
+)
 
-CELL, CELL_GAP = 66, 4
-SMALL = 3 * CELL + 2 * CELL_GAP
-SMALL_GAP, MARGIN = 22, 52
-SIZE = MARGIN + 3 * (SMALL + SMALL_GAP)
+# In pixels.
+CELL = 66  # the width of a cell
+CELL_GAP = 4
+SMALL = 3 * CELL + 2 * CELL_GAP  # the width of a small board
+SMALL_BOARD_GAP = 22
+MARGIN = 52  # above and to the left of the grid, for the headings
+PICTURE_SIZE = MARGIN + 3 * (SMALL + SMALL_BOARD_GAP)
+_HIGHLIGHT_PADDING = 8  # how far a small board's frame or winning colour extends beyond it
+_LIVE_FRAME_WIDTH = 4
+_LAST_MOVE_FRAME_WIDTH = 5
+_CELL_NAME_HEIGHT = 30
 
-_CLOSED = "#2b2d31"
+_CLOSED_TILE = "#2b2d31"
 
 
 def draw(board: Ultimate, last_move: Collection[int], live: Collection[int]) -> bytes:
-    """Draw the position, with the last move and the `live` small boards picked out."""
-    sheet = _marked(board, live)
+    """Return a PNG of the position, which highlights the last move and the `live` small boards.
+
+    `last_move` holds one square, or none.
+    """
+    sheet = draw_position(board, live)
     for square in last_move:
-        sheet.frame(*corner(square), CELL, NOTICE, 5)
-    return sheet.png()
+        sheet.draw_frame(square_box(square), NOTICE, _LAST_MOVE_FRAME_WIDTH)
+    return sheet.to_png()
 
 
-def position(board: Ultimate) -> tuple[Sheet, Corner, int]:
-    """Draw the position for a review. Return the sheet, and the squares' places and size."""
-    return _marked(board, board.live_boards()), corner, CELL
-
-
-def _marked(board: Ultimate, live: Collection[int]) -> Sheet:
-    sheet = _ground(board)
-    for small in live:
-        left, top = corner(9 * small)
-        sheet.frame(left - 8, top - 8, SMALL + 16, TEXT, 4)
-    for square, content in enumerate(board.cells):
-        small, place = square // 9, (*corner(square), CELL)
-        if small in live:
-            sheet.tile(*place, LIVE)
-        if content:
-            sheet.mark(*place, content, SPENT if board.owners[small] else None)
-        elif small in live and len(live) == 1:
-            sheet.label(*place, grid_name(square % 9), 30, TEXT)
-    for small, owner in enumerate(board.owners):
+def draw_position(board: Ultimate, live: Collection[int]) -> Sheet:
+    """Return a sheet with the position on it, and the `live` small boards highlighted."""
+    sheet = Sheet(PICTURE_SIZE, PICTURE_SIZE)
+    _draw_headings(sheet)
+    for small_board in board.winning_line(1) or board.winning_line(2):
+        sheet.fill(_small_board_box(small_board).grown(_HIGHLIGHT_PADDING), WINNING_LINE)
+    for small_board in live:
+        frame = _small_board_box(small_board).grown(_HIGHLIGHT_PADDING)
+        sheet.draw_frame(frame, TEXT, _LIVE_FRAME_WIDTH)
+    _draw_squares(sheet, board, live)
+    for small_board, owner in enumerate(board.owners):
         if owner == DRAWN:
-            sheet.dash(*corner(9 * small), SMALL, TEXT)
+            sheet.draw_dash(_small_board_box(small_board), TEXT)
         elif owner:
-            sheet.mark(*corner(9 * small), SMALL, owner)
+            sheet.draw_mark(_small_board_box(small_board), owner)
     return sheet
 
 
-def _ground(board: Ultimate) -> Sheet:
-    """Return the empty squares, and the small boards' letters and numbers."""
-    sheet = Sheet(SIZE, SIZE)
+def _draw_headings(sheet: Sheet) -> None:
+    """Write a letter above each column of small boards, and a number beside each row."""
     for index in range(3):
-        middle = MARGIN + index * (SMALL + SMALL_GAP) + (SMALL - 44) // 2
-        sheet.label(middle, 0, 44, "ABC"[index], 34, TEXT)
-        sheet.label(0, middle, 44, "123"[index], 34, TEXT)
-    line = board.winning_line(1) or board.winning_line(2)
-    for small in line:
-        left, top = corner(9 * small)
-        sheet.tile(left - 8, top - 8, SMALL + 16, GREEN)
-    for square in range(81):
-        sheet.tile(*corner(square), CELL, _CLOSED if board.owners[square // 9] else TILE)
-    return sheet
+        offset = _small_board_box(index).left + (SMALL - HEADING_SIZE) // 2
+        column_heading = Box(left=offset, top=0, size=HEADING_SIZE)
+        row_heading = Box(left=0, top=offset, size=HEADING_SIZE)
+        sheet.draw_text(column_heading, "ABC"[index], HEADING_TEXT_HEIGHT)
+        sheet.draw_text(row_heading, "123"[index], HEADING_TEXT_HEIGHT)
+
+
+def _draw_squares(sheet: Sheet, board: Ultimate, live: Collection[int]) -> None:
+    """Draw every square and its mark. If only one small board is live, name its free cells."""
+    owners = board.owners
+    for square, player in enumerate(board.cells):
+        small_board, cell = divmod(square, 9)
+        box = square_box(square)
+        is_closed = owners[small_board] != 0
+        if small_board in live:
+            sheet.fill(box, LIVE)
+        else:
+            sheet.fill(box, _CLOSED_TILE if is_closed else TILE)
+        if player:
+            sheet.draw_mark(box, player, DIMMED if is_closed else None)
+        elif small_board in live and len(live) == 1:
+            sheet.draw_text(box, grid_name(cell), _CELL_NAME_HEIGHT)
 
 
 def corner(square: int) -> tuple[int, int]:
     """Return the top left corner of a square."""
-    (big_row, big_column), (row, column) = divmod(square // 9, 3), divmod(square % 9, 3)
-    return (
-        MARGIN + big_column * (SMALL + SMALL_GAP) + column * (CELL + CELL_GAP),
-        MARGIN + big_row * (SMALL + SMALL_GAP) + row * (CELL + CELL_GAP),
-    )
+    small_board, cell = divmod(square, 9)
+    board_row, board_column = divmod(small_board, 3)
+    cell_row, cell_column = divmod(cell, 3)
+    left = MARGIN + board_column * (SMALL + SMALL_BOARD_GAP) + cell_column * (CELL + CELL_GAP)
+    top = MARGIN + board_row * (SMALL + SMALL_BOARD_GAP) + cell_row * (CELL + CELL_GAP)
+    return left, top
+
+
+def square_box(square: int) -> Box:
+    """Return the area of a square."""
+    left, top = corner(square)
+    return Box(left, top, CELL)
+
+
+def _small_board_box(small_board: int) -> Box:
+    """Return the area of a small board."""
+    left, top = corner(9 * small_board)
+    return Box(left, top, SMALL)

@@ -1,4 +1,7 @@
-"""Solves five exactly, with no code from the product."""
+"""Solves five exactly, with no code from the product.
+
+A "gap" is the set of squares that a player still needs to fill a line that is not blocked.
+"""
 
 from collections import Counter
 from functools import lru_cache
@@ -6,59 +9,67 @@ from functools import lru_cache
 from tests.core.solver import FOURS
 
 
-def value(mine, theirs):
-    """Return 1, 0 or -1 for the player to move."""
-    if any(line <= theirs for line in FOURS):
+def result_after(moves):
+    """Return 1, 0 or -1 for the player to move after `moves`, with perfect play."""
+    mover = frozenset(moves[-2::-2])
+    opponent = frozenset(moves[::-2])
+    if any(line <= opponent for line in FOURS):
         return -1
-    my_gaps, their_gaps = (
-        frozenset(line - own for line in FOURS if not line & rival)
-        for own, rival in ((mine, theirs), (theirs, mine))
-    )
-    return reaches(my_gaps, their_gaps, 1) + reaches(my_gaps, their_gaps, 0) - 1
+    mover_gaps = frozenset(line - mover for line in FOURS if not line & opponent)
+    opponent_gaps = frozenset(line - opponent for line in FOURS if not line & mover)
+    if succeeds(mover_gaps, opponent_gaps, must_win=True):
+        return 1
+    return 0 if succeeds(mover_gaps, opponent_gaps, must_win=False) else -1
 
 
 @lru_cache(200_000)
-def reaches(mine, theirs, goal):
-    """Tell whether the mover can get a win (1), or at least a tie (0), given each side's gaps."""
-    if any(len(gap) == 1 for gap in mine):
+def succeeds(mover_gaps, opponent_gaps, *, must_win):
+    """Return whether the player to move can force a win or, without `must_win`, at least a tie."""
+    if any(len(gap) == 1 for gap in mover_gaps):
         return True
-    attack = mine if goal else theirs
-    if len(squares := {min(gap) for gap in theirs if len(gap) == 1}) > 1:
+    squares = {min(gap) for gap in opponent_gaps if len(gap) == 1}  # these have to be blocked
+    if len(squares) > 1:
         return False
     if not squares:
-        if sum(0.5 ** len(gap) for gap in attack) < 1 - goal / 2 or has_pairing(attack):
-            return not goal
-        worth = Counter()
-        for gap in (*attack, *mine, *theirs):
-            for square in gap:
-                worth[square] += 0.5 ** len(gap)
-        squares = sorted(worth, key=worth.get, reverse=True)
-    return any(
-        not reaches(
-            frozenset(gap for gap in theirs if square not in gap),
-            frozenset(gap - {square} for gap in mine),
-            1 - goal,
-        )
-        for square in squares
-    )
+        attacker_gaps = mover_gaps if must_win else opponent_gaps
+        potential = sum(0.5 ** len(gap) for gap in attacker_gaps)
+        potential_needed = 0.5 if must_win else 1  # Erdős and Selfridge
+        if potential < potential_needed or has_pairing(attacker_gaps):
+            return not must_win
+        squares = best_first([*attacker_gaps, *mover_gaps, *opponent_gaps])
+    for square in squares:
+        unblocked_gaps = frozenset(gap for gap in opponent_gaps if square not in gap)
+        narrowed_gaps = frozenset(gap - {square} for gap in mover_gaps)
+        if not succeeds(unblocked_gaps, narrowed_gaps, must_win=not must_win):
+            return True
+    return False
+
+
+def best_first(gaps):
+    """List the squares of `gaps`, starting with those in the most and the smallest gaps."""
+    values = Counter()
+    for gap in gaps:
+        for square in gap:
+            values[square] += 0.5 ** len(gap)
+    return sorted(values, key=values.get, reverse=True)
 
 
 def has_pairing(gaps):
-    """Give each gap two squares of its own, by matching. Two lines that overlap share theirs."""
-    wanted = []
+    """Return whether each gap can have two squares of its own. Gaps that overlap share theirs."""
+    regions = []
     for gap in sorted(gaps, key=len):
-        shared = next((each for each in wanted if len(each & gap) > 1), None)
+        shared = next((region for region in regions if len(region & gap) > 1), None)
         if shared:
-            wanted.remove(shared)
-        wanted.append(gap & shared if shared else gap)
-    owners = {}
+            regions.remove(shared)
+        regions.append(gap & shared if shared else gap)
+    region_of_square = {}
 
-    def claim(gap, tried):
-        for square in gap - tried:
+    def claim_square(region, tried):
+        for square in region - tried:
             tried.add(square)
-            if square not in owners or claim(owners[square], tried):
-                owners[square] = gap
+            if square not in region_of_square or claim_square(region_of_square[square], tried):
+                region_of_square[square] = region
                 return True
         return False
 
-    return all(claim(gap, set()) for gap in wanted * 2)
+    return all(claim_square(region, set()) for region in regions * 2)

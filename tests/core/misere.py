@@ -1,7 +1,6 @@
 """A whole mode with rules of its own, which only the tests add."""
 
-from tictactoe_bot.core.board import Board, lines_of
-from tictactoe_bot.core.geometry import other
+from tictactoe_bot.core.board import Board, lines_of, other
 
 
 class Misere(Board):

@@ -14,6 +14,7 @@ LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
 
 
 def board_of(picture):
+    """Return a classic board from its squares in order, such as "X.O .X. O.."."""
     board = TicTacToe()
     for square, mark in enumerate(picture.replace(" ", "")):
         if mark != ".":
@@ -54,7 +55,7 @@ def test_an_illegal_move_does_nothing(square):
     assert board == board_of("X.. ... ...")
 
 
-def test_move_does_not_police_turns():
+def test_move_does_not_check_whose_turn_it_is():
     assert board_of("OO. ... ...").cells[:3] == (2, 2, 0)
 
 
@@ -92,8 +93,8 @@ def test_boards_are_equal_exactly_when_all_squares_agree():
     assert backwards == board_of("X.. ... ..O")
     assert backwards != backwards.cells
     pictures = ["." * square + mark for square in range(9) for mark in "XO"] + [""]
-    for one in pictures:
-        assert [two for two in pictures if board_of(one) == board_of(two)] == [one]
+    for picture in pictures:
+        assert [other for other in pictures if board_of(picture) == board_of(other)] == [picture]
 
 
 def test_the_known_counts_of_positions_and_games():
@@ -104,7 +105,12 @@ def test_the_known_counts_of_positions_and_games():
         if board.cells not in games_from:
             results = games_from[board.cells] = Counter()
             if board.is_over():
-                results["X" if board.is_win(1) else "O" if board.is_win(2) else "tie"] = 1
+                if board.is_win(1):
+                    results["X"] = 1
+                elif board.is_win(2):
+                    results["O"] = 1
+                else:
+                    results["tie"] = 1
                 finals.update(results)
             for square in board.legal_moves():
                 child = board.copy()
@@ -117,10 +123,10 @@ def test_the_known_counts_of_positions_and_games():
     assert finals == {"X": 626, "O": 316, "tie": 16}
 
 
-@pytest.mark.parametrize("kind", MODES.values())
-def test_every_public_class_and_method_has_a_docstring(kind):
-    assert kind.__doc__
-    for name, member in inspect.getmembers(kind):
+@pytest.mark.parametrize("board_class", MODES.values())
+def test_every_public_class_and_method_has_a_docstring(board_class):
+    assert board_class.__doc__
+    for name, member in inspect.getmembers(board_class):
         if name.startswith("__annotate"):  # from 3.14, Python writes this function itself
             continue
         is_public = not name.startswith("_") or name.endswith("__")

@@ -21,19 +21,23 @@ def clock(monkeypatch):
 
 
 class EveryChoice:
-    """Stands in for chance, so that master returns all the squares it would choose among."""
+    """Replaces `Random`, so that master returns all the squares that it would choose among."""
 
     choice = set
 
 
 def masters_squares(mode, moves, seconds=0):
+    """Return every square that master might take after `moves`."""
     return choose_move(replay(mode, moves), "master", EveryChoice, seconds)
 
 
 def play(mode, first, second, rng, seconds=1.0):
-    board, moves = new_board(mode), []
+    """Play a game between two levels. Return its last position and its moves."""
+    board = new_board(mode)
+    moves = []
     while not board.is_over():
-        moves.append(choose_move(board, (first, second)[board.turn - 1], rng, seconds))
+        level = first if board.turn == 1 else second
+        moves.append(choose_move(board, level, rng, seconds))
         assert board.is_legal(moves[-1])
         board.move(board.turn, moves[-1])
     return board, moves
@@ -90,15 +94,16 @@ def test_vanishing_is_won_from_an_edge_in_13_moves_and_otherwise_drawn():
 
 def test_master_knows_that_a_vanishing_win_after_move_60_is_a_tie():
     rng = random.Random(0)
-    cap_mattered = 0
+    limit_mattered = False
     for length in [54, 55, 56, 57, 58] * 8:
         moves = reference.long_vanishing_game(rng, length)
         moves.append(rng.choice(replay("vanishing", moves).legal_moves()))
         squares = masters_squares("vanishing", moves)
         assert squares == best_of(minimax("vanishing", moves)), moves
-        _, _, uncapped = solve("vanishing")[reference.state_after("vanishing", moves)]
-        cap_mattered += squares != best_of(uncapped)
-    assert cap_mattered
+        _, _, without_limit = solve("vanishing")[reference.state_after("vanishing", moves)]
+        if squares != best_of(without_limit):
+            limit_mattered = True
+    assert limit_mattered
 
 
 @pytest.mark.parametrize(("mode", "free"), [("five", 5), ("ultimate", 6)])
@@ -116,23 +121,28 @@ def test_master_plays_endings_perfectly(mode, free):
 
 
 def open_squares(board):
+    """Count the free squares, except those in a closed small board."""
     closed = getattr(board, "owners", [0] * 9)
-    return sum(not mark and not closed[square // 9] for square, mark in enumerate(board.cells))
+    free = [square for square, mark in enumerate(board.cells) if not mark]
+    return len([square for square in free if not closed[square // 9]])
 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_from_medium_up_no_win_or_block_is_missed_even_with_no_time(mode):
     rng = random.Random(0)
-    wins = blocks = 0
+    saw_a_win = False
+    saw_a_block = False
     for _ in range(20):
         game = random_moves(mode, rng)
         for moves in (game[:-1], game[:-2]):
             values = minimax(mode, moves, depth=2)
-            wins += 99 in values.values()
-            blocks += {0, -98} == set(values.values())
+            if 99 in values.values():
+                saw_a_win = True
+            if set(values.values()) == {0, -98}:
+                saw_a_block = True
             for level in ("medium", "hard", "master"):
                 assert choose_move(replay(mode, moves), level, rng, 0) in best_of(values), moves
-    assert wins and blocks
+    assert saw_a_win and saw_a_block
 
 
 @pytest.mark.parametrize("mode", ["five", "ultimate"])
@@ -161,12 +171,13 @@ def test_every_level_below_master_can_be_beaten_in_classic(level):
 )
 def test_each_level_outscores_the_one_below(mode, pairs, lower, higher):
     rng = random.Random(0)
-    lead = 0
+    winners = []
     for _ in range(pairs):
         as_x, _ = play(mode, higher, lower, rng, seconds=0.6)
         as_o, _ = play(mode, lower, higher, rng, seconds=0.6)
-        lead += as_x.is_win(1) - as_x.is_win(2) + as_o.is_win(2) - as_o.is_win(1)
-    assert lead > 0
+        winners.append({1: higher, 2: lower}.get(as_x.outcome().winner))
+        winners.append({1: lower, 2: higher}.get(as_o.outcome().winner))
+    assert winners.count(higher) > winners.count(lower)
 
 
 def test_a_new_mode_needs_only_its_lines_and_a_row_in_the_table(monkeypatch):

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.core.five_solver import value
+from tests.core.five_solver import result_after
 from tictactoe_bot import choose_move, new_board
 from tictactoe_bot.core.levels import has_beaten
 from tictactoe_bot.core.modes import replay
@@ -12,20 +12,19 @@ from tictactoe_bot.core.review import review
 
 
 def squares(names):
+    """Return the numbers of squares that are given by name, such as "A1 B2"."""
     return [5 * (int(name[1]) - 1) + "ABCDE".index(name[0]) for name in names.split()]
-
-
-def truth(moves):
-    return value(frozenset(moves[-2::-2]), frozenset(moves[::-2]))
 
 
 @pytest.mark.parametrize(("marks", "count"), [(4, 6), (6, 25), (9, 60), (14, 60)])
 def test_its_forecast_is_exact(marks, count):
-    rng, seen = Random(marks), set()
+    rng = Random(marks)
+    seen = set()
     for _ in range(count):
-        board = replay("five", moves := rng.sample(range(25), marks))
+        moves = rng.sample(range(25), marks)
+        board = replay("five", moves)
         if not board.is_over():
-            assert board.forecast() == truth(moves), moves
+            assert board.forecast() == result_after(moves), moves
             seen.add(board.forecast())
     assert len(seen) > 1
 
@@ -37,9 +36,10 @@ def test_the_game_is_a_tie_and_so_a_tie_beats_master():
 
 @pytest.mark.parametrize(("opening", "result"), [("E5 C4", 0), ("A4 D2 C2 C1", 1)])
 def test_master_gives_up_nothing_with_no_time_at_all(opening, result):
-    board = replay("five", moves := squares(opening))
+    moves = squares(opening)
+    board = replay("five", moves)
     for square in {choose_move(board, "master", Random(seed), 0) for seed in range(4)}:
-        assert -truth([*moves, square]) == result
+        assert -result_after([*moves, square]) == result
 
 
 def test_master_takes_the_quicker_win():
@@ -48,5 +48,6 @@ def test_master_takes_the_quicker_win():
 
 
 def test_the_review_blames_the_move_that_lost():
-    found = review("five", squares("B2 A4 C3 C2 D4 E5 A1"), seconds=0)
-    assert (found.exact, found.decider.number, [found.decider.better]) == (True, 2, squares("C3"))
+    verdict = review("five", squares("B2 A4 C3 C2 D4 E5 A1"), seconds=0)
+    assert verdict.exact
+    assert (verdict.decider.number, [verdict.decider.better]) == (2, squares("C3"))

@@ -1,4 +1,4 @@
-"""What every mode must do, and then each one's own rules."""
+"""What every mode must do, and then the rules of each mode."""
 
 import random
 
@@ -7,14 +7,15 @@ import pytest
 from tictactoe_bot import new_board
 from tictactoe_bot.core.geometry import other
 from tictactoe_bot.core.modes import MODES, replay
-from tictactoe_bot.core.search.node import WIN, result
+from tictactoe_bot.core.search.node import WIN, proven_result
 from tictactoe_bot.core.ultimate import DRAWN
 
 
 def random_game(mode, seed):
-    """Yield one board after each of its moves, with the moves so far."""
+    """Play a random game. After each move, yield its board and the moves so far."""
     rng = random.Random(seed)
-    board, moves = new_board(mode), []
+    board = new_board(mode)
+    moves = []
     while not board.is_over():
         moves.append(rng.choice(board.legal_moves()))
         board.move(board.turn, moves[-1])
@@ -31,15 +32,17 @@ def test_every_mode_keeps_the_board_s_contract(mode):
     assert [name for name in MODES if new_board(name) == empty] == [mode]
 
     for seed in range(12):
-        before, node = empty, empty.node()
+        before = empty
+        node = empty.node()
         for board, moves in random_game(mode, seed):
-            mover, legal = before.turn, board.legal_moves()
+            mover = before.turn
+            legal = board.legal_moves()
             assert (board.turn, board.cells[moves[-1]]) == (other(mover), mover)
             assert before != board == replay(mode, moves)
             assert board.text() != before.text()
             assert not board.is_win(board.turn)
             assert board.is_win(mover) == bool(board.winning_line(mover))
-            assert board.is_win(mover) + board.is_tie() + bool(legal) == 1
+            assert [board.is_win(mover), board.is_tie(), bool(legal)].count(True) == 1
             if legal:
                 assert legal == [square for square in squares if board.is_legal(square)]
 
@@ -52,7 +55,8 @@ def test_every_mode_keeps_the_board_s_contract(mode):
             node = node.after(moves[-1])
             assert set(node.moves()) == set(board.node().moves()) <= set(legal)
             assert bool(node.moves()) == bool(legal)
-            assert result(node.score()) == result(board.node().score()) == -board.is_win(mover)
+            expected = -1 if board.is_win(mover) else 0
+            assert proven_result(node.score()) == proven_result(board.node().score()) == expected
         assert node.score() == before.node().score() == (0 if before.is_tie() else -WIN)
 
 
@@ -119,7 +123,10 @@ def test_ultimate_is_decided_by_won_boards_alone():
         for small, owner in enumerate(board.owners):
             cells = board.cells[9 * small : 9 * small + 9]
             winners = [cells[a] for a, b, c in board.lines if cells[a] == cells[b] == cells[c] != 0]
-            assert owner == (winners[0] if winners else 0 if 0 in cells else DRAWN)
+            if winners:
+                assert owner == winners[0]
+            else:
+                assert owner == (0 if 0 in cells else DRAWN)
     assert endings
 
 

@@ -25,12 +25,12 @@ def modes(monkeypatch):
 
 
 @cache
-def value(mine, theirs):
+def value(mover, opponent):
     """Solve misère for the player to move, with no code from the product."""
-    if any(line <= theirs for line in LINES):
+    if any(line <= opponent for line in LINES):
         return 1
-    free = set(range(9)) - mine - theirs
-    return max((-value(theirs, mine | {square}) for square in free), default=0)
+    free = set(range(9)) - mover - opponent
+    return max((-value(opponent, mover | {square}) for square in free), default=0)
 
 
 def test_a_board_reports_its_own_outcome():
@@ -43,7 +43,8 @@ def test_a_board_reports_its_own_outcome():
 
 @pytest.mark.parametrize("master", [1, 2])
 def test_master_never_loses_at_misere_whatever_is_played(master):
-    seen, winners = set(), set()
+    seen = set()
+    winners = set()
 
     def explore(moves):
         board = replay("misere", moves)
@@ -56,8 +57,10 @@ def test_master_never_loses_at_misere_whatever_is_played(master):
         squares = board.legal_moves()
         if board.turn == master:
             squares = choose_move(board, "master", EveryChoice, 0)
-            mine, theirs = frozenset(moves[-2::-2]), frozenset(moves[::-2])
-            assert {-value(theirs, mine | {square}) for square in squares} == {value(mine, theirs)}
+            mover = frozenset(moves[-2::-2])
+            opponent = frozenset(moves[::-2])
+            results = {-value(opponent, mover | {square}) for square in squares}
+            assert results == {value(mover, opponent)}
         for square in squares:
             explore([*moves, square])
 
@@ -87,9 +90,11 @@ def test_boards_too_long_or_large_to_solve_are_searched_all_the_same():
         node = Board.node
 
     class Large(Misere):
-        side, lines = 4, lines_of(4, 3)
+        side = 4
+        lines = lines_of(4, 3)
 
-    unaided, large = Unaided(), Large()
+    unaided = Unaided()
+    large = Large()
     for board, moves in ((unaided, (0, 3, 1, 4)), (large, (0, 15, 1, 12))):
         for square in moves:
             board.move(board.turn, square)

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from tests.core import reference
-from tests.core.reference import minimax, random_moves, sign, solve, state_after
+from tests.core.reference import minimax, random_moves, result_within, solve, state_after
 from tictactoe_bot.core.modes import MODES, replay
-from tictactoe_bot.core.review import Review, Slip, review
+from tictactoe_bot.core.review import Review, Slip, SlipReason, review
 
 
 @pytest.fixture(autouse=True)
@@ -17,43 +17,54 @@ def clock(monkeypatch):
 
 
 def test_it_names_the_deciding_move_and_the_square_that_held():
+    slip = Slip(number=2, player=2, square=1, better=4, reason=SlipReason.FORCED_LOSS, reply=4)
     assert review("classic", [0, 1, 4, 8, 6, 3, 2]) == Review(
-        exact=True, decider=Slip(number=2, player=2, square=1, better=4), missed=()
+        exact=True, decider=slip, missed=(), slips=(slip,), already_lost=(4, 6)
     )
 
 
 def test_one_move_can_both_miss_a_win_and_lose():
-    slip = Slip(number=5, player=1, square=8, better=2)
+    slip = Slip(number=5, player=1, square=8, better=2, reason=SlipReason.MISSED_LINE, reply=None)
     verdict = review("classic", [0, 3, 1, 4, 8, 5])
     assert verdict.decider == verdict.missed[-1] == slip
 
 
 def test_a_resigned_game_has_a_decider_only_if_it_was_lost():
     assert review("classic", [0, 1]).decider.number == 2
-    assert review("classic", [0, 4]) == Review(exact=True, decider=None, missed=())
+    assert review("classic", [0, 4]) == Review(
+        exact=True, decider=None, missed=(), slips=(), already_lost=()
+    )
 
 
 def test_a_player_who_never_had_a_holding_move_made_no_deciding_one():
-    assert review("vanishing", [1, 4]) == Review(exact=True, decider=None, missed=())
+    assert review("vanishing", [1, 4]) == Review(
+        exact=True, decider=None, missed=(), slips=(), already_lost=(2,)
+    )
 
 
 def results(mode, moves):
     """Map each legal square to 1, 0 or -1 for the player to move."""
     _, _, values = solve(mode)[state_after(mode, moves)]
     moves_left = 60 - len(moves)
-    return {square: sign(v) * (100 - abs(v) <= moves_left) for square, v in values.items()}
+    return {square: result_within(moves_left, value) for square, value in values.items()}
 
 
 def check_exact(mode, moves):
+    """Check a game's review against the separate solver."""
     options = [results(mode, moves[:index]) for index in range(len(moves))]
     best = [max(choices.values()) for choices in options]
     got = [choices[square] for choices, square in zip(options, moves, strict=True)]
     missed = [index for index in range(len(moves)) if best[index] == 1 > got[index]]
-    deciders = [i for i in range(len(moves)) if best[i] > -1 and set(got[i::2]) == {-1}]
-    deciders = [i for i in deciders if set(got[i + 1 :: 2]) <= {1}]
+    deciders = []
+    for index in range(len(moves)):
+        lost_from_here_on = set(got[index::2]) == {-1} and set(got[index + 1 :: 2]) <= {1}
+        if best[index] > -1 and lost_from_here_on:
+            deciders.append(index)
 
     verdict = review(mode, moves, seconds=0)
-    slips = [*verdict.missed, *filter(None, [verdict.decider])]
+    slips = list(verdict.missed)
+    if verdict.decider:
+        slips.append(verdict.decider)
     assert verdict.exact
     assert [slip.number - 1 for slip in verdict.missed] == missed, moves
     assert [slip.number - 1 for slip in slips[len(missed) :]] == deciders, moves
@@ -72,7 +83,7 @@ def test_it_agrees_with_the_plain_solver(mode):
         check_exact(mode, moves[: rng.randrange(2, len(moves))])
 
 
-def test_it_honours_the_cap_in_vanishing():
+def test_it_honours_the_move_limit_in_vanishing():
     rng = random.Random(0)
     for length in range(45, 60):
         moves = reference.long_vanishing_game(rng, length)
@@ -83,10 +94,12 @@ def test_it_honours_the_cap_in_vanishing():
 
 @pytest.mark.parametrize("seconds", [0, 1])
 def test_an_estimate_blames_the_loser_and_offers_a_sound_square(seconds):
-    mode, rng = "ultimate", random.Random(0)
+    mode = "ultimate"
+    rng = random.Random(0)
     for _ in range(8):
         moves = random_moves(mode, rng)
-        end, verdict = replay(mode, moves), review(mode, moves, seconds)
+        end = replay(mode, moves)
+        verdict = review(mode, moves, seconds)
         assert not verdict.exact
         assert (verdict.decider is None) == end.is_tie()
         if slip := verdict.decider:

@@ -11,51 +11,63 @@ import pytest
 from discord.ext import commands
 
 from tests.standin.payloads import ADA, GUILD, LIN
-from tictactoe_bot import choose_move
-from tictactoe_bot.chat.api_types import Result
+from tictactoe_bot import Result, choose_move, new_board
 from tictactoe_bot.core.board import Board, lines_of
 from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.core.search.node import WIN
 from tictactoe_bot.standalone import registration
 
+# Only what the README and docs/ of 1.2.0 show is pinned here. Everything else is free to change.
 NAMES = {
-    "tictactoe_bot": "TicTacToe choose_move new_board setup TicTacToeCog Translator",
-    "tictactoe_bot.cli": "main",
-    "tictactoe_bot.core.board": "Line MARKS other lines_of grid_name find_line Outcome Board",
-    "tictactoe_bot.core.classic": "TicTacToe",
-    "tictactoe_bot.core.five": "Five",
-    "tictactoe_bot.core.vanishing": "KEPT MOVE_LIMIT Vanishing VanishingOffEdge",
-    "tictactoe_bot.core.ultimate": "DRAWN Ultimate",
-    "tictactoe_bot.core.modes": "MODES VARIANT_OF VARIANTS in_discord new_board replay",
-    "tictactoe_bot.core.computer": "Skill SKILLS choose_move",
-    "tictactoe_bot.core.levels": "LEVELS SOLVED_MODES has_beaten next_level",
-    "tictactoe_bot.core.review": "WON LOST SlipReason Slip Review review",
-    "tictactoe_bot.core.search.node": "WIN PROVEN SOLVABLE result one_move_earlier Node",
+    "tictactoe_bot": (
+        "TicTacToe choose_move new_board setup TicTacToeCog Translator "
+        "Refused GameInfo Result ModeStats Standing"
+    ),
+    # The rest are from the recipe for a mode, and the files that it gives as examples.
+    "tictactoe_bot.core": "N_",
+    "tictactoe_bot.core.board": "Board lines_of other",
+    "tictactoe_bot.core.modes": "MODES",
+    "tictactoe_bot.core.search.node": "Node WIN",  # a Node's scores are in terms of WIN
 }
 PARAMETERS = {
     "tictactoe_bot.choose_move": "board level rng seconds",
     "tictactoe_bot.new_board": "mode",
     "tictactoe_bot.setup": "bot",
     "tictactoe_bot.TicTacToeCog": "bot database_url move_seconds invite_seconds upload_emoji",
-    "tictactoe_bot.cli.main": "argv",
-    "tictactoe_bot.core.board.Outcome": "winner line",
-    "tictactoe_bot.core.computer.Skill": "careful depths slack",
-    "tictactoe_bot.core.levels.has_beaten": "mode level wins ties",
-    "tictactoe_bot.core.levels.next_level": "level",
-    "tictactoe_bot.core.modes.in_discord": "mode",
-    "tictactoe_bot.core.modes.replay": "mode moves",
-    "tictactoe_bot.core.review.review": "mode moves seconds",
-    "tictactoe_bot.core.review.Slip": "number player square better reason",
-    "tictactoe_bot.core.review.Review": "exact decider missed slips",
     "tictactoe_bot.core.board.lines_of": "side length",
-    "tictactoe_bot.core.board.grid_name": "index side",
-    "tictactoe_bot.core.board.find_line": "cells lines player",
 }
-BOARD = (
-    "title rule side lines reuses_buttons cells turn fading is_legal legal_moves move board_full "
-    "winning_line is_win is_tie is_over copy node square_name text print_board "
-    "boards_won live_boards next_to_go outcome turned"
+# tests/core/test_classic.py holds the behaviour of the class TicTacToe.
+BOARD_ATTRIBUTES = "title rule side lines turn move is_legal is_win is_tie _place winning_line node"
+RESULT_FIELDS = (
+    "game_id guild_id channel_id message_id mode level x_id o_id winner winner_id "
+    "loser_id reason rated moves"
 )
+
+# Files for bot/core/ by the recipe of 1.2.0: one like its classic.py, and its tests' misere.py.
+PLAIN_MODE = """
+from . import N_
+from .board import Board, lines_of
+
+
+class NewMode(Board):
+    title = N_("Four by four")
+    rule = N_("Get three in a row.")
+    side = 4
+    lines = lines_of(4, 3)
+"""
+MODE_WITH_ITS_OWN_RULES = """
+from .board import Board, lines_of, other
+
+
+class NewMode(Board):
+    title = "Misère"
+    rule = "Three in a row loses."
+    side = 3
+    lines = lines_of(3, 3)
+
+    def is_win(self, player):
+        return bool(self.winning_line(other(player)))
+"""
 
 
 @pytest.mark.parametrize("module", NAMES)
@@ -70,17 +82,32 @@ def test_the_parameters_keep_their_names_and_order_and_new_ones_are_optional(pat
     now = inspect.signature(getattr(importlib.import_module(module), name)).parameters
     released = PARAMETERS[path].split()
     assert list(now)[: len(released)] == released
-    assert all(each.default is not each.empty for each in list(now.values())[len(released) :])
+    added = list(now.values())[len(released) :]
+    assert all(parameter.default is not parameter.empty for parameter in added)
 
 
 def test_boards_and_results_keep_their_attributes():
-    for kind in MODES.values():
-        assert set(BOARD.split()) <= set(dir(kind))
-    released = "game_id guild_id channel_id message_id mode level x_id o_id winner winner_id"
-    assert [each.name for each in fields(Result)][:14] == [
-        *released.split(),
-        *("loser_id", "reason", "rated", "moves"),
-    ]
+    for board_class in MODES.values():
+        assert set(BOARD_ATTRIBUTES.split()) <= set(dir(board_class))
+    released = RESULT_FIELDS.split()
+    assert [field.name for field in fields(Result)][: len(released)] == released
+
+
+@pytest.mark.parametrize(
+    ("mode", "source", "winner"),
+    [("recipe-plain", PLAIN_MODE, ADA), ("recipe-misere", MODE_WITH_ITS_OWN_RULES, LIN)],
+    ids=["plain", "own rules"],
+)
+async def test_a_mode_by_the_recipe_of_1_2_0_can_be_played(chat, monkeypatch, mode, source, winner):
+    module = {"__name__": "tictactoe_bot.core.new_mode", "__package__": "tictactoe_bot.core"}
+    exec(source, module)
+    monkeypatch.setitem(MODES, mode, module["NewMode"])
+
+    board = await chat.start(ADA, opponent=LIN, mode=mode)
+    await chat.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
+    assert f"<@{winner}> wins" in board.text
+    empty = new_board(mode)
+    assert empty.is_legal(choose_move(empty, "hard", random.Random(0)))
 
 
 def test_a_subclass_with_its_own_node_is_searched_through_it():
@@ -97,7 +124,10 @@ def test_a_subclass_with_its_own_node_is_searched_through_it():
         solution = score
 
     class Custom(Board):
-        title, rule, side, lines = "Custom", "Its own.", 3, lines_of(3, 3)
+        title = "Custom"
+        rule = "Its own."
+        side = 3
+        lines = lines_of(3, 3)
 
         def node(self):
             return LastSquareWins()
@@ -108,11 +138,14 @@ def test_a_subclass_with_its_own_node_is_searched_through_it():
 @pytest.mark.parametrize(
     "saved", ["commands_0001.json", "commands_0006.json", "commands_0009.json"]
 )
-async def test_the_commands_keep_their_options_and_are_known_for_ours(world, discord, saved):
+async def test_the_commands_keep_their_options_and_are_recognised_as_the_bot_s(
+    world, discord, saved
+):
     def check(old, new):
         assert (new["type"], bool(new.get("required"))) == (old["type"], bool(old.get("required")))
         offered = {choice["value"] for choice in new.get("choices", [])}
-        assert new.get("autocomplete") or {c["value"] for c in old.get("choices", [])} <= offered
+        offered_before = {choice["value"] for choice in old.get("choices", [])}
+        assert new.get("autocomplete") or offered_before <= offered
         options = {option["name"]: option for option in new.get("options", [])}
         for option in old.get("options", []):
             check(option, options[option["name"]])
@@ -136,7 +169,7 @@ async def test_the_extension_in_the_manual_of_1_2_0_runs(world, discord, load):
     assert discord.roles == [(GUILD, ADA, 123456789012345678)]
 
 
-async def test_so_does_the_one_in_its_readme(world, load):
+async def test_the_extension_in_the_readme_of_1_2_0_runs(world, load):
     await load(bets=Path(__file__).with_name("bets_1_2_0.py").read_text("utf-8"))
     exchange = await world.command(ADA, "bet", friend=LIN, coins=5)
     await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")

@@ -1,6 +1,6 @@
-"""Five's openings that the player to move wins or loses. The rest are ties.
+"""The keys of the openings in five that the player to move wins or loses. The rest are ties.
 
-`python -m bench.openings make` writes this file, and `five.name` spells its words.
+`python -m bench.openings make` writes this file. `five.position_key` gives a position's key.
 """
 
 WON = """

@@ -1,4 +1,4 @@
-"""The ladder and the review."""
+"""Moving up the computer's levels, and the review of a game."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -20,12 +20,12 @@ from tictactoe_bot.store import standings
 
 
 async def play_perfectly(chat, url, board):
+    """Make Ada's moves as master would, until the game is over."""
     while not board.is_over:
         game = rows(url, "ttt_games")[-1]
         position = replay(game["variant"] or game["mode"], moves_of(game))
-        await chat.press(
-            ADA, board, position.square_name(choose_move(position, "master", Random(1)))
-        )
+        square = choose_move(position, "master", Random(1))
+        await chat.press(ADA, board, position.square_name(square))
 
 
 async def test_a_first_win_says_so_and_offers_the_next_level(chat, url):
@@ -59,6 +59,7 @@ async def test_a_tie_counts_only_against_a_master_who_cannot_be_beaten(chat, url
 
 
 async def reviewed(chat, squares, place=HERE, resigns=None):
+    """Play a game between Ada and Lin. Return the message that Review opens for Sam."""
     board = await chat.start(ADA, place, opponent=LIN)
     await chat.play(board, ADA, LIN, squares)
     if resigns:
@@ -131,8 +132,10 @@ def test_each_kind_of_slip_gets_its_reason(moves, reason):
 
 
 def test_in_ultimate_a_slip_gives_away_a_board():
-    games = (random_moves("ultimate", Random(seed)) for seed in range(8))
-    reasons = {slip.reason for moves in games for slip in review("ultimate", moves, 0).slips}
+    reasons = set()
+    for seed in range(8):
+        moves = random_moves("ultimate", Random(seed))
+        reasons.update(slip.reason for slip in review("ultimate", moves, seconds=0).slips)
     assert SlipReason.GAVE_BOARD in reasons
     assert SlipReason.FORK not in reasons
     assert "vanishing-off-edge" not in MODES
