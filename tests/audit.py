@@ -1,4 +1,7 @@
-"""Checks a whole database against the rules. The tests and the soak share it."""
+"""Checks a whole database against the rules. The tests and the soak share it.
+
+A `game` or a `record` here is a row of the database, as a dict.
+"""
 
 from collections import Counter, defaultdict
 from itertools import product
@@ -6,18 +9,27 @@ from math import floor, isclose
 
 from openskill.models import PlackettLuce
 
+from tests import ties
 from tests.databases import everything
 from tictactoe_bot import new_board
 from tictactoe_bot.core.modes import replay
 
-RESULTS = ("line", "tie", "time", "resigned")
+RESULTS = ("line", "tie", "time", "resigned")  # the endings that count in the standings
+
+# From "Ratings" in docs/playing.md.
+POINTS_PER_MU = 40
+STARTING_RATING = 1000
+GAMES_TO_BE_RANKED = 5
+MAX_GAIN_FROM_ONE_OPPONENT = 250
 
 
 def moves_of(game):
+    """Return the squares that were played, in order."""
     return [int(square) for square in game["moves"].split()]
 
 
 def grid_of(game, moves=None):
+    """Return the squares as a string of ".", "X" and "O", after this many moves or all of them."""
     board = replay(game["mode"], moves_of(game)[:moves])
     return "".join(".XO"[content] for content in board.cells)
 
@@ -27,141 +39,240 @@ def audit(url, clock_was_set=False):
 
     Once the clock has been set, the order of the results is lost, so ratings can't be replayed.
     """
-    stored = everything(url)
-    for game in stored["ttt_games"]:
+    tables = everything(url)
+    games = tables["ttt_games"]
+    records = tables["ttt_records"]
+    finished = [game for game in games if game["ending"] in RESULTS]
+    rated = [game for game in finished if game["x_change"] is not None]
+
+    for game in games:
         check_rules(game)
-    played = [game for game in stored["ttt_games"] if game["ending"] in RESULTS]
-    cursors = {game["result_cursor"] for game in stored["ttt_games"]} - {None}
-    assert cursors == {game["result_cursor"] for game in played}
-    assert len(cursors) == len(played)
-    check_totals(played, stored["ttt_records"], stored["ttt_rivals"])
-    rated = [game for game in played if game["x_change"] is not None]
-    check_ratings_join_up(rated, stored["ttt_records"])
-    gains = Counter()
-    for row in stored["ttt_months"]:
-        gains[row["user_id"], row["guild_id"], row["mode"]] += row["gain"]
-    for row in stored["ttt_records"]:
-        if row["rated"]:
-            assert (
-                gains[row["user_id"], row["guild_id"], row["mode"]] == round(row["mu"] * 40) - 1000
-            )
+    check_cursors(games, finished)
+    check_totals(finished, records, tables["ttt_rivals"])
+    check_ratings_join_up(rated, records)
+    check_monthly_gains(tables["ttt_months"], records)
     if not clock_was_set:
-        check_ratings(rated, stored["ttt_records"])
-    ranked = (row for row in stored["ttt_records"] if row["rated"] >= 5)
-    assert Counter((row["guild_id"], row["mode"], floor(row["mu"])) for row in ranked) == Counter(
-        {(row["guild_id"], row["mode"], row["rung"]): row["members"] for row in stored["ttt_rungs"]}
-    )
-    return stored["ttt_games"]
+        check_ratings(rated, records)
+    check_rungs(tables["ttt_rungs"], records)
+    return games
 
 
 def check_rules(game):
-    board, moves = new_board(game["variant"] or game["mode"]), moves_of(game)
+    """Check that a game's moves were legal, and that its ending and winner follow from them."""
+    board = new_board(game["variant"] or game["mode"])
+    moves = moves_of(game)
     for square in moves:
         assert square in board.legal_moves(), game
         board.move(board.turn, square)
-    ending, winner = game["ending"], game["winner"]
+    ending = game["ending"]
     assert game["x_id"] != game["o_id"], game
-    if ending == "tie" and not board.is_tie():  # early, or on time
-        assert not board.can_win(3 - board.turn), game
-    assert ending == "tie" or not board.is_tie(), game
     assert (ending == "line") == (board.is_win(1) or board.is_win(2)), game
+    if game["mode"] in ties.MODES:
+        check_tie(game, moves)
+    else:  # a mode that a test has added
+        assert (ending == "tie") == board.is_tie(), f"tests/ties.py has no rules for {game}"
+
     if ending in ("declined", "withdrawn", "lapsed"):
         assert len(moves) < 2, game
     if ending in ("line", "time", "resigned"):
         assert len(moves) >= 2 or game["arranged"], game
-        on_the_board = board.outcome() and board.outcome().winner
-        assert winner in ((1, 2) if ending == "resigned" else (on_the_board or 3 - board.turn,)), (
-            game
-        )
+
+    if ending == "line":
+        assert game["winner"] == board.outcome().winner, game
+    elif ending == "time":
+        assert game["winner"] == 3 - board.turn, game
+    elif ending == "resigned":
+        assert game["winner"] in (1, 2), game
     else:
-        assert winner == 0, game
+        assert game["winner"] == 0, game
 
 
-def seats(game):
-    return [(player, game[key]) for player, key in ((1, "x_id"), (2, "o_id")) if game[key] > 0]
+def check_tie(game, moves):
+    """Check that a game ended as a tie exactly if the rules say so, without asking the product."""
+    mode = game["mode"]
+    waiting_player = 2 - len(moves) % 2
+    if ties.is_tie(mode, moves):
+        assert game["ending"] == "tie", f"this should be a tie: {game}"
+    elif game["ending"] == "tie":  # then the player to move must have run out of time
+        assert not ended_on_its_last_move(game), f"a tie too early: {game}"
+        assert not ties.can_make_line(mode, moves, waiting_player), f"a tie too early: {game}"
+    elif game["ending"] == "time":
+        assert ties.can_make_line(mode, moves, waiting_player), f"this should be a tie: {game}"
 
 
-def check_totals(played, records, rivals):
+def ended_on_its_last_move(game):
+    """Return whether a game is known to have ended at the moment of a move, and so not on time.
+
+    An offer of a rematch overwrites `moved_at`, so with one it is not known.
+    """
+    was_offered_a_rematch = game["offer"] or game["rematch_id"] or game["called_off"]
+    return game["ended_at"] == game["moved_at"] and not was_offered_a_rematch
+
+
+def members_in(game):
+    """List the player number and the id of each member in a game."""
+    seats = {1: game["x_id"], 2: game["o_id"]}
+    return [(player, seat) for player, seat in seats.items() if seat > 0]
+
+
+def rating_key(member, row):
+    """Return what identifies a member's rating in the server and mode of a game or record."""
+    return member, row["guild_id"], row["mode"]
+
+
+def points(mu):
+    """Return the rating that members see for openskill's mean."""
+    return round(mu * POINTS_PER_MU)
+
+
+def check_cursors(games, finished):
+    """Check that each game with a result has a cursor of its own, and no other game has one."""
+    cursors = {game["result_cursor"] for game in games} - {None}
+    assert cursors == {game["result_cursor"] for game in finished}
+    assert len(cursors) == len(finished)
+
+
+def check_totals(finished, records, rivals):
+    """Check the stored counts of wins, losses and ties against the games."""
     expected = Counter()
-    for game in played:
-        for player, member in seats(game):
-            result = "wins" if game["winner"] == player else "losses" if game["winner"] else "ties"
-            expected[member, game["guild_id"], game["mode"], game["level"], result] += 1
-    found = Counter()
-    for row in records:
-        for result in ("wins", "losses", "ties"):
-            found[row["user_id"], row["guild_id"], row["mode"], row["level"], result] = row[result]
-    assert found == expected
+    for game in finished:
+        for player, member in members_in(game):
+            if not game["winner"]:
+                column = "ties"
+            elif game["winner"] == player:
+                column = "wins"
+            else:
+                column = "losses"
+            expected[rating_key(member, game), game["level"], column] += 1
+    stored = Counter()
+    for record in records:
+        for column in ("wins", "losses", "ties"):
+            stored[rating_key(record["user_id"], record), record["level"], column] = record[column]
+    assert stored == expected
+
     meetings = sum(row["low_wins"] + row["high_wins"] + row["ties"] for row in rivals)
-    assert meetings == sum(not game["level"] for game in played)
+    games_between_members = [game for game in finished if not game["level"]]
+    assert meetings == len(games_between_members)
 
 
 def check_ratings_join_up(rated, records):
-    """In any order, each rating that a member reached is one that they left, or have now."""
-    reached, left = Counter(), Counter()
+    """Check, in any order, that each rating a member reached is one they then left, or have now."""
+    reached = Counter()
+    left = Counter()
     for game, side in product(rated, "xo"):
-        key, after = (game[f"{side}_id"], game["guild_id"], game["mode"]), game[f"{side}_rating"]
-        reached[key, after] += 1
-        left[key, after - game[f"{side}_change"]] += 1
-    for row in records:
-        if not row["level"]:
-            key = row["user_id"], row["guild_id"], row["mode"]
-            reached[key, 1000] += 1
-            left[key, round(row["mu"] * 40)] += 1
+        key = rating_key(game[f"{side}_id"], game)
+        rating_after = game[f"{side}_rating"]
+        reached[key, rating_after] += 1
+        left[key, rating_after - game[f"{side}_change"]] += 1
+    for record in records:
+        if not record["level"]:
+            key = rating_key(record["user_id"], record)
+            reached[key, STARTING_RATING] += 1
+            left[key, points(record["mu"])] += 1
     assert reached == left
 
 
+def check_monthly_gains(months, records):
+    """Check that a member's gains, month by month, add up to their rating."""
+    gains = Counter()
+    for month in months:
+        gains[rating_key(month["user_id"], month)] += month["gain"]
+    for record in records:
+        if record["rated"]:
+            total_gain = gains[rating_key(record["user_id"], record)]
+            assert total_gain == points(record["mu"]) - STARTING_RATING
+
+
+def check_rungs(rungs, records):
+    """Check the stored number of ranked members at each whole value of `mu`."""
+    expected = Counter()
+    for record in records:
+        if record["rated"] >= GAMES_TO_BE_RANKED:
+            expected[record["guild_id"], record["mode"], floor(record["mu"])] += 1
+    stored = Counter({(row["guild_id"], row["mode"], row["rung"]): row["members"] for row in rungs})
+    assert stored == expected
+
+
 def check_ratings(rated, records):
-    """Replay the rated games with openskill itself.
+    """Check the stored ratings by replaying the rated games with openskill itself.
 
     `ended_at` is not quite the order of the commits. So a game waits until the ratings that it
     says its members had, before and after, can both be reproduced.
     """
-    model = PlackettLuce()
-    ratings, counts, gained = defaultdict(model.rating), Counter(), Counter()
-    # A game that moved nothing is no later game's cause, so it is taken as soon as it fits.
+    replayed = ReplayedRatings()
+    # No later game depends on one that changed no rating, so that is applied as soon as it fits.
     waiting = [game for game in rated if game["remark"] == "pair_limit"]
-    moving = [game for game in rated if game["remark"] != "pair_limit"]
-
-    def keys(game):
-        return [(member, game["guild_id"], game["mode"]) for _, member in seats(game)]
-
-    def rated_now(game):
-        x, o = keys(game)
-        old = [ratings[x], ratings[o]]
-        scores = [int(game["winner"] == player) for player in (1, 2)]
-        new = [
-            team[0]
-            for team in model.rate([[model.rating(r.mu, r.sigma)] for r in old], scores=scores)
-        ]
-        up = int(new[1].mu > old[1].mu)
-        gain, left = 40 * (new[up].mu - old[up].mu), 250 - gained[(x, o)[up], (o, x)[up]]
-        share = max(0, left) / gain if gain > max(0, left) else 1
-        return [
-            model.rating(a.mu + share * (b.mu - a.mu), a.sigma + share * (b.sigma - a.sigma))
-            for a, b in zip(old, new, strict=True)
-        ]
-
-    def is_next(game):
-        after = [game[f"{side}_rating"] for side in "xo"]
-        before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
-        fits = before == [round(ratings[key].mu * 40) for key in keys(game)]
-        return fits and after == [round(rating.mu * 40) for rating in rated_now(game)]
-
-    for arrival in sorted(moving, key=lambda game: game["ended_at"]):
+    changed_ratings = [game for game in rated if game["remark"] != "pair_limit"]
+    for arrival in sorted(changed_ratings, key=lambda game: game["ended_at"]):
         waiting.append(arrival)
-        while game := next(filter(is_next, waiting), None):
+        while game := replayed.first_that_fits(waiting):
             waiting.remove(game)
-            pair = keys(game)
-            for key, rival, rating, side in zip(
-                pair, pair[::-1], rated_now(game), "xo", strict=True
-            ):
-                ratings[key] = rating
-                counts[key] += 1
-                gained[key, rival] = max(0, gained[key, rival] + game[f"{side}_change"])
+            replayed.apply(game)
     assert not waiting, f"no order of results explains {waiting[0]}"
-    for row in records:
-        key = row["user_id"], row["guild_id"], row["mode"]
-        if not row["level"]:
-            assert row["rated"] == counts[key], row
-            assert isclose(row["mu"], ratings[key].mu, abs_tol=1e-9), row
+
+    for record in records:
+        if not record["level"]:
+            key = rating_key(record["user_id"], record)
+            assert record["rated"] == replayed.game_counts[key], record
+            assert isclose(record["mu"], replayed.ratings[key].mu, abs_tol=1e-9), record
+
+
+class ReplayedRatings:
+    """Every member's ratings, worked out again one game at a time."""
+
+    def __init__(self):
+        self.model = PlackettLuce()
+        self.ratings = defaultdict(self.model.rating)
+        self.game_counts = Counter()
+        self.gains_from_opponent = Counter()  # by the member's key and then the opponent's
+
+    def first_that_fits(self, games):
+        """Return the first of `games` that could be the next for both its members, or None."""
+        return next((game for game in games if self._fits(game)), None)
+
+    def apply(self, game):
+        """Count a game, and change its members' ratings."""
+        x_key, o_key = self._keys(game)
+        x_rating, o_rating = self._ratings_after(game)
+        self._store(x_key, o_key, x_rating, game["x_change"])
+        self._store(o_key, x_key, o_rating, game["o_change"])
+
+    def _store(self, key, opponent_key, rating, change):
+        self.ratings[key] = rating
+        self.game_counts[key] += 1
+        gain = self.gains_from_opponent[key, opponent_key] + change
+        self.gains_from_opponent[key, opponent_key] = max(0, gain)
+
+    def _keys(self, game):
+        """Return the keys of X's rating and O's."""
+        return [rating_key(member, game) for _, member in members_in(game)]
+
+    def _fits(self, game):
+        """Return whether applying a game now would give the ratings that are stored with it."""
+        stored_before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
+        if stored_before != [points(self.ratings[key].mu) for key in self._keys(game)]:
+            return False
+        stored_after = [game[f"{side}_rating"] for side in "xo"]
+        return stored_after == [points(rating.mu) for rating in self._ratings_after(game)]
+
+    def _ratings_after(self, game):
+        """Return X's rating and O's, if this game were the next."""
+        keys = self._keys(game)
+        old = [self.ratings[key] for key in keys]
+        teams = [[self.model.rating(rating.mu, rating.sigma)] for rating in old]
+        scores = [1 if game["winner"] == player else 0 for player in (1, 2)]
+        new = [team[0] for team in self.model.rate(teams, scores=scores)]
+
+        # If the gain would pass the limit for one opponent, both changes are scaled down.
+        gainer = 1 if new[1].mu > old[1].mu else 0
+        gain = POINTS_PER_MU * (new[gainer].mu - old[gainer].mu)
+        gained_before = self.gains_from_opponent[keys[gainer], keys[1 - gainer]]
+        allowance = max(0, MAX_GAIN_FROM_ONE_OPPONENT - gained_before)
+        share = allowance / gain if gain > allowance else 1
+
+        ratings = []
+        for before, after in zip(old, new, strict=True):
+            mu = before.mu + share * (after.mu - before.mu)
+            sigma = before.sigma + share * (after.sigma - before.sigma)
+            ratings.append(self.model.rating(mu, sigma))
+        return ratings
