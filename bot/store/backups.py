@@ -1,71 +1,84 @@
-"""Backs up a SQLite database, and restores it. Either can be stopped at any moment."""
+"""Backs up a SQLite database, and restores it. It is safe to stop either at any moment."""
 
 import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from ..errors import SetupError
-from . import drafts, formats, readonly
+from . import drafts, files, formats, readonly
 from .engine import LOCK_SECONDS, SQLITE, describe, sqlite_path
-from .failures import Damaged, check_for_damage
-from .files import check_path, lock_file, shards_served, sidecars, sole_owner
+from .failures import DamagedDatabase, check_for_damage
+
+_UNCHANGED = -1  # for os.chown
 
 
 def backup(url: str, target: Path) -> None:
-    """Write the database, as it stands at one instant, to a new file. The bot may be running."""
+    """Copy the database, as it is at one instant, to a new file. The bot may be running."""
     if not url.startswith(SQLITE):
         raise SetupError("This command reads a SQLite database. Back PostgreSQL up with pg_dump.")
-    with _writing(target), drafts.in_folder(target.parent):
-        if _is_taken(target):
+    with _explain_write_errors(target), drafts.in_folder(target.parent):
+        if _is_name_taken(target):
             raise SetupError(f"Can't create {target}: it exists already, or its -wal file does.")
         with readonly.connect(url) as source:
-            draft = _checked_copy(source, target.parent)
+            draft = _copy_to_draft(source, target.parent)
         drafts.publish(draft, target)
 
 
-def restore(url: str, saved: Path, label: str) -> Path | None:
-    """Put a backup in the database's place. Return where the one that was there is now kept."""
+def restore(url: str, backup_file: Path, label: str) -> Path | None:
+    """Replace the database with a backup.
+
+    The old database is kept in the same folder, with `label` added to its name. Return that
+    path, or None if there was no old database.
+    """
     if not url.startswith(SQLITE):
         raise SetupError("This command writes a SQLite database. Restore PostgreSQL with psql.")
-    path = sqlite_path(url).resolve()
-    check_path(path)
-    with _writing(path), drafts.in_folder(path.parent), _no_bot_on(path):
-        with readonly.connect_to_file(saved) as source:
-            if formats.stored(source) is None:
-                raise SetupError(f"{saved} is not a backup of this bot's database.")
-            draft = _checked_copy(source, path.parent)
-        _copy_ownership(path, draft)
-        _merge_wal(path)
-        kept = unused_name(path, label)
-        _keep_copy(path, kept)
-        for file in sidecars(path):
-            file.unlink(missing_ok=True)  # or SQLite would apply it to the restored database
-        drafts.publish(draft, path)
-    return kept if kept.exists() else None
+    database = sqlite_path(url).resolve()
+    folder = database.parent
+    files.check_path(database)
+    with _explain_write_errors(database), drafts.in_folder(folder), _lock_out_bots(database):
+        with readonly.connect_to_file(backup_file) as source:
+            if formats.read(source) is None:
+                raise SetupError(f"{backup_file} is not a backup of this bot's database.")
+            draft = _copy_to_draft(source, folder)
+        _copy_ownership(database, draft)
+
+        _merge_wal(database)
+        old_copy = unused_name(database, label)
+        _copy_files(database, old_copy)
+
+        # SQLite would apply an old WAL or journal to the restored database.
+        for sidecar in files.sidecars(database):
+            sidecar.unlink(missing_ok=True)
+        drafts.publish(draft, database)
+    return old_copy if old_copy.exists() else None
 
 
-def unused_name(like: Path, label: str) -> Path:
-    """Return a name in the same folder, with a label and if need be a number added."""
-    name = like.with_stem(f"{like.stem}-{label}")
-    numbers = count(2)
-    while _is_taken(name):
-        name = like.with_stem(f"{like.stem}-{label}-{next(numbers)}")
-    return name
+def unused_name(path: Path, label: str) -> Path:
+    """Return `path` with `label` added to its name, and a number too if that name is taken."""
+    candidate = path.with_stem(f"{path.stem}-{label}")
+    number = 1
+    while _is_name_taken(candidate):
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{label}-{number}")
+    return candidate
 
 
-def _is_taken(name: Path) -> bool:
-    """A -wal file that is left from another database would spoil a new one of the same name."""
-    return any(map(os.path.lexists, [name, *sidecars(name)]))
+def _is_name_taken(path: Path) -> bool:
+    """Return whether a database, or any of its sidecar files, exists under this name.
+
+    A -wal file left over from another database would corrupt a new one of the same name.
+    """
+    return any(os.path.lexists(file) for file in [path, *files.sidecars(path)])
 
 
 @contextmanager
-def _writing(file: Path) -> Iterator[None]:
+def _explain_write_errors(file: Path) -> Iterator[None]:
+    """Turn an OSError in the block into a SetupError that names the file."""
     try:
         yield
     except OSError as error:
@@ -73,85 +86,92 @@ def _writing(file: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _no_bot_on(path: Path) -> Iterator[None]:
-    """Raise SetupError if a bot is running on the database, and keep one from starting."""
-    shards = shards_served(path)
+def _lock_out_bots(database: Path) -> Iterator[None]:
+    """Keep any bot from starting on the database. Raises SetupError if one is running."""
+    shards = files.shards_to_lock(database)
     with ExitStack() as stack:
-        usual_mask = os.umask(0)  # a lock file that root leaves behind must not stop the bot
+        # If root leaves a lock file behind, the bot's user must still be able to open it.
+        previous_umask = os.umask(0)
         try:
-            stack.enter_context(sole_owner(path, shards))
+            stack.enter_context(files.sole_owner(database, shards))
         finally:
-            os.umask(usual_mask)
+            os.umask(previous_umask)
         for shard in shards:
-            stack.callback(_remove_lock, lock_file(path, shard))
+            stack.callback(_delete_lock_file, files.lock_file(database, shard))
         yield
 
 
-def _remove_lock(lock: Path) -> None:
-    with suppress(OSError):  # Windows refuses, and deletes it when it is released
+def _delete_lock_file(lock: Path) -> None:
+    # Windows can't delete a lock file that is held. There it is deleted when it is released.
+    with suppress(OSError):
         lock.unlink()
 
 
-def _checked_copy(source: Connection, folder: Path) -> Path:
-    """Copy a database to a new draft, and read the draft through."""
-    draft = drafts.new(folder)
+def _copy_to_draft(source: Connection, folder: Path) -> Path:
+    """Copy a database to a new draft, and return its path. Raises SetupError if it is damaged."""
+    draft = drafts.create(folder)
     with closing(sqlite3.connect(draft)) as target:
-        target.execute("PRAGMA journal_mode = OFF")  # a draft that is cut off is not wanted
+        target.execute("PRAGMA journal_mode = OFF")  # an unfinished draft is thrown away anyway
         readonly.copy_pages(source, target)
     if _is_damaged(draft):
         raise SetupError(f"Can't copy the database {describe(source.engine)}: it is damaged.")
     return draft
 
 
-def _is_damaged(path: Path) -> bool:
+def _is_damaged(database: Path) -> bool:
     try:
-        with readonly.connect_to_file(path) as connection:
+        with readonly.connect_to_file(database) as connection:
             check_for_damage(connection)
-    except Damaged:
+    except DamagedDatabase:
         return True
     return False
 
 
-def _merge_wal(path: Path) -> None:
-    """Move what a killed bot left in the WAL into the database, which is then whole by itself.
+def _merge_wal(database: Path) -> None:
+    """Move what a killed bot left in the WAL into the database file, so that it is complete.
 
-    A database that is damaged or empty is left as it is, since SQLite might discard its WAL.
+    A database that is damaged or empty is not touched, since SQLite might discard its WAL.
     """
-    if not path.exists() or path.stat().st_size == 0 or _is_damaged(path):
+    if not database.exists() or database.stat().st_size == 0 or _is_damaged(database):
         return
     try:
-        with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
+        with closing(sqlite3.connect(database, timeout=LOCK_SECONDS)) as connection:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise SetupError(f"Another program has {path} open. Close that first.") from None
-        raise SetupError(f"Can't write {path}: {error}.") from None
+            raise SetupError(f"Another program has {database} open. Close that first.") from None
+        raise SetupError(f"Can't write {database}: {error}.") from None
 
 
-def _keep_copy(path: Path, kept: Path) -> None:
-    """Copy the database byte for byte. Renaming it would leave a moment with none to start on."""
-    originals = [*sidecars(path), path]
-    names = [*sidecars(kept), kept]
-    for original, name in zip(originals, names, strict=True):
-        if original.exists() and not original.name.endswith("-shm"):  # SQLite rebuilds that one
-            draft = drafts.new(path.parent)
+def _copy_files(database: Path, target: Path) -> None:
+    """Copy a database and its sidecar files, byte for byte, to a new name.
+
+    Renaming them instead would leave a moment in which a bot finds no database to start on.
+    """
+    originals = [*files.sidecars(database), database]
+    copies = [*files.sidecars(target), target]
+    for original, copy in zip(originals, copies, strict=True):
+        if original.exists() and not original.name.endswith("-shm"):  # SQLite rebuilds the -shm
+            draft = drafts.create(database.parent)
             shutil.copyfile(original, draft)
-            _copy_ownership(path, draft)
-            drafts.publish(draft, name)
+            _copy_ownership(database, draft)
+            drafts.publish(draft, copy)
 
 
 def _copy_ownership(database: Path, draft: Path) -> None:
-    """Give a draft the database's owner, group and mode, so that the bot can use it.
+    """Give a draft the database's user, group and permissions, so that the bot can use it.
 
-    With no database, the folder's owner is the best guess, and only root can act on it.
+    If there is no database, the folder's user and group are the best guess. Only root can give
+    the draft to them, so in that case it is no error to fail.
     """
-    model = (database if database.exists() else database.parent).stat()
+    reference = database if database.exists() else database.parent
+    wanted = reference.stat()
     if os.name == "posix":
         with suppress(PermissionError):
-            os.chown(draft, model.st_uid, -1)
-            os.chown(draft, -1, model.st_gid)
+            os.chown(draft, uid=wanted.st_uid, gid=_UNCHANGED)
+            os.chown(draft, uid=_UNCHANGED, gid=wanted.st_gid)
     if database.exists():
-        if draft.stat().st_uid != model.st_uid:
+        if draft.stat().st_uid != wanted.st_uid:
             raise SetupError(f"{database} belongs to another user. Run this as them, or as root.")
         shutil.copymode(database, draft)

@@ -1,4 +1,4 @@
-"""The ids of the commands that the standalone bot has registered with Discord."""
+"""Stores the ids of the commands that the standalone bot has registered with Discord."""
 
 from collections.abc import Iterable
 
@@ -9,12 +9,12 @@ from .tables import commands
 
 
 def registered(tx: Transaction) -> set[int]:
-    """Return the ids."""
+    """Return the ids of the commands that the bot has registered."""
     return set(tx.scalars(select(commands.c.id)))
 
 
 def save(tx: Transaction, ids: Iterable[int]) -> None:
-    """Replace the ids."""
+    """Store the ids of the registered commands, in place of those stored before."""
     tx.execute(commands.delete())
     for command_id in ids:
         tx.execute(commands.insert().values(id=command_id))

@@ -1,11 +1,11 @@
-"""Takes erased rows out of SQLite's files.
+"""Removes every trace of erased rows from SQLite's files.
 
-A DELETE leaves the old rows in the WAL. It also leaves, in spite of `secure_delete`, the copies
-that SQLite made when it moved rows between pages. So a transaction that erases something marks
-its tables, and `finish` later writes those tables afresh and empties the WAL. The marks are
-rows, so a kill only delays that.
+A DELETE leaves the old rows in the WAL. Even with `secure_delete`, it also leaves the copies
+that SQLite made when it moved rows between pages. So a transaction that erases something calls
+`mark` for its tables, and `finish` later rewrites those tables and empties the WAL. The marks are
+stored as counters in the database, so killing the bot only delays the clean-up.
 
-VACUUM is no use here, since it may renumber the rows of a host's own tables.
+VACUUM can't be used instead, since it may renumber the rows of a host's own tables.
 """
 
 from sqlalchemy import Engine, Table
@@ -16,8 +16,8 @@ from .engine import transaction
 from .rows import Transaction
 from .tables import metadata
 
-_WAL = "the WAL"
-_CHECKPOINT_WAIT_MS = 100  # games wait behind this, and the next call tries again
+_WAL = "the WAL"  # marks the WAL, as a table's name marks that table
+_CHECKPOINT_WAIT_MS = 100  # short, since games wait behind it and the next `finish` tries again
 
 
 def mark(tx: Transaction, *tables: Table) -> None:
@@ -31,49 +31,64 @@ def finish(engine: Engine) -> None:
     """Rewrite the marked tables, and empty the WAL unless another process is still reading it."""
     if engine.name == "sqlite":
         _rewrite_marked_tables(engine)
-        _empty_marked_wal(engine)
+        _empty_wal_if_marked(engine)
 
 
-def _add_mark(tx: Transaction, place: str) -> None:
-    counters.add(tx, f"erased from {place}", now=0, expires=counters.NEVER_EXPIRES)
+def _counter_name(target: str) -> str:
+    """Return the name of the counter that holds the marks on `target`: a table's name, or _WAL."""
+    return f"erased from {target}"
 
 
-def _marks(tx: Transaction, place: str) -> int:
-    return counters.get(tx, f"erased from {place}", now=0).total
+def _add_mark(tx: Transaction, target: str) -> None:
+    counters.add(tx, _counter_name(target), now=0, expires=counters.NEVER_EXPIRES)
 
 
-def _clear_marks(tx: Transaction, place: str) -> None:
-    counters.delete(tx, f"erased from {place}")
+def _count_marks(tx: Transaction, target: str) -> int:
+    return counters.get(tx, _counter_name(target), now=0).total
+
+
+def _clear_marks(tx: Transaction, target: str) -> None:
+    counters.delete(tx, _counter_name(target))
 
 
 def _rewrite_marked_tables(engine: Engine) -> None:
+    """Rewrite each marked table in a transaction of its own, and move its mark to the WAL."""
     with engine.connect() as connection:
-        marked = [table for table in metadata.tables.values() if _marks(connection, table.name)]
+        marked_tables = [
+            table for table in metadata.tables.values() if _count_marks(connection, table.name)
+        ]
     try:
-        for table in marked:
+        for table in marked_tables:
             with transaction(engine) as tx:
-                tx.detach()  # closing the connection frees its temporary tables
+                tx.detach()  # so the connection is closed, which frees its temporary table
                 _clear_marks(tx, table.name)
                 _add_mark(tx, _WAL)
-                _rewrite(tx, table)  # last, since its temporary table hides the real one
+                _rewrite_table(tx, table)  # last, since its temporary table hides the real one
     except DBAPIError:
-        _truncate_wal(engine)  # the attempt may have filled the disk
+        _empty_wal(engine)  # the failed rewrite may have filled the disk
         raise
 
 
-def _empty_marked_wal(engine: Engine) -> None:
+def _empty_wal_if_marked(engine: Engine) -> None:
+    """Empty the WAL if it is marked, and clear its marks if that succeeds."""
     with engine.connect() as connection:
-        marks = _marks(connection, _WAL)
-    if marks and _truncate_wal(engine):
-        with transaction(engine) as tx:
-            if _marks(tx, _WAL) == marks:  # or another process has rewritten a table meanwhile
-                _clear_marks(tx, _WAL)
+        marks_before = _count_marks(connection, _WAL)
+    if not marks_before:
+        return
+    was_emptied = _empty_wal(engine)
+    if not was_emptied:
+        return
+    with transaction(engine) as tx:
+        # If the count has changed, another process has rewritten a table in the meantime.
+        if _count_marks(tx, _WAL) == marks_before:
+            _clear_marks(tx, _WAL)
 
 
-def _rewrite(tx: Transaction, table: Table) -> None:
-    """Move the rows to a temporary table and back, which zeroes all their old pages.
+def _rewrite_table(tx: Transaction, table: Table) -> None:
+    """Move a table's rows to a temporary table and back, which zeroes all their old pages.
 
-    SQLite copies several times faster between tables whose columns and indexes are the same.
+    The temporary table gets the same columns and indexes, since SQLite then copies several times
+    faster. They are read from the file, as the order of the columns depends on its migrations.
     """
     definitions = tx.exec_driver_sql(
         "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND type IN ('table', 'index') "
@@ -87,13 +102,13 @@ def _rewrite(tx: Transaction, table: Table) -> None:
     tx.exec_driver_sql(f"INSERT INTO main.{table.name} SELECT * FROM temp.{table.name}")
 
 
-def _truncate_wal(engine: Engine) -> bool:
-    """Move the WAL's pages into the database and empty it. Tell whether that could be done."""
+def _empty_wal(engine: Engine) -> bool:
+    """Move the WAL's pages into the database file and truncate it. Return whether that worked."""
     with engine.connect() as connection:
-        usual_wait = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+        previous_timeout = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {_CHECKPOINT_WAIT_MS}")
         try:
-            is_busy, *_ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
+            checkpoint = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
         finally:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {usual_wait}")
-    return not is_busy
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {previous_timeout}")
+    return not checkpoint.busy

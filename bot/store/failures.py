@@ -10,18 +10,16 @@ from sqlalchemy.exc import DBAPIError
 from ..errors import NoNetwork, SetupError
 from .engine import describe, reason
 
-# A connection that fails has no SQLSTATE, so only its words tell the cause.
-_REFUSED = (
-    "FATAL: +(?!the database system).*|no password supplied"  # by any of the host's addresses
-)
-_NOT_UP = (
+# These match PostgreSQL's messages. A failed connection has no SQLSTATE to tell the cause by.
+_LOGIN_REJECTED = "FATAL: +(?!the database system).*|no password supplied"
+_SERVER_UNREACHABLE = (
     "resolve host|translate host|timeout expired|is unreachable|No route|"
     "refused|No such file|closed the connection|the database system"
 )
-_NO_SCHEMA = "permission denied for schema|no schema has been selected"
+_NO_USABLE_SCHEMA = "permission denied for schema|no schema has been selected"
 
 
-class Damaged(SetupError):
+class DamagedDatabase(SetupError):
     """A SQLite file is damaged, or is not a database."""
 
     def __init__(self, engine: Engine) -> None:
@@ -32,27 +30,44 @@ class Damaged(SetupError):
 
 
 def check_for_damage(connection: Connection) -> None:
-    """Read a whole SQLite database through, and raise Damaged if anything is wrong with it."""
+    """Read all of a SQLite database, and raise DamagedDatabase if anything is wrong with it."""
     if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-        raise Damaged(connection.engine)
+        raise DamagedDatabase(connection.engine)
 
 
 @contextmanager
-def explained(engine: Engine) -> Iterator[None]:
-    """Turn the driver's errors into one plain message."""
+def explain_errors(engine: Engine) -> Iterator[None]:
+    """Turn a driver's error in the block into a SetupError with a message for the owner.
+
+    That is a DamagedDatabase for a bad SQLite file, and a NoNetwork for an unreachable server.
+    """
     try:
         yield
     except DBAPIError as error:
-        cause = reason(error)
-        if "malformed" in cause or "not a database" in cause:
-            raise Damaged(engine) from None
-        if refused := re.search(_REFUSED, str(error.orig)):
-            cause = refused[0]
-        elif re.search(_NO_SCHEMA, cause):
-            cause += (
-                ". Have its owner run: GRANT USAGE, CREATE ON SCHEMA public TO <the bot's user>"
-            )
-        elif getattr(error.orig, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
-            cause = "a write to it was cut off. Start the bot once, which undoes that write."
-        kind = NoNetwork if re.search(_NOT_UP, cause) else SetupError
-        raise kind(f"The database {describe(engine)} can't be used: {cause}") from None
+        if _reports_damage(error):
+            raise DamagedDatabase(engine) from None
+        cause = _describe_cause(error)
+        message = f"The database {describe(engine)} can't be used: {cause}"
+        if re.search(_SERVER_UNREACHABLE, cause):
+            raise NoNetwork(message) from None
+        raise SetupError(message) from None
+
+
+def _reports_damage(error: DBAPIError) -> bool:
+    """Return whether an error says that a SQLite file is damaged, or is not a database."""
+    first_line = reason(error)
+    return "malformed" in first_line or "not a database" in first_line
+
+
+def _describe_cause(error: DBAPIError) -> str:
+    """Return the cause of an error in one line, with advice where there is any."""
+    # Search the whole message: the server may have several addresses, each with its own error.
+    if rejection := re.search(_LOGIN_REJECTED, str(error.orig)):
+        return rejection.group()
+    first_line = reason(error)
+    if re.search(_NO_USABLE_SCHEMA, first_line):
+        advice = "Have its owner run: GRANT USAGE, CREATE ON SCHEMA public TO <the bot's user>"
+        return f"{first_line}. {advice}"
+    if getattr(error.orig, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
+        return "a write to it was cut off. Start the bot once, which undoes that write."
+    return first_line

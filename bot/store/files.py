@@ -1,71 +1,88 @@
-"""A SQLite database's files: who may use them, and the locks that keep a second bot out."""
+"""Creates and checks a SQLite database's files, and locks them against a second bot."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from ..errors import SetupError
 
-
-def sidecars(path: Path) -> list[Path]:
-    """Return the names of the files that SQLite may keep beside a database."""
-    return [Path(f"{path}-{name}") for name in ("wal", "shm", "journal")]
+_PRIVATE_MODE = 0o600  # for the database, which holds interaction tokens
 
 
-def create(path: Path) -> None:
+class Sidecars(NamedTuple):
+    """The files that SQLite may keep beside a database."""
+
+    wal: Path  # the write-ahead log
+    shm: Path  # the WAL's index, which connections share
+    journal: Path  # the rollback journal, when the database is not in WAL mode
+
+
+def sidecars(database: Path) -> Sidecars:
+    """Return the paths of a database's sidecar files, whether or not they exist."""
+    return Sidecars(
+        wal=Path(f"{database}-wal"),
+        shm=Path(f"{database}-shm"),
+        journal=Path(f"{database}-journal"),
+    )
+
+
+def create(database: Path) -> None:
     """Create an empty database file if there is none. Raises SetupError if it can't be used."""
-    check_path(path)
-    with usable(path):
-        if not path.exists():
-            path.touch(0o600)  # holds interaction tokens
+    check_path(database)
+    with explain_path_errors(database):
+        if not database.exists():
+            database.touch(mode=_PRIVATE_MODE)
 
 
 def check_path(path: Path) -> None:
-    """Raise SetupError if this user could not keep a SQLite database there."""
-    with usable(path):
-        path = Path(os.path.realpath(path))  # SQLite follows a link, and writes beside its target
-        if not path.parent.is_dir():
-            raise SetupError(f"The database's folder {path.parent} does not exist.")
-        if path.is_dir():
-            raise SetupError(f"The database {path} is a folder. The URL has to name a file.")
-        if not os.access(path.parent, os.W_OK):
-            raise SetupError(
-                f"The database's folder {path.parent} is not writable. Check its owner."
-            )
-        for file in path, *sidecars(path):
+    """Raise SetupError if this user could not keep a SQLite database at `path`."""
+    with explain_path_errors(path):
+        database = Path(os.path.realpath(path))  # SQLite writes beside a symbolic link's target
+        folder = database.parent
+        if not folder.is_dir():
+            raise SetupError(f"The database's folder {folder} does not exist.")
+        if database.is_dir():
+            raise SetupError(f"The database {database} is a folder. The URL has to name a file.")
+        if not os.access(folder, os.W_OK):
+            raise SetupError(f"The database's folder {folder} is not writable. Check its owner.")
+        for file in [database, *sidecars(database)]:
             if file.exists() and not _is_writable_file(file):
                 raise SetupError(f"The database's file {file} is not writable. Check its owner.")
 
 
 @contextmanager
-def usable(path: Path) -> Iterator[None]:
-    """Turn the system's errors about a database's path into SetupError."""
+def explain_path_errors(database: Path) -> Iterator[None]:
+    """Turn the operating system's errors in the block into a SetupError that names the database."""
     try:
         yield
     except (OSError, UnicodeError) as error:
-        raise SetupError(f"The database {path} can't be used: {error}") from None
+        raise SetupError(f"The database {database} can't be used: {error}") from None
 
 
-def lock_file(path: Path, shard: int) -> Path:
-    """Return the file that a bot locks while it serves this shard out of the database."""
-    return Path(f"{path.resolve()}.shard-{shard}.lock")
+def lock_file(database: Path, shard: int) -> Path:
+    """Return the file that a bot locks while it runs this shard on the database."""
+    return Path(f"{database.resolve()}.shard-{shard}.lock")
 
 
 @contextmanager
-def sole_owner(path: Path, shards: Iterable[int]) -> Iterator[None]:
-    """Keep a second copy of the bot from serving these shards out of the same SQLite file."""
+def sole_owner(database: Path, shards: Iterable[int]) -> Iterator[None]:
+    """Lock these shards, so that no second copy of the bot can run them on the same database.
+
+    Raises SetupError if another copy already holds one of the locks.
+    """
     with ExitStack() as locks:
         for shard in shards:
-            lock = lock_file(path, shard)
+            lock = lock_file(database, shard)
             try:
                 locks.enter_context(FileLock(lock, blocking=False, thread_local=False))
             except Timeout:
                 raise SetupError(
-                    f"Another copy of the bot is already running on {path} "
+                    f"Another copy of the bot is already running on {database} "
                     f"(shard {shard}). Stop that one first."
                 ) from None
             except OSError as error:
@@ -73,22 +90,25 @@ def sole_owner(path: Path, shards: Iterable[int]) -> Iterator[None]:
         yield
 
 
-def check_locks(path: Path, shards: Iterable[int]) -> None:
-    """Raise SetupError if `sole_owner` could not open a lock file. No lock is taken."""
-    with usable(path):
+def check_locks(database: Path, shards: Iterable[int]) -> None:
+    """Raise SetupError if `sole_owner` could not open these shards' lock files. Takes no lock."""
+    with explain_path_errors(database):
         for shard in shards:
-            lock = lock_file(path, shard)
+            lock = lock_file(database, shard)
             if lock.is_symlink() or (lock.exists() and not _is_writable_file(lock)):
                 raise SetupError(
                     f"The lock file {lock} can't be used. Stop the bot, and delete it."
                 )
 
 
-def shards_served(path: Path) -> set[int]:
-    """Return the shards that a bot may be serving out of a SQLite file."""
-    pattern = re.escape(path.name) + r"\.shard-([0-9]+)\.lock"
-    found = (re.fullmatch(pattern, each.name) for each in path.parent.iterdir())
-    return {0, *(int(match[1]) for match in found if match)}
+def shards_to_lock(database: Path) -> set[int]:
+    """Return the shards that a bot may be running on a database: 0, and any with a lock file."""
+    lock_name = re.escape(database.name) + r"\.shard-(?P<shard>[0-9]+)\.lock"
+    shards = {0}
+    for file in database.parent.iterdir():
+        if match := re.fullmatch(lock_name, file.name):
+            shards.add(int(match["shard"]))
+    return shards
 
 
 def _is_writable_file(path: Path) -> bool:

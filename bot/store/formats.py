@@ -1,4 +1,4 @@
-"""Tells which format a database has. A format is the revision of a migration."""
+"""Reads and records a database's format: the revision of its last migration, such as "0009"."""
 
 from pathlib import Path
 
@@ -9,41 +9,47 @@ from .engine import describe
 from .tables import metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-VERSION = Table("ttt_version", MetaData(), Column("version_num", String(32), nullable=False))
+VERSION_TABLE = Table("ttt_version", MetaData(), Column("version_num", String(32), nullable=False))
 
-# Before this format, the revision was kept in Alembic's usual table, which a host may want.
-_FIRST_PREFIXED = "0011"
-_OLD_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32)))
-_OLD_RUNGS = {"guild_id", "mode", "rung", "members"}
+_REVISION_DIGITS = 4  # at the start of a migration's file name
+
+# From this format on, every table's name starts with ttt_. Earlier formats kept their revision
+# in Alembic's default table, which a host may want for its own migrations.
+_FIRST_PREFIXED_FORMAT = "0011"
+_ALEMBIC_TABLE = Table("alembic_version", MetaData(), Column("version_num", String(32)))
+_OLD_RUNGS_COLUMNS = {"guild_id", "mode", "rung", "members"}
 
 
 def known() -> list[str]:
-    """Return the formats that this release knows, with its own last."""
-    return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+    """Return every format that this release knows, oldest first."""
+    migrations = MIGRATIONS.glob("versions/[0-9]*.py")
+    return sorted(migration.name[:_REVISION_DIGITS] for migration in migrations)
 
 
-def stored(connection: Connection) -> str | None:
-    """Return the format of a database that is ours, or None for one that has room for us."""
-    present = _table_names(connection)
-    place = describe(connection.engine)
-    if _has_old_tables(connection, present):
-        if VERSION.name in present:
+def latest() -> str:
+    """Return the format that this release uses."""
+    return known()[-1]
+
+
+def read(connection: Connection) -> str | None:
+    """Return a database's format, or None if it has none of our tables yet.
+
+    Raises SetupError if this release can't use the database.
+    """
+    table_names = _table_and_view_names(connection)
+    has_version_table = VERSION_TABLE.name in table_names
+    if _has_unprefixed_tables(connection, table_names):
+        if has_version_table:
             raise SetupError(
-                f"The database {place} holds both today's tables and an earlier release's. "
-                "It was left as it is. Restore a backup into an empty database."
+                f"The database {describe(connection.engine)} holds both today's tables and an "
+                "earlier release's. It was left as it is. Restore a backup into an empty database."
             )
-        return _old_format(connection)
-    if VERSION.name in present:
-        found: str | None = connection.scalar(select(VERSION))
-        if found not in known():
-            raise SetupError(
-                f"The database {place} comes from a newer release "
-                f"(format {found}; this release knows up to {known()[-1]}). Upgrade the bot."
-            )
-        return found
-    if clashes := sorted(present & metadata.tables.keys()):
+        return _read_from_alembic_table(connection)
+    if has_version_table:
+        return _read_from_version_table(connection)
+    if clashes := sorted(table_names & metadata.tables.keys()):
         raise SetupError(
-            f"The database {place} belongs to another program, and has "
+            f"The database {describe(connection.engine)} belongs to another program, and has "
             f"tables that tic-tac-toe would need: {', '.join(clashes)}. It was left as it is. "
             "Give tic-tac-toe a database of its own."
         )
@@ -51,34 +57,48 @@ def stored(connection: Connection) -> str | None:
 
 
 def is_unprefixed(stored_format: str | None) -> bool:
-    """Tell whether a format is from before every name of ours started with ttt_."""
-    return stored_format is not None and stored_format < _FIRST_PREFIXED
+    """Return whether a format is from before all of our tables' names started with ttt_."""
+    return stored_format is not None and stored_format < _FIRST_PREFIXED_FORMAT
 
 
-def record(connection: Connection, revision: str) -> None:
-    """Create the table that holds the format."""
-    VERSION.create(connection)
-    connection.execute(VERSION.insert().values(version_num=revision))
+def create_version_table(connection: Connection, stored_format: str) -> None:
+    """Create the table that holds the database's format, and store this format in it."""
+    VERSION_TABLE.create(connection)
+    connection.execute(VERSION_TABLE.insert().values(version_num=stored_format))
 
 
-def leave_old_version_table(connection: Connection, revision: str) -> None:
-    """Take our revision out of Alembic's usual table, and drop that unless a host uses it too."""
-    connection.execute(_OLD_VERSION.delete().filter_by(version_num=revision))
-    if connection.execute(select(_OLD_VERSION)).first() is None:
-        _OLD_VERSION.drop(connection)
+def remove_from_alembic_table(connection: Connection, stored_format: str) -> None:
+    """Delete our format from Alembic's default table, and drop that unless a host uses it too."""
+    connection.execute(_ALEMBIC_TABLE.delete().filter_by(version_num=stored_format))
+    if connection.execute(select(_ALEMBIC_TABLE)).first() is None:
+        _ALEMBIC_TABLE.drop(connection)
 
 
-def _has_old_tables(connection: Connection, present: set[str]) -> bool:
-    if not {_OLD_VERSION.name, "games", "rungs"} <= present:
+def _has_unprefixed_tables(connection: Connection, table_names: set[str]) -> bool:
+    """Return whether the database has our tables under their old names, without ttt_."""
+    if not table_names.issuperset({_ALEMBIC_TABLE.name, "games", "rungs"}):
         return False
-    columns = inspect(connection).get_columns("rungs")  # a host may have tables of these names
-    return {column["name"] for column in columns} == _OLD_RUNGS
+    # A host may have tables of the same names, so compare the columns too.
+    columns = inspect(connection).get_columns("rungs")
+    return {column["name"] for column in columns} == _OLD_RUNGS_COLUMNS
 
 
-def _old_format(connection: Connection) -> str:
-    revisions: set[str] = set(connection.scalars(select(_OLD_VERSION)))
-    if ours := revisions.intersection(known()):
-        return max(ours)
+def _read_from_version_table(connection: Connection) -> str | None:
+    """Return the format in our own table. Raises SetupError if this release does not know it."""
+    stored_format: str | None = connection.scalar(select(VERSION_TABLE))
+    if stored_format not in known():
+        raise SetupError(
+            f"The database {describe(connection.engine)} comes from a newer release "
+            f"(format {stored_format}; this release knows up to {latest()}). Upgrade the bot."
+        )
+    return stored_format
+
+
+def _read_from_alembic_table(connection: Connection) -> str:
+    """Return our format from Alembic's default table, which may hold a host's revisions too."""
+    revisions: set[str] = set(connection.scalars(select(_ALEMBIC_TABLE)))
+    if our_formats := revisions.intersection(known()):
+        return max(our_formats)
     raise SetupError(
         f"The database {describe(connection.engine)} has tic-tac-toe's tables, but another "
         "program has replaced their format in alembic_version. Add it as a second row: "
@@ -86,6 +106,7 @@ def _old_format(connection: Connection) -> str:
     )
 
 
-def _table_names(connection: Connection) -> set[str]:
+def _table_and_view_names(connection: Connection) -> set[str]:
     inspector = inspect(connection)
-    return {name.lower() for name in inspector.get_table_names() + inspector.get_view_names()}
+    names = inspector.get_table_names() + inspector.get_view_names()
+    return {name.lower() for name in names}

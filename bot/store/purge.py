@@ -1,24 +1,25 @@
-"""Erases what is stored about one server, in batches, so that other servers play on meanwhile."""
+"""Erases what is stored about one server, in batches, so that other servers can keep playing."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, Table, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Engine, Table, and_, func, select
 
 from ..game.ratings import Record
-from . import erasures, formats, locks, readonly, standings
+from . import erasures, formats, locks, readonly, schema, standings
 from .engine import make_engine, transaction
-from .failures import explained
+from .failures import explain_errors
 from .rows import Transaction
-from .schema import as_if_migrated, prepare
 from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
 
-BATCH = 200
-STANDINGS = rivals, months, records
+BATCH = 200  # the rows in a batch; more, if further rows share the last one's key
+STANDINGS = (rivals, months, records)  # the tables that a reset of the standings erases from
 
-_LOCK_SECONDS = 30  # the bot may be rewriting a large table
+_LOCK_SECONDS = 30  # long, since the bot may be rewriting a large table
+
+# What the owner is told that each table's rows are.
 _TITLES = {
     games: "games",
     records: "records in the standings",
@@ -31,105 +32,126 @@ _TITLES = {
 
 
 class Batch(NamedTuple):
-    """A server's rows in one table, between two values of its first key."""
+    """A range of one server's rows in one table, by the first column of the primary key.
+
+    To begin on a table, pass `Batch(table, guild_id)` to `next_batch`.
+    """
 
     table: Table
     guild_id: int
-    after: Any = None  # None is before every key
-    through: Any = None
+    after: Any = None  # the range starts above this key; None for no lower bound
+    through: Any = None  # the last key in the range; None for no upper bound
 
 
-def next_batch(tx: Transaction, last: Batch) -> Batch | None:
-    """Return the batch that follows `last`, if any rows do."""
-    rest = last._replace(after=last.through, through=None)
-    key = _key(last.table)
-    keys = select(key).where(*_rows_of(rest)).order_by(key).limit(BATCH)
-    through = tx.scalar(select(func.max(*keys.subquery().c)))
-    return None if through is None else rest._replace(through=through)
+def next_batch(tx: Transaction, previous: Batch) -> Batch | None:
+    """Return the batch that follows `previous`, or None if no rows are left."""
+    remaining = Batch(previous.table, previous.guild_id, after=previous.through)
+    key = _first_key_column(previous.table)
+    next_keys = select(key).where(_in_batch(remaining)).order_by(key).limit(BATCH).subquery()
+    last_key = tx.scalar(select(func.max(next_keys.c[key.name])))
+    if last_key is None:
+        return None
+    return remaining._replace(through=last_key)
 
 
 def erase_batch(tx: Transaction, batch: Batch) -> None:
-    """Delete a batch, and keep the count of ranked members right."""
-    table, key = batch.table, _key(batch.table)
-    rows = _rows_of(batch)
-    if table is games:
-        tx.execute(select(key).where(*rows).order_by(key).with_for_update()).all()
+    """Delete a batch's rows, and keep the counts of ranked members correct."""
+    table = batch.table
+    in_batch = _in_batch(batch)
+    if table is games:  # these are locked by id, in the order that locks.py gives
+        tx.execute(select(games.c.id).where(in_batch).order_by(games.c.id).with_for_update()).all()
     else:
         locks.place(tx, batch.guild_id)
     if table is records:
-        standings.unrank(tx, [Record(*row) for row in tx.execute(select(table).where(*rows))])
-    tx.execute(table.delete().where(*rows))
+        rows = tx.execute(select(records).where(in_batch)).mappings()
+        standings.unrank(tx, [Record(**row) for row in rows])
+    tx.execute(table.delete().where(in_batch))
     erasures.mark(tx, table)
 
 
 def count(url: str, guild_id: int) -> dict[str, int]:
-    """Return how many of each kind of thing `erase` would delete, for the kinds that have any."""
+    """Return how many rows `erase` would delete, by the title of each table that has any."""
     with readonly.connect(url) as connection:
-        stored = formats.stored(connection)
-        if stored is None:
+        stored_format = formats.read(connection)
+        if stored_format is None:
             return {}
-        if stored == formats.known()[-1]:
-            return _count(connection, guild_id)
-    with as_if_migrated(url) as connection:
-        return _count(connection, guild_id)
+        if stored_format == formats.latest():
+            return _count_rows(connection, guild_id)
+    with schema.as_if_migrated(url) as connection:
+        return _count_rows(connection, guild_id)
 
 
 def erase(url: str, guild_id: int) -> None:
     """Delete the server's rows from every table. The bot may be running."""
-    with _writing(url) as engine:
-        prepare(engine)
+    with _open_for_writing(url) as engine:
+        schema.prepare(engine)
         with engine.connect() as reader:
-            for table in _tables():
-                batch: Batch | None = Batch(table, guild_id)
-                while batch and (batch := next_batch(reader, batch)):
-                    began = time.monotonic()
-                    with transaction(engine, patient=True) as tx:
-                        erase_batch(tx, batch)
-                    time.sleep(time.monotonic() - began)  # SQLite's lock has no queue
+            for table in _tables_with_guild_id():
+                _erase_from_table(engine, reader, table, guild_id)
         erasures.finish(engine)
 
 
 def finish(url: str) -> None:
-    """Clear SQLite's files of what an `erase` deleted, if that was stopped after its last batch."""
+    """Remove deleted rows from SQLite's files, in case `erase` was stopped after its last batch."""
     with readonly.connect(url) as connection:
-        is_current = formats.stored(connection) == formats.known()[-1]
-    if is_current:  # `erase` migrates before it deletes
-        with _writing(url) as engine:
-            erasures.finish(engine)
+        stored_format = formats.read(connection)
+    if stored_format != formats.latest():
+        return  # `erase` migrates first, so it has deleted nothing from this database
+    with _open_for_writing(url) as engine:
+        erasures.finish(engine)
 
 
-def _count(tx: Transaction, guild_id: int) -> dict[str, int]:
-    found = {}
-    for table in _tables():
+def _erase_from_table(engine: Engine, reader: Connection, table: Table, guild_id: int) -> None:
+    """Delete the server's rows from one table, with one transaction for each batch."""
+    batch = next_batch(reader, Batch(table, guild_id))
+    while batch is not None:
+        started = time.monotonic()
+        with transaction(engine, patient=True) as tx:
+            erase_batch(tx, batch)
+        # SQLite has no queue for its lock, so leave the lock free for as long as it was held.
+        time.sleep(time.monotonic() - started)
+        batch = next_batch(reader, batch)
+
+
+def _count_rows(tx: Transaction, guild_id: int) -> dict[str, int]:
+    """Count the server's rows in a database of the latest format, by the title of each table."""
+    counts = {}
+    for table in _tables_with_guild_id():
         if total := tx.scalar(select(func.count()).where(table.c.guild_id == guild_id)):
-            found[_TITLES[table]] = total
-    return found
+            counts[_TITLES[table]] = total
+    return counts
 
 
 @contextmanager
-def _writing(url: str) -> Iterator[Engine]:
+def _open_for_writing(url: str) -> Iterator[Engine]:
+    """Yield an engine with room for a reader and a writer, and turn its errors into SetupError."""
     engine = make_engine(url, pool_size=2, lock_seconds=_LOCK_SECONDS)
     try:
-        with explained(engine):
+        with explain_errors(engine):
             yield engine
     finally:
         engine.dispose()  # the last connection to close deletes the -wal and -shm files
 
 
-def _tables() -> list[Table]:
-    """Return the tables that name a server. Deleting records changes buckets, so those go last."""
-    found = [table for table in metadata.tables.values() if "guild_id" in table.c]
-    return sorted(found, key=lambda table: table is rating_buckets)
+def _tables_with_guild_id() -> list[Table]:
+    """Return the tables that hold a server's rows, in the order in which to erase them."""
+    tables = [table for table in metadata.tables.values() if "guild_id" in table.c]
+    # Deleting records writes to the rating buckets, so the buckets go last.
+    tables.remove(rating_buckets)
+    tables.append(rating_buckets)
+    return tables
 
 
-def _rows_of(batch: Batch) -> list[ColumnElement[bool]]:
+def _in_batch(batch: Batch) -> ColumnElement[bool]:
+    """Return the condition that selects a batch's rows."""
+    key = _first_key_column(batch.table)
     conditions = [batch.table.c.guild_id == batch.guild_id]
     if batch.after is not None:
-        conditions.append(_key(batch.table) > batch.after)
+        conditions.append(key > batch.after)
     if batch.through is not None:
-        conditions.append(_key(batch.table) <= batch.through)
-    return conditions
+        conditions.append(key <= batch.through)
+    return and_(*conditions)
 
 
-def _key(table: Table) -> Any:
+def _first_key_column(table: Table) -> Column[Any]:
     return table.primary_key.columns[0]

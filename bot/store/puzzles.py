@@ -1,4 +1,4 @@
-"""Each member's progress in the daily puzzles."""
+"""Reads and writes each member's progress in the daily puzzles."""
 
 from typing import NamedTuple
 
@@ -10,32 +10,40 @@ from .tables import puzzles
 
 
 class Progress(NamedTuple):
-    """How far one member has come in one day's puzzle."""
+    """One member's progress in one day's puzzle."""
 
     user_id: int
     day: int
-    moves: tuple[int, ...] = ()  # the right moves so far, each with its answer
-    misses: int = 0
+    moves: tuple[int, ...] = ()  # the correct moves so far, each followed by the opponent's reply
+    misses: int = 0  # how many wrong moves they have tried
     solved: bool = False
 
 
 def get(tx: Transaction, member: int, day: int) -> Progress:
-    """Return a member's progress, which is blank if they have none."""
-    if (row := rows.get(tx, puzzles, user_id=member, day=day)) is None:
-        return Progress(member, day)
+    """Return a member's progress in a day's puzzle, which is blank if they have not started."""
+    row = rows.get(tx, puzzles, user_id=member, day=day)
+    if row is None:
+        return Progress(user_id=member, day=day)
     return Progress(
-        member, day, tuple(map(int, row["moves"].split())), row["misses"], row["solved"]
+        user_id=member,
+        day=day,
+        moves=tuple(int(square) for square in row["moves"].split()),
+        misses=row["misses"],
+        solved=row["solved"],
     )
 
 
 def save(tx: Transaction, progress: Progress) -> None:
     """Store a member's progress."""
-    rows.put(tx, puzzles, progress._asdict() | {"moves": " ".join(map(str, progress.moves))})
+    row = progress._asdict()
+    row["moves"] = " ".join(str(square) for square in progress.moves)
+    rows.put(tx, puzzles, row)
 
 
 def solved_days(tx: Transaction, member: int) -> set[int]:
     """Return the days whose puzzle a member has solved."""
-    return set(tx.execute(select(puzzles.c.day).filter_by(user_id=member, solved=True)).scalars())
+    query = select(puzzles.c.day).filter_by(user_id=member, solved=True)
+    return set(tx.scalars(query))
 
 
 def erase_member(tx: Transaction, member: int) -> None:
