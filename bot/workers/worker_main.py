@@ -1,7 +1,8 @@
-"""The program of a worker process: it reads searches, and writes their results.
+"""The script of a worker process. It reads pickled searches on stdin, and answers on stdout.
 
+It is run by its path, so it can't use relative imports. The usual libraries don't fit here:
 multiprocessing would run the host's script again, and loky keeps two helper processes that take
-as much memory as a worker. This is run by its path, so it can use no relative import.
+as much memory as a worker.
 """
 
 import os
@@ -9,38 +10,59 @@ import pickle
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import util
 from pathlib import Path
 
+_STDOUT = 1
+_STDERR = 2
+_NICENESS = 5  # so that the bot gets the CPU before a search does
 
-def serve() -> None:
-    """Answer until the bot closes the pipe, or is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group.
+
+def main() -> None:
+    """Run searches until the bot closes the pipe, or exits."""
+    # Ctrl-C reaches the whole process group, but it is the bot that stops its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(5)
-    with suppress(EOFError, OSError), os.fdopen(os.dup(1), "wb") as results:
-        os.dup2(2, 1)  # whatever a module prints must not pass for a result
-        sys.path[:], package = pickle.load(sys.stdin.buffer)
-        _import_as(package)
+        os.nice(_NICENESS)
+    requests = sys.stdin.buffer
+    with suppress(EOFError, OSError), os.fdopen(os.dup(_STDOUT), "wb") as results:
+        # Send anything that a module prints to stderr, or the bot would read it as a result.
+        os.dup2(_STDERR, _STDOUT)
+
+        import_path, package_name = pickle.load(requests)
+        sys.path[:] = import_path
+        _import_package(package_name)
+
         while True:
-            search, seconds = pickle.load(sys.stdin.buffer)
-            try:
-                result = search(seconds)
-            except Exception as error:
-                error.add_note(f"In the search worker:\n{traceback.format_exc()}")
-                result = error
-            pickle.dump(result, results)
+            search, seconds = pickle.load(requests)
+            pickle.dump(_run_search(search, seconds), results)
             results.flush()
 
 
-def _import_as(package: str) -> None:
-    """Import the copy of the game that the bot runs, which may not be the installed one."""
-    spec = util.spec_from_file_location(package, Path(__file__).parents[1] / "__init__.py")
-    assert spec and spec.loader
-    sys.modules[package] = util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[package])
+def _run_search(search: Callable[[float], object], seconds: float) -> object:
+    """Return a search's result or, if it raises, the exception with its traceback in a note."""
+    try:
+        return search(seconds)
+    except Exception as error:
+        error.add_note(f"In the search worker:\n{traceback.format_exc()}")
+        return error
+
+
+def _import_package(name: str) -> None:
+    """Import the package that contains this file, under the name that it has in the bot.
+
+    The bot may be running another copy than the installed one, which `import` would find.
+    """
+    package_folder = Path(__file__).parent.parent
+    spec = util.spec_from_file_location(name, package_folder / "__init__.py")
+    assert spec is not None
+    assert spec.loader is not None
+    package = util.module_from_spec(spec)
+    sys.modules[name] = package
+    spec.loader.exec_module(package)
 
 
 if __name__ == "__main__":
-    serve()
+    main()

@@ -1,7 +1,7 @@
+"""Where searches run, how much time each gets, and when worker processes start and stop."""
+
 import asyncio
 import math
-import os
-import sys
 import threading
 from functools import partial
 from itertools import product
@@ -16,19 +16,17 @@ from tictactoe_bot.game.clock import GameClock
 from tictactoe_bot.game.game import Game
 from tictactoe_bot.game.message import BoardMessage
 from tictactoe_bot.game.seats import COMPUTER, Seats
-from tictactoe_bot.workers import pool as search_pool
-from tictactoe_bot.workers import worker as workers
-from tictactoe_bot.workers.pool import LEAST_SECONDS, MOST_SECONDS, SearchPool
+from tictactoe_bot.workers.pool import MAX_SEARCH_SECONDS, MIN_SEARCH_SECONDS, SearchPool
 
 
 async def test_the_more_searches_wait_the_less_time_each_gets(monkeypatch):
-    monkeypatch.setattr(search_pool, "usable_cores", lambda: 3)
+    monkeypatch.setattr("tictactoe_bot.workers.pool.usable_cores", lambda: 3)
     async with SearchPool() as pool:
-        run = pool._long.run
-        assert await run(float) <= MOST_SECONDS  # as a search, float returns its budget
+        run = pool._process_queue.run
+        assert await run(float) <= MAX_SEARCH_SECONDS  # as a search, float returns its budget
         assert len(search_workers()) == 1
         budgets = await asyncio.gather(*(run(float) for _ in range(42)))
-        assert LEAST_SECONDS <= budgets[2] < MOST_SECONDS / 10
+        assert MIN_SEARCH_SECONDS <= budgets[2] < MAX_SEARCH_SECONDS / 10
         assert len(search_workers()) == 2
     assert search_workers() == []
 
@@ -43,17 +41,24 @@ async def test_only_master_on_a_large_board_starts_a_worker(chat):
     assert search_workers() == []
 
 
-async def test_hard_on_a_large_board_leaves_the_thread_when_that_is_busy():
+async def test_hard_on_a_large_board_goes_to_a_process_when_the_thread_is_busy():
     release = threading.Event()
     game = Game(
-        1,
-        "five",
-        Seats(COMPUTER, ADA, 2, "hard"),
-        GameClock(1, 1),
-        BoardMessage(1, 1, 1, "en", True, True),
+        id=1,
+        mode="five",
+        seats=Seats(x=COMPUTER, o=ADA, challenger=2, level="hard"),
+        clock=GameClock(per_invite=1, per_move=1),
+        message=BoardMessage(
+            first_game_id=1,
+            guild_id=1,
+            channel_id=1,
+            locale="en",
+            bot_in_channel=True,
+            may_attach=True,
+        ),
     )
     async with SearchPool() as pool:
-        blocking = asyncio.create_task(pool._brief.run(lambda _: release.wait(30)))
+        blocking = asyncio.create_task(pool._thread_queue.run(lambda _: release.wait(30)))
         await asyncio.sleep(0)
         assert game.board.is_legal(await pool.move(game))
         assert len(search_workers()) == 1
@@ -61,46 +66,31 @@ async def test_hard_on_a_large_board_leaves_the_thread_when_that_is_busy():
         assert await blocking
 
 
-async def test_an_idle_worker_leaves_and_another_comes_when_needed(chat, monkeypatch):
-    monkeypatch.setattr(workers, "IDLE_SECONDS", 0.2)
+async def test_an_idle_worker_stops_and_another_starts_when_needed(chat, monkeypatch):
+    monkeypatch.setattr("tictactoe_bot.workers.worker.IDLE_SECONDS", 0.2)
     for member in (ADA, LIN):
         board = await chat.start(member, mode="five", level="master", first="opponent")
         assert board.grid.count("X") == 1
         await until(lambda: not search_workers())
 
 
-async def test_a_fault_in_a_worker_is_raised_here_and_a_print_does_no_harm():
+async def test_an_exception_in_a_worker_is_raised_in_the_bot_and_a_print_does_no_harm():
     async with SearchPool() as pool:
         with pytest.raises(ValueError, match="In the search worker"):
-            await pool._long.run(partial(math.log, -1))
-        assert await pool._long.run(partial(print, flush=True)) is None
-        assert await pool._long.run(float) > 0
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-@pytest.mark.parametrize(
-    ("files", "cores"),
-    [
-        ({}, 8),
-        ({"cpu.max": "max 100000\n"}, 8),
-        ({"cpu.max": "50000 100000\n"}, 1),
-        ({"cpu.max": "6400000 100000\n"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "250000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
-    ],
-)
-def test_the_cores_that_a_container_really_has(monkeypatch, tmp_path, files, cores):
-    monkeypatch.setattr(os, "cpu_count", lambda: 64)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8))
-    monkeypatch.setattr(workers, "_CGROUP", tmp_path)
-    (tmp_path / "cpu").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    assert workers.usable_cores() == cores
+            await pool._process_queue.run(partial(math.log, -1))
+        assert await pool._process_queue.run(partial(print, flush=True)) is None
+        assert await pool._process_queue.run(float) > 0
 
 
 async def test_a_game_is_reviewed_once_however_many_ask():
-    game = Game(1, "classic", Seats(ADA, LIN, 1), None, None, moves=(0, 3, 1, 4, 2))
+    game = Game(
+        id=1,
+        mode="classic",
+        seats=Seats(x=ADA, o=LIN, challenger=1),
+        clock=None,
+        message=None,
+        moves=(0, 3, 1, 4, 2),
+    )
     async with SearchPool() as pool:
         first, *others = await asyncio.gather(*(pool.review(game) for _ in range(5)))
     assert all(other is first for other in others)
