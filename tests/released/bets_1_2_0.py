@@ -1,4 +1,4 @@
-"""The /bet in the README of release 1.2.0, with the names that it left to its reader."""
+"""The /bet example from the README of release 1.2.0, plus the names that it left undefined."""
 
 import discord
 

@@ -1,4 +1,4 @@
-"""The extension in the manual of release 1.2.0, as it stood there."""
+"""The example extension from the manual of release 1.2.0, unchanged."""
 
 from datetime import timedelta
 

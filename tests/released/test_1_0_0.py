@@ -1,4 +1,4 @@
-"""Boards that release 1.0.0 posted play on, from the database that it left."""
+"""The boards that release 1.0.0 posted still work, on the database that it left."""
 
 import pytest
 
@@ -60,7 +60,9 @@ async def test_resign_asks_first_on_a_board_already_posted(chat, boards):
     assert f"<@{ADA}> wins by resignation" in boards["classic"].text
 
 
-async def test_clocks_run_on_but_nobody_loses_to_the_computer_on_its_old_one(world, boards, url):
+async def test_clocks_run_on_but_an_old_deadline_ends_no_game_against_the_computer(
+    world, boards, url
+):
     await world.wait(3600)
     assert f"<@{LIN}> wins on time" in boards["classic"].text
     assert "expired" in boards["challenge"].text

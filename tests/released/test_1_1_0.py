@@ -1,4 +1,4 @@
-"""Boards that release 1.1.0 posted play on, from the database that a kill of it left."""
+"""The boards that release 1.1.0 posted still work, on the database that it left when killed."""
 
 from collections import Counter
 from itertools import product
@@ -26,8 +26,16 @@ async def test_every_stored_value_survives_the_migration(saved, url):
 
 
 async def test_every_game_plays_on(world, boards, url):
-    winners = {"rematch": 22, "classic": 31, "daily": 33, "blitz": 35, "anywhere": 37}
-    for name, member in (winners | {"moved": 39, "vanishing": 47}).items():
+    one_move_from_winning = {
+        "rematch": 22,
+        "classic": 31,
+        "daily": 33,
+        "blitz": 35,
+        "anywhere": 37,
+        "moved": 39,
+        "vanishing": 47,
+    }
+    for name, member in one_move_from_winning.items():
         await world.press(member, boards[name], "C1")
         assert f"<@{member}> wins" in boards[name].text
     assert "<@22>\u200e 1 - 1 <@21>" in boards["rematch"].text
@@ -35,8 +43,8 @@ async def test_every_game_plays_on(world, boards, url):
     assert "<@45> wins" in boards["five"].text
     await world.play(boards["ultimate"], 51, 52, "C1 A1")
     assert "C1/A1" in boards["ultimate"].alt_text
-    for name, x in (("open", 53), ("challenge", 55), ("accepted", 57)):
-        await world.play(boards[name], x, x + 1, "A1 C3")
+    for name, x_id in (("open", 53), ("challenge", 55), ("accepted", 57)):
+        await world.play(boards[name], x_id, x_id + 1, "A1 C3")
         assert boards[name].grid == "X.......O"
     await world.press(61, boards["computer"], "B1")
     assert boards["computer"].grid == "XXO.O...."
@@ -44,13 +52,14 @@ async def test_every_game_plays_on(world, boards, url):
     assert f"<@{LIN}>\u200e 0 - 1 <@{ADA}>" in boards["finished"].text
     await world.press(62, boards["ladder"], "Next level: Medium")
     assert "Computer · Medium" in boards["ladder"].text
-    (again,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
-    assert (len(again.grid), "Blitz" in again.text) == (25, True)
+    (new_board,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
+    assert len(new_board.grid) == 25
+    assert "Blitz" in new_board.text
     for game in rows(url, "ttt_games"):
         check_rules(game)
 
 
-async def test_boards_that_it_left_behind_catch_up_and_clocks_run_on(world, boards):
+async def test_stale_boards_are_updated_and_clocks_run_on(world, boards):
     await world.wait(30)
     assert boards["behind"].grid == "XX.OO...X"
     assert "<@43> wins" in boards["unconfirmed"].text
@@ -71,9 +80,8 @@ async def test_standings_settings_and_private_screens_are_kept(world, boards, ur
     await world.press(ADA, boards["review"], "Next")
     assert "Move 3 of 5" in boards["review"].text
     await world.press(ADA, boards["puzzle"], boards["puzzle"].free[0])
-    assert [
-        row["moves"].startswith("45 8 ") or row["misses"] for row in rows(url, "ttt_puzzles")
-    ] == [1]
+    (progress,) = rows(url, "ttt_puzzles")
+    assert progress["moves"].startswith("45 8 ") or progress["misses"] == 1
     await world.press(KIM, boards["switch"], "Turn on")
     await world.press(ADA, boards["remove"], "Remove")
     assert rows(url, "ttt_opt_outs") == []
@@ -87,4 +95,4 @@ async def test_the_months_are_filled_in_from_the_games(chat, url):
         gains[game[f"{side}_id"]] += game[f"{side}_change"]
     listed = await chat.cog.fetch_leaderboard(rated[0]["guild_id"], mode="classic", period="month")
     assert len(listed) >= 2
-    assert all(each.gain == gains[each.user_id] == each.rating - 1000 for each in listed)
+    assert all(entry.gain == gains[entry.user_id] == entry.rating - 1000 for entry in listed)

@@ -1,4 +1,4 @@
-"""Boards that release 1.2.0 posted play on, from the database that a kill of it left."""
+"""The boards that release 1.2.0 posted still work, on the database that it left when killed."""
 
 import pytest
 
@@ -24,13 +24,12 @@ async def test_every_stored_value_survives(saved, url):
 
 
 async def test_a_host_s_unpressed_board_is_still_reached_by_its_id(url, boards):
-    hosted = boards["challenge"].id
+    message_id = boards["challenge"].id
     with transaction(make_engine(url)) as tx:
-        tx.exec_driver_sql(f"UPDATE games SET hosted = true WHERE message_id = {hosted}")
+        tx.exec_driver_sql(f"UPDATE games SET hosted = true WHERE message_id = {message_id}")
     create(url)
-    assert [game["message_id"] for game in rows(url, "ttt_games") if game["token_follow_up"]] == [
-        hosted
-    ]
+    follow_ups = [game["message_id"] for game in rows(url, "ttt_games") if game["token_follow_up"]]
+    assert follow_ups == [message_id]
 
 
 async def test_every_game_under_way_plays_on(world, boards, url):
@@ -62,17 +61,17 @@ async def test_every_game_under_way_plays_on(world, boards, url):
         check_rules(game)
 
 
-async def test_every_challenge_can_be_taken_up(world, boards):
-    for name, x in (("open", 53), ("challenge", 55), ("accepted", 57)):
-        await world.play(boards[name], x, x + 1, "A1 C3")
+async def test_every_challenge_can_be_accepted(world, boards):
+    for name, x_id in (("open", 53), ("challenge", 55), ("accepted", 57)):
+        await world.play(boards[name], x_id, x_id + 1, "A1 C3")
         assert boards[name].grid == "X.......O"
     await world.press(52, boards["ultimate"], "A1")
     assert "C1/A1" in boards["ultimate"].alt_text
     await world.press(95, boards["picked"], "A3")
     assert "B2/A3" in boards["picked"].alt_text
-    (again,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
-    assert len(again.grid) == 25
-    assert "Blitz" in again.text
+    (new_board,) = (await world.press(12, boards["lapsed"], "Challenge back")).messages
+    assert len(new_board.grid) == 25
+    assert "Blitz" in new_board.text
 
 
 async def test_every_finished_board_keeps_its_buttons(world, boards):
@@ -80,15 +79,16 @@ async def test_every_finished_board_keeps_its_buttons(world, boards):
     assert "<@20>\u200e 0 - 1 <@19>" in boards["offered"].text
     await world.press(26, boards["ties"], "Try Vanishing")
     assert "**Vanishing**" in boards["ties"].text
-    for name, x in (("called_off", 23), ("resigned", 27), ("on_time", 73), ("voided", 87)):
-        await world.play(boards[name], x, x + 1, "Rematch Rematch")
-        assert (boards[name].players, boards[name].grid) == ([x + 1, x], "." * 9)
+    for name, x_id in (("called_off", 23), ("resigned", 27), ("on_time", 73), ("voided", 87)):
+        await world.play(boards[name], x_id, x_id + 1, "Rematch Rematch")
+        assert boards[name].players == [x_id + 1, x_id]
+        assert boards[name].grid == "." * 9
     await world.press(62, boards["ladder"], "Next level: Medium")
     assert "Computer · Medium" in boards["ladder"].text
     assert "Move 2 of 5" in (await world.press(93, boards["forgotten"], "Review")).private
 
 
-async def test_boards_that_it_left_behind_catch_up_and_clocks_run_on(world, boards, url):
+async def test_stale_boards_are_updated_and_clocks_run_on(world, boards, url):
     await world.wait(30)
     assert boards["behind"].grid == "XX.OO...X"
     assert "<@43> wins" in boards["unconfirmed"].text
@@ -119,8 +119,8 @@ async def test_private_screens_keep_their_buttons(world, boards, url):
     assert "Move 2 of 5" in (await world.press(ADA, boards["games"], last_game)).private
     await world.press(ADA, boards["leaderboard"], "Next")
     assert f"<@{LIN}>" in boards["leaderboard"].text
-    brought = await world.press(63, boards["which"], boards["which"].buttons[0]["custom_id"])
-    assert [message.grid for message in brought.messages] == ["." * 9]
+    reposted = await world.press(63, boards["which"], boards["which"].buttons[0]["custom_id"])
+    assert [message.grid for message in reposted.messages] == ["." * 9]
     (shared,) = (await world.press(ADA, boards["solved"], "Share")).messages
     assert "🟩" in shared.text
     await world.press(KIM, boards["switch"], "Turn on")

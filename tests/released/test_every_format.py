@@ -45,7 +45,7 @@ def test_a_host_s_own_revision_beside_ours_stays(saved, url):
 
 
 @on_both
-def test_a_format_that_a_host_stamped_over_is_asked_for(saved, saved_format, url):
+def test_the_owner_is_asked_for_a_format_that_a_host_overwrote(saved, saved_format, url):
     run_sql(url, "UPDATE alembic_version SET version_num = '00c0ffee'")
     with pytest.raises(SetupError, match=f"second row.*{saved_format}"):
         create(url)
@@ -54,7 +54,7 @@ def test_a_format_that_a_host_stamped_over_is_asked_for(saved, saved_format, url
 
 
 @on_both
-def test_its_dump_restored_beside_today_s_tables_is_not_passed_over(saved_format, url):
+def test_its_dump_restored_beside_today_s_tables_is_not_ignored(saved_format, url):
     create(url)
     run_sql(url, "CREATE TABLE games (id INT)")
     run_sql(url, "CREATE TABLE rungs (guild_id INT, mode TEXT, rung INT, members INT)")
@@ -64,8 +64,11 @@ def test_its_dump_restored_beside_today_s_tables_is_not_passed_over(saved_format
 
 
 @on_both
-def test_earlier_releases_refuse_the_result(url):
-    """1.0.0 would run its migration. The next two refuse `ttt_commands` with no `games`."""
+def test_earlier_releases_do_not_start_on_the_migrated_database(url):
+    """Release 1.0.0 tries its own migration, which has to fail.
+
+    Releases 1.1.0 and 1.2.0 stop at a database that has `ttt_commands` but no `games`.
+    """
     create(url)
     with pytest.raises(DBAPIError, match="games_behind"):
         migrate_as_released(url, "0001")
@@ -89,25 +92,26 @@ def test_it_is_copied_to_postgres(saved, url, postgres_url):
 
 @on_both
 def test_purge_counts_its_games_and_changes_nothing_before_a_yes(saved, url, monkeypatch, capsys):
-    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    games = saved["games"]
     before = names_in(url)
     monkeypatch.setattr("tictactoe_bot.standalone.terminal.ask", lambda _: "no")
     assert main(["purge", str(GUILD)]) == 1
-    assert f"games: {sum(game['guild_id'] == GUILD for game in games)}\n" in capsys.readouterr().out
+    in_server = [game for game in games if game["guild_id"] == GUILD]
+    assert f"games: {len(in_server)}\n" in capsys.readouterr().out
     assert names_in(url) == before
 
 
 @on_sqlite
-async def test_what_its_release_erased_leaves_the_file(url, discord, clock):
+async def test_rows_that_its_release_erased_are_removed_from_the_file(url, discord, clock):
     member = 987_654_321_987_654_321
-    with closing(sqlite3.connect(sqlite_path(url), isolation_level=None)) as earlier:
-        earlier.execute("PRAGMA secure_delete = OFF")
-        earlier.execute("INSERT INTO opt_outs VALUES (1), (?), (2)", [member])
-        earlier.execute("DELETE FROM opt_outs WHERE user_id = ?", [member])
-        earlier.execute(
+    with closing(sqlite3.connect(sqlite_path(url), isolation_level=None)) as connection:
+        connection.execute("PRAGMA secure_delete = OFF")
+        connection.execute("INSERT INTO opt_outs VALUES (1), (?), (2)", [member])
+        connection.execute("DELETE FROM opt_outs WHERE user_id = ?", [member])
+        connection.execute(
             "INSERT INTO rivals VALUES (1, ?, 1, 1, 0, 0), (0, 1, 1, 1, 0, 0)", [member]
         )
-        earlier.execute("DELETE FROM rivals WHERE high_id = ?", [member])
+        connection.execute("DELETE FROM rivals WHERE high_id = ?", [member])
     assert traces(url, member)
     async with World(discord, url, clock):
         assert traces(url, member) == 0
@@ -116,7 +120,7 @@ async def test_what_its_release_erased_leaves_the_file(url, discord, clock):
 
 @on_both
 async def test_its_results_come_in_order_and_before_new_ones(saved, chat):
-    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    games = saved["games"]
     played = [game for game in games if game["ending"] in ("line", "tie", "time", "resigned")]
     played.sort(key=lambda game: (game["ended_at"], game["id"]))
     assert len(played) >= 5
@@ -135,7 +139,7 @@ async def test_its_results_come_in_order_and_before_new_ones(saved, chat):
 
 @on_both
 async def test_its_rematches_name_the_game_before(saved, url, clock):
-    (games,) = [found for table, found in saved.items() if table.name == "games"]
+    games = saved["games"]
     first, second, *_ = sorted(game["id"] for game in games if game["ending"] == "line")
     run_sql(url, f"UPDATE games SET rematch_id = {second} WHERE id = {first}")
     async with Chat(url, clock) as chat:

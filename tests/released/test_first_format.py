@@ -20,7 +20,9 @@ def url(tmp_path):
 
 
 async def test_a_database_of_the_first_format_plays_on(chat):
-    offered, playing, ultimate = (Message(FIRST_ID + n, HERE, {}) for n in (1, 9, 15))
+    offered = Message(FIRST_ID + 1, HERE, {})
+    playing = Message(FIRST_ID + 9, HERE, {})
+    ultimate = Message(FIRST_ID + 15, HERE, {})
     await chat.press(ADA, playing, "ttt:move:1000000000000000008:2")
     assert playing.grid == "XXXOO...."
     await chat.press(ADA, offered, "ttt:rematch:1000000000000000000")
