@@ -1,81 +1,125 @@
-"""The emoji and the colour of a square's button."""
+"""The faces of the squares. A face is the emoji and the colour of a square's button."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from discord import ButtonStyle
 
 from ...core.geometry import grid_name
 from ...game.settings import ServerSettings
 
-Uploaded = Mapping[str, str]  # each name in NAMES has its application emoji, or there are none
+# The bot's application emoji, by name. It holds every name in NAMES, or else is empty.
+Uploaded = Mapping[str, str]
 
-_MARKS = [f"{mark}{variant}" for mark in "xo" for variant in ("", "_last", "_fading", "_text")]
-NAMES = [*_MARKS, "drawn", *(grid_name(square, 5).lower() for square in range(25))]
+# What is special about a mark: it is the last move, is about to vanish, or is in the winning line.
+Highlight = Literal["last", "fading", "won"]
 
+_LARGEST_SIDE = 5
+
+# The names of the application emoji that the bot uploads. A free square's emoji shows its name.
+NAMES = [
+    "x",
+    "x_last",
+    "x_fading",
+    "x_text",
+    "o",
+    "o_last",
+    "o_fading",
+    "o_text",
+    "drawn",
+    *(grid_name(square, _LARGEST_SIDE).lower() for square in range(_LARGEST_SIDE**2)),
+]
+
+# The standard emoji, which stand in until the application emoji are uploaded.
 _STANDARD = {"x": "❌", "o": "⭕", "x_fading": "✖️", "o_fading": "🔘", "drawn": "➖"}  # noqa: RUF001
 _STANDARD_EMPTY = "▫️"
 
+_HIGHLIGHT_STYLES: dict[Highlight | None, ButtonStyle] = {
+    "won": ButtonStyle.green,
+    "last": ButtonStyle.blurple,
+    "fading": ButtonStyle.red,
+    None: ButtonStyle.grey,
+}
+
 
 class Appearance(NamedTuple):
-    """What a screen may use. One that Discord refuses is sent again with less."""
+    """Which emoji and pictures a screen may use.
+
+    If Discord rejects a screen, it is sent again with a plainer appearance.
+    """
 
     uploaded: Uploaded
-    own_marks: bool = True  # the server's
+    own_marks: bool = True  # whether the marks in a server's settings may replace X and O
     pictures: bool = True
 
-    def attaching(self, allowed: bool) -> "Appearance":
-        """Return the look for a place where the bot may or may not attach files."""
-        return self if allowed else self._replace(pictures=False)
+    def limited_by(self, *, may_attach: bool) -> "Appearance":
+        """Return this appearance, without pictures if the bot may not attach files."""
+        return self if may_attach else self._replace(pictures=False)
 
 
 class Face(NamedTuple):
-    """How a button looks."""
+    """The emoji and the colour of one square's button."""
 
     emoji: str
     style: ButtonStyle
 
 
 class Faces:
-    """Our own emoji if they are uploaded, else standard ones, and a server's marks over either."""
+    """Chooses the face of each square.
+
+    A mark set in `settings` comes first, then an application emoji, then a standard one.
+    """
 
     def __init__(self, uploaded: Uploaded, settings: ServerSettings | None = None) -> None:
         self._uploaded = uploaded
-        self._own = (settings.x_mark, settings.o_mark) if settings else (None, None)
+        self._server_marks = {"x": settings.x_mark, "o": settings.o_mark} if settings else {}
 
-    def in_text(self, player: int) -> str:
-        """Return a player's mark for a line of text."""
-        mark = "xo"[player - 1]
-        return self._own[player - 1] or self._uploaded.get(f"{mark}_text") or _STANDARD[mark]
+    def mark_in_text(self, player: int) -> str:
+        """Return the emoji that stands for a player in a line of text."""
+        name = _mark_name(player)
+        if server_mark := self._server_marks.get(name):
+            return server_mark
+        return self._uploaded.get(f"{name}_text", _STANDARD[name])
 
-    def empty(self, index: int, side: int) -> Face:
-        """Return the face of a free square."""
-        return Face(
-            self._uploaded.get(grid_name(index, side).lower(), _STANDARD_EMPTY), ButtonStyle.grey
-        )
+    def empty(self, square: int, side: int) -> Face:
+        """Return the face of a free square, on a grid that is `side` squares wide."""
+        name = grid_name(square, side).lower()
+        return Face(self._uploaded.get(name, _STANDARD_EMPTY), ButtonStyle.grey)
 
-    def drawn(self) -> Face:
-        """Return the face of a small board that nobody won, or of a square that is barred."""
+    def blocked(self) -> Face:
+        """Return the face of a tied small board, or of a square that the first move can't use."""
         return Face(self._uploaded.get("drawn", _STANDARD["drawn"]), ButtonStyle.grey)
 
-    def taken(self, player: int, variant: str) -> Face:
-        """Return the face of a mark. `variant` is "", "last", "fading" or "won"."""
-        mark = "xo"[player - 1]
-        if self._uploaded and not any(self._own):
-            style = {"won": ButtonStyle.green, "fading": ButtonStyle.grey}.get(
-                variant, ButtonStyle.blurple if player == 1 else ButtonStyle.red
-            )
-            suffix = f"_{variant}" if variant in ("last", "fading") else ""
-            return Face(self._uploaded[mark + suffix], style)
-        # These emoji have colours of their own, so the button's colour tells the variant.
-        if variant == "fading" and not self._own[player - 1]:
-            return Face(
-                self._uploaded.get(f"{mark}_fading") or _STANDARD[f"{mark}_fading"],
-                ButtonStyle.grey,
-            )
-        style = {
-            "won": ButtonStyle.green,
-            "last": ButtonStyle.blurple,
-            "fading": ButtonStyle.red,
-        }.get(variant, ButtonStyle.grey)
-        return Face(self.in_text(player), style)
+    def taken(self, player: int, highlight: Highlight | None) -> Face:
+        """Return the face of a square that holds a player's mark."""
+        if self._uploaded and not any(self._server_marks.values()):
+            return self._coloured_by_player(player, highlight)
+        return self._coloured_by_highlight(player, highlight)
+
+    def _coloured_by_player(self, player: int, highlight: Highlight | None) -> Face:
+        """Return a mark as an application emoji, most often on a button of its player's colour."""
+        name = _mark_name(player)
+        if highlight == "won":
+            return Face(self._uploaded[name], ButtonStyle.green)
+        if highlight == "fading":
+            return Face(self._uploaded[f"{name}_fading"], ButtonStyle.grey)
+        style = ButtonStyle.blurple if player == 1 else ButtonStyle.red
+        if highlight == "last":
+            return Face(self._uploaded[f"{name}_last"], style)
+        return Face(self._uploaded[name], style)
+
+    def _coloured_by_highlight(self, player: int, highlight: Highlight | None) -> Face:
+        """Return a mark on a button whose colour shows the highlight.
+
+        This is for standard emoji and a server's marks, which have colours of their own.
+        """
+        name = _mark_name(player)
+        if highlight == "fading" and not self._server_marks.get(name):
+            fading_name = f"{name}_fading"
+            return Face(self._uploaded.get(fading_name, _STANDARD[fading_name]), ButtonStyle.grey)
+        return Face(self.mark_in_text(player), _HIGHLIGHT_STYLES[highlight])
+
+
+def _mark_name(player: int) -> str:
+    """Return the letter with which the names of a player's emoji begin."""
+    return "x" if player == 1 else "o"

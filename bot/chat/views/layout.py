@@ -1,4 +1,4 @@
-"""The frame that every screen shares."""
+"""`Layout`, the view that every screen is, and the items that screens are built from."""
 
 import asyncio
 import re
@@ -14,90 +14,107 @@ from ...game.settings import BLURPLE
 from . import buttons
 
 Item = ui.Item[Any]
+Draw = Callable[[], bytes]  # draws a picture, and returns it as a PNG
 
 _PICTURE_NAME = "board.png"
 
-# A name in Hebrew or Arabic would turn round the numbers and names that follow it with no word
-# between them. A left-to-right mark after it prevents that.
-_NAME_BEFORE_A_NUMBER = re.compile(r"<@\d+>(?=[^\w\n]*(\d|t:))")
-_LEFT_TO_RIGHT = "\u200e"
+# A name in Hebrew or Arabic reverses the order of the numbers, times and names that follow it,
+# unless a word comes between them. A left-to-right mark after the mention prevents that.
+_MENTION_BEFORE_NUMBER = re.compile(r"<@\d+>(?=[^\w\n]*(\d|t:))")
+_LEFT_TO_RIGHT_MARK = "\u200e"
+
+# What `Layout.is_shown_by` compares, of each item.
+_COMPARED_ATTRIBUTES = ("content", "custom_id", "disabled")
 
 
 class Layout(ui.LayoutView):
-    """A message of one container. `draw` makes the PNG that `picture` shows.
+    """A message that consists of one container, which holds `items`.
 
-    Discord may draw a mention as a number unless the message lists its member. An edit pings
-    nobody, so every edit lists `members`.
+    If one of the items is a `picture`, `draw` makes its PNG.
+
+    `members` are those whom the text mentions. Discord may show a mention as a bare number
+    unless the message allows it. An edit pings nobody, so every edit allows all of them.
     """
 
     def __init__(
         self,
-        *parts: Item,
+        *items: Item,
         colour: int | None = None,
-        draw: Callable[[], bytes] | None = None,
+        draw: Draw | None = None,
         members: Iterable[int] = (),
     ) -> None:
         super().__init__(timeout=None)
-        accent = discord.Colour(BLURPLE if colour is None else colour)  # a bare 0 would be dropped
-        self.add_item(ui.Container(*parts, accent_colour=accent))
-        self.stop()  # or discord.py would keep it; presses.py routes every press
+        # Black has to be a Colour: discord.py would drop a plain 0.
+        accent = discord.Colour(BLURPLE if colour is None else colour)
+        self.add_item(ui.Container(*items, accent_colour=accent))
+        # discord.py keeps every view that is not stopped. One listener of ours routes all presses.
+        self.stop()
         self.draw = draw
         self.members = members
 
-    async def files(self, pictures: Executor) -> list[discord.File]:
-        """Draw the picture, if there is one, off the event loop."""
+    async def files(self, executor: Executor) -> list[discord.File]:
+        """Return the files to attach: the picture, if there is one, drawn in `executor`."""
         if self.draw is None:
             return []
-        png = await asyncio.get_running_loop().run_in_executor(pictures, self.draw)
+        png = await asyncio.get_running_loop().run_in_executor(executor, self.draw)
         return [discord.File(BytesIO(png), _PICTURE_NAME)]
 
-    async def as_edit(self, pictures: Executor) -> dict[str, Any]:
-        """Return the arguments of an edit that turns a message into this one."""
-        files = await self.files(pictures)
-        return {"view": self, "attachments": files, "allowed_mentions": mentioning(*self.members)}
+    async def as_edit(self, executor: Executor) -> dict[str, Any]:
+        """Return the keyword arguments of an edit that makes a message show this layout."""
+        return {
+            "view": self,
+            "attachments": await self.files(executor),
+            "allowed_mentions": mentioning(*self.members),
+        }
 
     def is_shown_by(self, message: discord.Message) -> bool:
-        """Tell whether `message` already has this text and these buttons."""
-        return _outline(ui.LayoutView.from_message(message)) == _outline(self)
+        """Return whether `message` already has this layout's text and buttons."""
+        return _text_and_buttons(ui.LayoutView.from_message(message)) == _text_and_buttons(self)
 
 
 def mentioning(*members: int | None) -> discord.AllowedMentions:
-    """Allow these mentions and no others, whatever the host's default is."""
-    users = [discord.Object(member) for member in dict.fromkeys(members) if member]
+    """Return allowed mentions of these members and no others, whatever the host's default is."""
+    unique_members = dict.fromkeys(members)
+    users = [discord.Object(member) for member in unique_members if member]
     return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
 
 
 def text(*lines: str) -> Item:
-    """Return a block of Markdown. An empty line is left out."""
-    words = "\n".join(filter(None, lines))
-    return ui.TextDisplay(_NAME_BEFORE_A_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT}", words))
+    """Return a block of Markdown text. Empty lines are left out."""
+    content = "\n".join([line for line in lines if line])
+    return ui.TextDisplay(_MENTION_BEFORE_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", content))
 
 
 def button(
-    custom_id: str, label: str, style: ButtonStyle = ButtonStyle.grey, disabled: bool = False
+    custom_id: str, label: str, style: ButtonStyle = ButtonStyle.grey, *, disabled: bool = False
 ) -> Item:
-    """Return a button with words on it."""
+    """Return a button with a text label."""
     return ui.Button(custom_id=custom_id, label=label, style=style, disabled=disabled)
 
 
 def picture(alt_text: str) -> Item:
-    """Return the place where a layout's picture appears."""
+    """Return the item that shows the picture that a layout's `draw` makes."""
     image = discord.MediaGalleryItem(f"attachment://{_PICTURE_NAME}", description=alt_text)
     return ui.MediaGallery(image)
 
 
 def is_placeholder(message: discord.Message) -> bool:
-    """Tell whether a message is the "thinking" of a deferred answer, with nothing in it yet."""
+    """Return whether a message is still the empty "is thinking" of a deferred response."""
     return not (message.content or message.components or message.embeds or message.attachments)
 
 
 def has_buttons_of(message: discord.Message, game_id: int) -> bool:
-    """Tell whether a message has the buttons of this game."""
-    items = ui.LayoutView.from_message(message).walk_children()
-    ids = (item.custom_id or "" for item in items if isinstance(item, ui.Button))
-    return any(buttons.is_about(custom_id, game_id) for custom_id in ids)
+    """Return whether a message has any button of this game."""
+    for item in ui.LayoutView.from_message(message).walk_children():
+        if isinstance(item, ui.Button) and buttons.is_about(item.custom_id or "", game_id):
+            return True
+    return False
 
 
-def _outline(view: ui.View | ui.LayoutView) -> list[object]:
-    names = "content", "custom_id", "disabled"
-    return [[getattr(item, name, None) for name in names] for item in view.walk_children()]
+def _text_and_buttons(view: ui.View | ui.LayoutView) -> list[list[object]]:
+    """Return the text and the buttons of a view, in a form that can be compared."""
+    return [_compared_values(item) for item in view.walk_children()]
+
+
+def _compared_values(item: Item) -> list[object]:
+    return [getattr(item, attribute, None) for attribute in _COMPARED_ATTRIBUTES]

@@ -1,4 +1,4 @@
-"""What is said about a game away from its board."""
+"""Short messages apart from the board: pings, links to a board, and yes-or-no questions."""
 
 from discord import ButtonStyle, ui
 
@@ -10,54 +10,67 @@ from .layout import Layout, button, text
 
 
 def moved_view(game: Game) -> Layout:
-    """Return what replaces a board that has been brought down the channel."""
+    """Return the link that replaces a board once it is posted again further down the channel."""
     _ = phrases.language_of(game).gettext
-    words = _("This game has moved down the channel")
-    return Layout(text(f"[{words}]({phrases.link(game.message)})"), colour=game.settings.colour)
+    label = _("This game has moved down the channel")
+    link = phrases.board_link(game.message)
+    return Layout(text(f"[{label}]({link})"), colour=game.settings.colour)
 
 
 def ping(game: Game, member: int) -> str:
-    """Return the words for a player who has probably looked away."""
+    """Return the text that calls a member, who has probably looked away, back to their game."""
+    return _ping_template(game, member).format(
+        member=phrases.mention(member),
+        board=phrases.board_link(game.message),
+        when=phrases.relative_time(game.clock.deadline or 0),
+    )
+
+
+def _ping_template(game: Game, member: int) -> str:
+    """Return the translated sentence that tells a member what has happened in their game."""
     _ = phrases.language_of(game).gettext
     if game.series.offer:
-        words = _("{member}, you've been offered a rematch: {board}")
-    elif game.ending and game.ending.reason is Reason.TIME and member == game.seats.of(game.turn):
-        words = _("{member}, you ran out of time and lost: {board}")
-    elif game.ending:
-        words = _("{member}, your game is over: {board}")
-    elif not (game.accepted or game.moves):
-        words = _("{member}, you've been challenged: {board}")
-    elif game.clock.reminded:
-        words = _("{member}, your time to move runs out {when}: {board}")
-    elif game.is_rematch and not game.moves:
-        words = _("{member}, your rematch has begun: {board}")
-    else:
-        words = _("{member}, it's your move: {board}")
-    when = phrases.when(game.clock.deadline or 0)
-    return words.format(member=f"<@{member}>", board=phrases.link(game.message), when=when)
+        return _("{member}, you've been offered a rematch: {board}")
+    if game.ending:
+        if game.ending.reason is Reason.TIME and member == game.seats.of(game.turn):
+            return _("{member}, you ran out of time and lost: {board}")
+        return _("{member}, your game is over: {board}")
+    if not game.accepted and not game.moves:
+        return _("{member}, you've been challenged: {board}")
+    if game.clock.reminded:
+        return _("{member}, your time to move runs out {when}: {board}")
+    if game.is_rematch and not game.moves:
+        return _("{member}, your rematch has begun: {board}")
+    return _("{member}, it's your move: {board}")
 
 
 def accepted(game: Game) -> Layout:
-    """Return the answer to a command that has accepted a waiting challenge."""
-    _, seats = phrases.language_of(game).gettext, game.seats
-    words = _("{member} accepted the challenge from {challenger}. Play here: {board}").format(
-        member=f"<@{seats.of(seats.invited)}>",
-        challenger=f"<@{seats.of(seats.challenger)}>",
-        board=phrases.link(game.message),
+    """Return the response to a command that accepted a waiting challenge. It links to the board."""
+    _ = phrases.language_of(game).gettext
+    seats = game.seats
+    line = _("{member} accepted the challenge from {challenger}. Play here: {board}").format(
+        member=phrases.mention(seats.of(seats.invited)),
+        challenger=phrases.mention(seats.of(seats.challenger)),
+        board=phrases.board_link(game.message),
     )
-    return Layout(text(words), colour=game.settings.colour, members=seats.members)
+    return Layout(text(line), colour=game.settings.colour, members=seats.members)
 
 
-def question(language: Language, custom_id: str, yes: str, *lines: str, no: str = "no") -> Layout:
-    """Return a private question about something that can't be undone. `no` is No's action."""
+def question(
+    language: Language, yes_id: str, yes_label: str, *lines: str, no: str = "no"
+) -> Layout:
+    """Return a private yes-or-no question about something that can't be undone.
+
+    `yes_id` is the whole id of the red button that confirms. `no` is the action in the id of No.
+    """
     _ = language.gettext
-    answers = button(custom_id, yes, ButtonStyle.red), button(buttons.make(no, 0), _("No"))
-    return Layout(text(*lines), ui.ActionRow(*answers))
+    yes_button = button(yes_id, yes_label, ButtonStyle.red)
+    no_button = button(buttons.make(no, 0), _("No"))
+    return Layout(text(*lines), ui.ActionRow(yes_button, no_button))
 
 
 def resign_question(game: Game, language: Language) -> Layout:
-    """Return the question that Resign asks."""
-    _, custom_id = language.gettext, buttons.make("concede", game.id, len(game.moves))
-    return question(
-        language, custom_id, _("Yes, resign"), _("Resign this game? It counts as a loss.")
-    )
+    """Return the question that confirms a press of Resign."""
+    _ = language.gettext
+    yes_id = buttons.make("concede", game.id, len(game.moves))
+    return question(language, yes_id, _("Yes, resign"), _("Resign this game? It counts as a loss."))

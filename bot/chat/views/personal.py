@@ -1,7 +1,6 @@
-"""The private screens of /ttt: a member's games, the help, and being forgotten."""
+"""The private screens of /ttt: a member's games, the help, challenges, and erasing their data."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from discord import ui
@@ -18,123 +17,206 @@ from ...locales import Language
 from ...locales.names import SUBCOMMANDS
 from ...service.limits import MAX_OPEN
 from . import buttons, phrases
-from .layout import Layout, button, text
+from .layout import Item, Layout, button, text
 from .notices import question
+from .phrases import SEPARATOR, bold, heading, small
 
-_OPEN_SHOWN = MAX_OPEN + 2  # this leaves room for challenges, within Discord's limit on text
+# The extra two leave room for challenges. The list has to stay within Discord's limit on text.
+_MAX_OPEN_GAMES_SHOWN = MAX_OPEN + 2
 
 
 class CanUse(NamedTuple):
-    """Which of the commands that not everyone has a member can use, where they asked for help."""
+    """Which restricted commands a member can use in the place where they asked for help."""
 
     leaderboard: bool
     moderation: bool
     settings: bool
 
 
-def games_view(member: int, playing: list[Game], recent: list[Game], language: Language) -> Layout:
-    """Return a member's open games with links, and their recent ones with Review buttons."""
+def games_view(
+    member: int, open_games: list[Game], recent_games: list[Game], language: Language
+) -> Layout:
+    """Return a member's open games with links, and their recent games with Review buttons."""
     _ = language.gettext
+    items = [_open_games_list(member, open_games, language)]
+    if recent_games:
+        items.append(text(heading(_("Your recent games"))))
+    for game in recent_games:
+        items.append(_recent_game_entry(game, member, language))
+    return Layout(*items)
 
-    against = partial(_against, member=member, language=language)
+
+def _open_games_list(member: int, open_games: list[Game], language: Language) -> Item:
+    _ = language.gettext
     # Translators: An open game is one that is not finished.
-    lines = [phrases.heading(_("Your open games"))]
-    for game in playing[:_OPEN_SHOWN]:
-        deadline = "" if game.seats.level else " · " + phrases.clock(game, language)
-        state = f"[{_state(game, member, language)}]({phrases.link(game.message)})"
-        title = _rematch_title(game, member, language) if game.series.offer else against(game)
-        lines.append(f"{title}\n-# {state}{deadline}")
-    if (more := len(playing) - _OPEN_SHOWN) > 0:
-        line = language.ngettext("…and {count} more game.", "…and {count} more games.", more)
-        lines.append(line.format(count=more))
-    if not playing:
+    lines = [heading(_("Your open games"))]
+    for game in open_games[:_MAX_OPEN_GAMES_SHOWN]:
+        lines.append(_open_game_title(game, member, language))
+        lines.append(_open_game_details(game, member, language))
+    not_shown = len(open_games) - _MAX_OPEN_GAMES_SHOWN
+    if not_shown > 0:
+        more = language.ngettext("…and {count} more game.", "…and {count} more games.", not_shown)
+        lines.append(more.format(count=not_shown))
+    if not open_games:
         # Translators: The member has no unfinished games.
         lines.append(_("None.\nStart one with /tictactoe."))
-    parts = [text(*lines)]
-    if recent:
-        parts.append(text(phrases.heading(_("Your recent games"))))
-    for game in recent:
-        won = game.winner == game.seats.player_of(member)
-        result = _("you won") if won else _("you lost") if game.winner else _("a tie")
-        words = text(
-            against(game), f"-# {result} · {phrases.when(game.ending.at if game.ending else 0)}"
-        )
-        review = button(buttons.make("review", game.id), _("Review"))
-        parts.append(ui.Section(words, accessory=review) if game.moves else words)
-    return Layout(*parts)
+    return text(*lines)
 
 
-def which_game_question(member: int, here: list[Game], language: Language) -> Layout:
-    """Return the choice that /ttt board gives a member with several games in the channel."""
+def _open_game_title(game: Game, member: int, language: Language) -> str:
+    """Return the title of an open game or, if it has ended, of the rematch that is on offer."""
     _ = language.gettext
-    choices = (
-        ui.Section(
-            text(_against(game, member, language), f"-# {phrases.when(game.clock.moved_at)}"),
-            # Translators: A button beside each game in a list.
-            accessory=button(buttons.make("bring", game.id), _("This one")),
-        )
-        for game in here[:MAX_OPEN]
+    if not game.series.offer:
+        return _game_title(game, member, language)
+    offered_game = Game(
+        id=game.id,
+        mode=game.series.offer_mode or game.mode,
+        seats=game.seats,
+        clock=game.clock,
+        message=game.message,
     )
+    return _("Rematch") + SEPARATOR + _game_title(offered_game, member, language)
+
+
+def _open_game_details(game: Game, member: int, language: Language) -> str:
+    """Return the small print of an open game: a link that says who is next, and the deadline."""
+    label = _who_is_next(game, member, language)
+    details = f"[{label}]({phrases.board_link(game.message)})"
+    if not game.seats.level:  # a game against the computer has no clock
+        details += SEPARATOR + phrases.deadline(game, language)
+    return small(details)
+
+
+def _who_is_next(game: Game, member: int, language: Language) -> str:
+    """Return whose move or answer an open game waits for, in bold if it is the member's."""
+    _ = language.gettext
+    if game.series.offer and game.seats.of(game.series.offer) == member:
+        return _("not answered yet")
+    if game.series.offer or challenge.can_join(game, member):
+        # Translators: About a challenge, in a list of games.
+        return bold(_("waiting for your answer"))
+    if game.seats.of(game.turn) == member:
+        return bold(_("your move"))
+    if game.accepted:
+        # Translators: It is the opponent's turn.
+        return _("their move")
+    return _("not answered yet")
+
+
+def _recent_game_entry(game: Game, member: int, language: Language) -> Item:
+    """Return a finished game's title and result, with a Review button if it has any moves."""
+    _ = language.gettext
+    if game.winner == game.seats.player_of(member):
+        result = _("you won")
+    elif game.winner:
+        result = _("you lost")
+    else:
+        result = _("a tie")
+    ended_at = phrases.relative_time(game.ending.at if game.ending else 0)
+    entry = text(_game_title(game, member, language), small(result + SEPARATOR + ended_at))
+    if not game.moves:
+        return entry
+    return ui.Section(entry, accessory=button(buttons.make("review", game.id), _("Review")))
+
+
+def _game_title(game: Game, member: int, language: Language) -> str:
+    """Return a game's mode and the member's opponent, such as "Classic against @ada"."""
+    _ = language.gettext
+    opponent = game.seats.of(other(game.seats.player_of(member)))
+    if opponent == OPEN:
+        # Translators: Anyone may take up an open challenge.
+        template = _("{mode}, an open challenge")
+    elif opponent == COMPUTER:
+        template = _("{mode} against the computer")
+    elif opponent == FORGOTTEN:
+        # Translators: The opponent has since erased their data.
+        template = _("{mode} against a former player")
+    else:
+        template = _("{mode} against {member}")
+    title = template.format(mode=_(game.board.title), member=phrases.mention(opponent))
+    if game.seats.level:
+        title += SEPARATOR + _(LEVELS[game.seats.level])
+    return title
+
+
+def which_game_question(member: int, games: list[Game], language: Language) -> Layout:
+    """Return the question that /ttt board asks a member who has several games in the channel."""
+    _ = language.gettext
+    choices: list[Item] = []
+    for game in games[:MAX_OPEN]:
+        last_moved = small(phrases.relative_time(game.clock.moved_at))
+        description = text(_game_title(game, member, language), last_moved)
+        # Translators: A button beside each game in a list.
+        choose_button = button(buttons.make("bring", game.id), _("This one"))
+        choices.append(ui.Section(description, accessory=choose_button))
     # Translators: The board will be posted again, at the bottom of the channel.
     return Layout(text(_("Which game should I bring down?")), *choices)
 
 
 def help_view(
-    language: Language, command_ids: Mapping[str, int], policy: str | None, can_use: CanUse
+    language: Language, command_ids: Mapping[str, int], policy_url: str | None, can_use: CanUse
 ) -> Layout:
-    """Return the one screen of help. A command can be clicked if its id is known.
+    """Return the help screen: the commands, how the game works, and the modes.
 
-    `policy` is the address of the app's privacy policy, if its owner has given Discord one.
+    A command can be clicked if `command_ids` has the id of its top-level command. `policy_url`
+    is the address of the app's privacy policy, if its owner has given Discord one.
     """
     _ = language.gettext
-    policy_title = _("Privacy policy")
-
-    def mention(command: str) -> str:
-        known = command_ids.get(command.partition(" ")[0])
-        return f"</{command}:{known}>" if known else f"`/{command}`"
-
-    def line(words: str, *ours: str) -> str:
-        mentions = " ".join(map(mention, filter(None, map(language.names.of, ours))))
-        return mentions and f"{mentions}\n-# {words}"
-
-    moderators = [f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]]
-    moderation = line(_("Moderate tic-tac-toe in this server"), *moderators)
-    settings = line(_("Show or change this server's settings"), "ttt-settings")
-    return Layout(
-        text(
-            phrases.heading(_("Tic-tac-toe")),
-            line(_("Play a member or the computer"), "tictactoe"),
-            line(_("Solve today's puzzle"), "ttt puzzle"),
-            line(_("Bring your game down here"), "ttt board"),
-            line(_("Your open and recent games"), "ttt games"),
-            line(_("Results and rating"), "ttt stats"),
-            line(_("The best players here"), "ttt leaderboard") if can_use.leaderboard else "",
-            line(_("Turn challenges off or on"), "ttt challenges"),
-            line(_("Erase your data"), "ttt forget"),
-            moderation if can_use.moderation else "",
-            settings if can_use.settings else "",
-            *([f"-# [{policy_title}](<{policy}>)"] if policy else []),
-        ),
-        text(
-            phrases.heading(_("How it works")), *(f"- {each}" for each in _how_it_works(language))
-        ),
-        text(
-            phrases.heading(_("Modes")),
-            *(f"**{_(board.title)}**\n-# {_(board.rule)}" for board in map(in_discord, MODES)),
-        ),
-    )
+    lines = [heading(_("Tic-tac-toe")), *_command_entries(language, command_ids, can_use)]
+    if policy_url:
+        label = _("Privacy policy")
+        lines.append(small(f"[{label}](<{policy_url}>)"))
+    return Layout(text(*lines), _how_it_works(language), _modes_list(language))
 
 
-def _how_it_works(language: Language) -> list[str]:
+def _command_entries(
+    language: Language, command_ids: Mapping[str, int], can_use: CanUse
+) -> list[str]:
+    """Return the help's entry for each command that the member can use."""
     _ = language.gettext
-    return [
+    entries = []
+
+    def add(description: str, *default_names: str) -> None:
+        """Add one entry for these commands, unless the host has left all of them out."""
+        names = [language.names.of(default_name) for default_name in default_names]
+        mentions = [_command_mention(name, command_ids) for name in names if name]
+        if mentions:
+            entries.append(" ".join(mentions) + "\n" + small(description))
+
+    add(_("Play a member or the computer"), "tictactoe")
+    add(_("Solve today's puzzle"), "ttt puzzle")
+    add(_("Bring your game down here"), "ttt board")
+    add(_("Your open and recent games"), "ttt games")
+    add(_("Results and rating"), "ttt stats")
+    if can_use.leaderboard:
+        add(_("The best players here"), "ttt leaderboard")
+    add(_("Turn challenges off or on"), "ttt challenges")
+    add(_("Erase your data"), "ttt forget")
+    if can_use.moderation:
+        moderation_commands = [f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]]
+        add(_("Moderate tic-tac-toe in this server"), *moderation_commands)
+    if can_use.settings:
+        add(_("Show or change this server's settings"), "ttt-settings")
+    return entries
+
+
+def _command_mention(name: str, command_ids: Mapping[str, int]) -> str:
+    """Return a command as a mention that can be clicked or, if its id is not known, as code."""
+    top_level_name = name.partition(" ")[0]
+    command_id = command_ids.get(top_level_name)
+    return f"</{name}:{command_id}>" if command_id else f"`/{name}`"
+
+
+def _how_it_works(language: Language) -> Item:
+    """Return the part of the help that explains challenges, clocks, reviews and ratings."""
+    _ = language.gettext
+    levels = _(", ").join(_(title) for title in LEVELS.values())
+    points = [
         _(
             "Name an opponent to challenge them, "
             "or nobody for an open challenge that anyone can take."
         ),
-        _("Pick a level to play the computer: {levels}.").format(
-            levels=_(", ").join(map(_, LEVELS.values()))
-        ),
+        _("Pick a level to play the computer: {levels}.").format(levels=levels),
         _(
             "If your clock runs out, you lose. The pace sets it: "
             "Blitz is 20 seconds a move, Daily is a day, and Normal is the server's clock."
@@ -144,77 +226,58 @@ def _how_it_works(language: Language) -> list[str]:
             "Games against members are rated. After {count} in a mode, you are on its leaderboard."
         ).format(count=RANKED_AFTER),
     ]
+    bullets = [f"- {point}" for point in points]
+    return text(heading(_("How it works")), *bullets)
+
+
+def _modes_list(language: Language) -> Item:
+    """Return the part of the help that gives each mode's rule."""
+    _ = language.gettext
+    lines = [heading(_("Modes"))]
+    for mode in MODES:
+        board_class = in_discord(mode)
+        lines.append(bold(_(board_class.title)))
+        lines.append(small(_(board_class.rule)))
+    return text(*lines)
 
 
 def challenges_view(member: int, allowed: bool, language: Language) -> Layout:
-    """Return whether a member can be challenged, and a button that changes it."""
+    """Return the screen that says if others may challenge a member, with a button to switch."""
     _ = language.gettext
     if allowed:
-        words, label = _("Challenges are on: others can challenge you."), _("Turn off")
+        line = _("Challenges are on: others can challenge you.")
+        label = _("Turn off")
     else:
-        words = _("Challenges are off, in every server. You can still start games.")
+        line = _("Challenges are off, in every server. You can still start games.")
         label = _("Turn on")
-    return Layout(
-        text(words),
-        ui.ActionRow(button(buttons.make("challenges", member, int(not allowed)), label)),
-    )
+    allowed_after_press = int(not allowed)
+    switch = button(buttons.make("challenges", member, allowed_after_press), label)
+    return Layout(text(line), ui.ActionRow(switch))
 
 
 def forget_question(member: int, language: Language) -> Layout:
-    """Return the confirmation that /ttt forget asks for."""
+    """Return the question that confirms /ttt forget."""
     _ = language.gettext
-    words = _(
+    warning = _(
         "This resigns your open games and erases your ratings, stats, puzzles and games in every "
         "server. Your opponents keep their totals. It can't be undone."
     )
-    custom_id = buttons.make("forget", member)
-    return question(language, custom_id, _("Erase my data"), words, _what_remains(language))
+    yes_id = buttons.make("forget", member)
+    return question(language, yes_id, _("Erase my data"), warning, _what_remains(language))
 
 
 def forgotten_view(language: Language) -> Layout:
-    """Return what replaces the question."""
+    """Return the screen that tells a member that their data has been erased."""
     _ = language.gettext
     return Layout(text(_("Your data is erased."), _what_remains(language)))
 
 
-def _state(game: Game, member: int, language: Language) -> str:
-    _ = language.gettext
-    if game.series.offer and game.seats.of(game.series.offer) == member:
-        return _("not answered yet")
-    if game.series.offer or challenge.can_join(game, member):
-        # Translators: About a challenge, in a list of games.
-        return "**" + _("waiting for your answer") + "**"
-    if game.seats.of(game.turn) == member:
-        return "**" + _("your move") + "**"
-    # Translators: It is the opponent's turn.
-    return _("their move") if game.accepted else _("not answered yet")
-
-
-def _rematch_title(game: Game, member: int, language: Language) -> str:
-    _ = language.gettext
-    rematch = Game(
-        game.id, game.series.offer_mode or game.mode, game.seats, game.clock, game.message
-    )
-    return _("Rematch") + " · " + _against(rematch, member, language)
-
-
-def _against(game: Game, member: int, language: Language) -> str:
-    _, seat = language.gettext, game.seats.of(other(game.seats.player_of(member)))
-    words = {
-        # Translators: Anyone may take up an open challenge.
-        OPEN: _("{mode}, an open challenge"),
-        COMPUTER: _("{mode} against the computer"),
-        # Translators: The opponent has since erased their data.
-        FORGOTTEN: _("{mode} against a former player"),
-    }.get(seat, _("{mode} against {member}"))
-    level = f" · {_(LEVELS[game.seats.level])}" if game.seats.level else ""
-    return words.format(mode=_(game.board.title), member=f"<@{seat}>") + level
-
-
 def _what_remains(language: Language) -> str:
+    """Return the small print that lists what /ttt forget does not erase."""
     _ = language.gettext
-    return "-# " + _(
+    template = _(
         "What remains: your opt-out, if you have turned challenges off, any server's ban, and "
         "for up to {days} days the counts behind the limits on ratings and challenges. "
         "Boards already posted stay in Discord."
-    ).format(days=PAIR_MEMORY // DAY)
+    )
+    return small(template.format(days=PAIR_MEMORY // DAY))

@@ -1,4 +1,4 @@
-"""Pieces that many messages share."""
+"""Pieces of text that several screens share, and Discord's markup for them."""
 
 from babel.units import format_unit
 
@@ -11,85 +11,116 @@ from ...game.refusals import Refused
 from ...game.seats import COMPUTER, OPEN
 from ...locales import Language
 
+SEPARATOR = " · "  # between the parts of one line
+
+_MAX_MESSAGE_LENGTH = 2000  # Discord's limit
+_TIME_UNITS = {"day": DAY, "hour": HOUR, "minute": MINUTE, "second": SECOND}
+
 
 def language_of(game: Game) -> Language:
-    """Return the language of what everyone sees of a game."""
+    """Return the language of a game's public messages."""
     return locales.language(game.settings.language or game.message.locale)
 
 
-def label(seat: int, language: Language, level: str) -> str:
-    """Return who has a seat. It may be a phrase, so it stands alone and never in a sentence."""
-    if seat > 0:
-        return f"<@{seat}>"
-    _ = language.gettext
-    if seat == COMPUTER:
-        return _("Computer") + f" · {_(LEVELS[level])}"
-    return "?" if seat == OPEN else _("A former player")
-
-
 def heading(*parts: str) -> str:
-    """Return the first line of a screen."""
-    return "### " + " · ".join(parts)
+    """Return a screen's heading, with a dot between its parts."""
+    return "### " + SEPARATOR.join(parts)
 
 
-def small(words: str) -> str:
-    """Return a line in small print, or nothing for no words."""
-    return words and f"-# {words}"
+def small(line: str) -> str:
+    """Return a line in small print. An empty line stays empty."""
+    return f"-# {line}" if line else ""
 
 
-def when(time: int) -> str:
-    """Return a time that Discord's client counts down to by itself."""
+def bold(phrase: str) -> str:
+    """Return a phrase in bold."""
+    return f"**{phrase}**"
+
+
+def mention(member: int) -> str:
+    """Return the markup that Discord shows as a member's name."""
+    return f"<@{member}>"
+
+
+def relative_time(time: int) -> str:
+    """Return the markup for a time like "in 2 minutes", which Discord's client keeps current."""
     return f"<t:{time // SECOND}:R>"
 
 
-def clock(game: Game, language: Language) -> str:
-    """Return when the present turn, the challenge or the offer of a rematch runs out."""
+def board_link(message: BoardMessage) -> str:
+    """Return the URL of a board, or of its channel while the message's id is not known."""
+    channel_url = f"https://discord.com/channels/{message.guild_id or '@me'}/{message.channel_id}"
+    return f"{channel_url}/{message.id}" if message.id else channel_url
+
+
+def seat_label(seat: int, language: Language, level: str) -> str:
+    """Return who has a seat: a mention, the computer with its `level`, "?" or a former player.
+
+    Not all of these read as a name, so never put the label inside a sentence.
+    """
+    if seat > 0:
+        return mention(seat)
+    if seat == OPEN:
+        return "?"
     _ = language.gettext
-    # Translators: A board line, about the time for this move.
-    running = _("Time runs out {when}")
+    if seat == COMPUTER:
+        return _("Computer") + SEPARATOR + _(LEVELS[level])
+    return _("A former player")
+
+
+def deadline(game: Game, language: Language) -> str:
+    """Return a line that says when the current turn, challenge or rematch offer runs out."""
+    _ = language.gettext
+    when = relative_time(game.clock.deadline or 0)
+    if game.accepted and not game.ending:
+        # Translators: A board line, about the time for this move.
+        return _("Time runs out {when}").format(when=when)
     # Translators: A board line, about a challenge.
-    words = running if game.accepted and not game.ending else _("Expires {when}")
-    return words.format(when=when(game.clock.deadline or 0))
+    return _("Expires {when}").format(when=when)
 
 
-def per_move(clock: int, language: Language) -> str:
-    """Return the time for each move, as a sentence."""
-    _, count = language.gettext, clock // SECOND
-    if clock == DAY:
+def time_per_move(length: int, language: Language) -> str:
+    """Return a sentence that says how long each move may take."""
+    _ = language.gettext
+    if length == DAY:
         return _("A day for each move.")
-    return language.ngettext(
-        "{count} second for each move.", "{count} seconds for each move.", count
-    ).format(count=count)
+    seconds = length // SECOND
+    template = language.ngettext(
+        "{count} second for each move.", "{count} seconds for each move.", seconds
+    )
+    return template.format(count=seconds)
 
 
-def duration(time: int, language: Language) -> str:
-    """Return a length of time: in seconds, as it is set, until it is an hour."""
-    units = {"day": DAY, "hour": HOUR, "minute": MINUTE} if time >= HOUR else {}
-    locale, parts = language.code.replace("-", "_"), []
-    for unit, length in (units | {"second": SECOND}).items():
-        count, time = divmod(time, length)
+def duration(length: int, language: Language) -> str:
+    """Return a length of time in words, such as "90 seconds" or "1 hour 30 minutes".
+
+    Less than an hour is given in seconds, because that is how the clocks are set.
+    """
+    units = _TIME_UNITS if length >= HOUR else {"second": SECOND}
+    babel_locale = language.code.replace("-", "_")
+    parts = []
+    remaining = length
+    for unit, unit_length in units.items():
+        count, remaining = divmod(remaining, unit_length)
         if count:
-            parts.append(format_unit(count, f"duration-{unit}", format="0", locale=locale))
+            parts.append(format_unit(count, f"duration-{unit}", format="0", locale=babel_locale))
     return " ".join(parts)
 
 
 def puzzles_remain(language: Language) -> str:
-    """Return the small print for anything that erases a server's standings."""
+    """Return the small print that says that erasing standings leaves the puzzle counts alone."""
     _ = language.gettext
     return small(_("Puzzles belong to no server, so their counts and streaks remain."))
 
 
-def link(message: BoardMessage) -> str:
-    """Return a link to a game's message, or to its channel while that is not known."""
-    channel = f"https://discord.com/channels/{message.guild_id or '@me'}/{message.channel_id}"
-    return f"{channel}/{message.id}" if message.id else channel
-
-
 def refusal(refused: Refused, language: Language) -> str:
-    """Return the private reason for a refusal."""
-    return refused.words[:2000] or language.gettext(refused.why.value).format(
-        member=f"<@{refused.member}>",
-        when=when(refused.when),
-        boards=" ".join(map(link, refused.boards)),
+    """Return the text that tells a member why they were refused."""
+    if refused.words:
+        return refused.words[:_MAX_MESSAGE_LENGTH]
+    template = language.gettext(refused.why.value)
+    return template.format(
+        member=mention(refused.member),
+        when=relative_time(refused.when),
+        boards=" ".join(board_link(message) for message in refused.boards),
         **refused.values,
     )

@@ -1,6 +1,4 @@
-"""A member's stats, and the leaderboard."""
-
-from collections.abc import Iterator
+"""The screens of /ttt stats and /ttt leaderboard."""
 
 from discord import ui
 
@@ -10,131 +8,184 @@ from ...game.ratings import PERIODS, RANKED_AFTER, Record
 from ...locales import Language
 from ...service.leaderboard import Leaderboard
 from ...service.members import Stats
+from ...store.leaderboards import Entry
 from . import buttons, phrases
-from .layout import Layout, button, text
-from .phrases import heading
+from .layout import Item, Layout, button, text
+from .phrases import SEPARATOR, bold, heading, mention, small
 
 
 def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
-    """Return a member's results against people, the computer and the caller."""
+    """Return a member's results against people, the computer and `caller`, and their puzzles."""
     _ = language.gettext
-    member = f"<@{stats.member}>"
-    lines = [heading(_("Stats for {member}").format(member=member))]
-    if not (stats.records or stats.puzzles_solved):
+    lines = [heading(_("Stats for {member}").format(member=mention(stats.member)))]
+    if not stats.records and not stats.puzzles_solved:
         lines.append(_("No finished games here yet.\nStart one with /tictactoe."))
-    people = {record.mode: record for record in stats.records if not record.level}
-    for mode, board in MODES.items():
-        if mode in people:
-            lines += _summary(_(board.title), people[mode], language)
-    lines += _ladder([record for record in stats.records if record.level], language)
-    if stats.puzzles_solved:
-        lines.append("🧩 " + _("Puzzles solved: {count}").format(count=stats.puzzles_solved))
-    if stats.puzzle_streak:
-        lines.append("-# " + _("Puzzle days in a row: {count}").format(count=stats.puzzle_streak))
-    if stats.head_to_head and any(stats.head_to_head):
-        lines.append(
-            _("{caller} against {member}: {results}").format(
-                caller=f"<@{caller}>",
-                member=member,
-                results=_results(language, *stats.head_to_head),
-            )
-        )
+    against_people = {record.mode: record for record in stats.records if not record.level}
+    for mode in MODES:
+        if mode in against_people:
+            lines += _against_people_lines(against_people[mode], language)
+    for mode in MODES:
+        records = [record for record in stats.records if record.level and record.mode == mode]
+        if records:
+            lines += _against_computer_lines(mode, records, language)
+    lines += _puzzle_lines(stats, language)
+    lines.append(_head_to_head_line(stats, caller, language))
     return Layout(text(*lines), members=(stats.member, caller))
 
 
-def leaderboard_view(board: Leaderboard, language: Language) -> Layout:
+def _against_people_lines(record: Record, language: Language) -> list[str]:
+    """Return a member's rating and results against other members, in one mode."""
+    _ = language.gettext
+    title = bold(_(MODES[record.mode].title))
+    if record.rated >= RANKED_AFTER:
+        title += SEPARATOR + _("rating {rating}").format(rating=record.rating)
+    elif record.rated:
+        title += SEPARATOR + _("provisional rating {rating}").format(rating=record.rating)
+    details = _results(language, wins=record.wins, losses=record.losses, ties=record.ties)
+    if record.streak > 1:
+        details += SEPARATOR + _("winning streak {count}").format(count=record.streak)
+    return [title, f"-# {details}"]
+
+
+def _against_computer_lines(mode: str, records: list[Record], language: Language) -> list[str]:
+    """Return the highest level beaten in one mode, and the results over all of its levels."""
+    _ = language.gettext
+    lines = [bold(_("{mode} against the computer").format(mode=_(MODES[mode].title)))]
+    beaten_levels = [
+        record.level
+        for record in records
+        if has_beaten(mode, record.level, record.wins, record.ties)
+    ]
+    if beaten_levels:
+        highest = max(beaten_levels, key=list(LEVELS).index)
+        lines.append("🏆 " + _("Highest level beaten: {level}").format(level=_(LEVELS[highest])))
+    totals = _results(
+        language,
+        wins=sum(record.wins for record in records),
+        losses=sum(record.losses for record in records),
+        ties=sum(record.ties for record in records),
+    )
+    lines.append(f"-# {totals}")
+    return lines
+
+
+def _puzzle_lines(stats: Stats, language: Language) -> list[str]:
+    """Return how many puzzles a member has solved, and their streak. A zero is left out."""
+    _ = language.gettext
+    lines = []
+    if stats.puzzles_solved:
+        lines.append("🧩 " + _("Puzzles solved: {count}").format(count=stats.puzzles_solved))
+    if stats.puzzle_streak:
+        lines.append(small(_("Puzzle days in a row: {count}").format(count=stats.puzzle_streak)))
+    return lines
+
+
+def _head_to_head_line(stats: Stats, caller: int, language: Language) -> str:
+    """Return the caller's results against the member, or "" if there are none."""
+    _ = language.gettext
+    if not stats.head_to_head or not any(stats.head_to_head):
+        return ""
+    wins, losses, ties = stats.head_to_head
+    return _("{caller} against {member}: {results}").format(
+        caller=mention(caller),
+        member=mention(stats.member),
+        results=_results(language, wins=wins, losses=losses, ties=ties),
+    )
+
+
+def leaderboard_view(leaderboard: Leaderboard, language: Language) -> Layout:
     """Return one page of a leaderboard, with the caller's own place."""
     _ = language.gettext
-    lines = [heading(_("Leaderboard"), _(MODES[board.mode].title)), *_period(board, language)]
-    for place, entry in board.leaders:
-        if entry.gain is None:
-            rating = _("rating {rating}").format(rating=f"**{entry.rating}**")
-        else:
-            # Translators: How much a rating rose or fell in a month, such as +40 or -105.
-            rating = _("change {gain}").format(gain=f"**{entry.gain:+}**")
-        results = _results(language, entry.wins, entry.losses, entry.ties)
-        lines.append(f"**{place}.** <@{entry.user_id}> · {rating}\n-# {results}")
-    if not board.leaders:
+    lines = [heading(_("Leaderboard"), _(MODES[leaderboard.mode].title))]
+    lines += _month_lines(leaderboard, language)
+    members = [leaderboard.caller]
+    for place, entry in leaderboard.leaders:
+        lines += _entry_lines(place, entry, language)
+        members.append(entry.user_id)
+    if not leaderboard.leaders:
         lines.append(_("Nobody is ranked yet."))
-    lines += [*_own_place(board, language), phrases.small(_("Each mode has its own leaderboard."))]
-    members = [board.caller, *(entry.user_id for _place, entry in board.leaders)]
-    if not (board.page or board.more):
-        return Layout(text(*lines), members=members)
-
-    def turn_to(page: int) -> str:
-        period = list(PERIODS).index(board.period) or None
-        return buttons.make(f"page-{board.mode}", board.caller, page, period)
-
-    pages = ui.ActionRow(
-        button(turn_to(max(board.page - 1, 0)), _("Previous"), disabled=not board.page),
-        button(turn_to(board.page + 1), _("Next"), disabled=not board.more),
-    )
-    return Layout(text(*lines), pages, members=members)
+    lines += _caller_lines(leaderboard, language)
+    lines.append(small(_("Each mode has its own leaderboard.")))
+    items = [text(*lines)]
+    if leaderboard.page > 0 or leaderboard.more:
+        items.append(_page_buttons(leaderboard, language))
+    return Layout(*items, members=members)
 
 
-def _period(board: Leaderboard, language: Language) -> Iterator[str]:
+def _month_lines(leaderboard: Leaderboard, language: Language) -> list[str]:
+    """Return which month a leaderboard covers and when it ends. The all-time one has no lines."""
     _ = language.gettext
-    if board.ends_at is not None:
-        yield _("{period}, by rating gained").format(period=_(PERIODS[board.period]))
-        # Translators: This and the next are about a month.
-        words = _("Ends {when}") if board.period == "month" else _("Ended {when}")
-        yield phrases.small(words.format(when=phrases.when(board.ends_at)))
+    if leaderboard.ends_at is None:
+        return []
+    title = _("{period}, by rating gained").format(period=_(PERIODS[leaderboard.period]))
+    # Translators: This and the next are about a month.
+    template = _("Ends {when}") if leaderboard.period == "month" else _("Ended {when}")
+    return [title, small(template.format(when=phrases.relative_time(leaderboard.ends_at)))]
 
 
-def _own_place(board: Leaderboard, language: Language) -> Iterator[str]:
-    _, ngettext, member = language.gettext, language.ngettext, f"<@{board.caller}>"
-    if board.own:
-        place, entry = board.own
+def _entry_lines(place: int, entry: Entry, language: Language) -> list[str]:
+    """Return one member's place, score and results. In a month, the score is the rating gained."""
+    _ = language.gettext
+    if entry.gain is None:
+        score = _("rating {rating}").format(rating=f"**{entry.rating}**")
+    else:
+        # Translators: How much a rating rose or fell in a month, such as +40 or -105.
+        score = _("change {gain}").format(gain=f"**{entry.gain:+}**")
+    results = _results(language, wins=entry.wins, losses=entry.losses, ties=entry.ties)
+    return [f"**{place}.** {mention(entry.user_id)}{SEPARATOR}{score}", f"-# {results}"]
+
+
+def _caller_lines(leaderboard: Leaderboard, language: Language) -> list[str]:
+    """Return the caller's place, or how many games they need to get one, after a blank line."""
+    _ = language.gettext
+    caller = mention(leaderboard.caller)
+    if leaderboard.own:
+        place, entry = leaderboard.own
         if entry.gain is None:
-            words = _("{member} is number {place}, with a rating of {rating}.")
+            template = _("{member} is number {place}, with a rating of {rating}.")
         else:
-            words = _("{member} is number {place}, with a change of {gain}.")
+            template = _("{member} is number {place}, with a change of {gain}.")
         gain = f"{entry.score:+}"
-        yield "\n" + words.format(member=member, place=place, rating=entry.rating, gain=gain)
-    elif count := board.games_needed:
-        yield "\n" + ngettext(
+        return ["\n" + template.format(member=caller, place=place, rating=entry.rating, gain=gain)]
+    if leaderboard.games_needed:
+        template = language.ngettext(
             "{member} needs {count} more rated game to be ranked.",
             "{member} needs {count} more rated games to be ranked.",
-            count,
-        ).format(member=member, count=count)
-        yield phrases.small(
-            _("To get on this list, finish games against other members with /tictactoe.")
+            leaderboard.games_needed,
         )
+        return [
+            "\n" + template.format(member=caller, count=leaderboard.games_needed),
+            small(_("To get on this list, finish games against other members with /tictactoe.")),
+        ]
+    return []
 
 
-def _ladder(records: list[Record], language: Language) -> Iterator[str]:
-    """Yield, for each mode played against the computer, the highest level beaten."""
+def _page_buttons(leaderboard: Leaderboard, language: Language) -> Item:
+    """Return the row with Previous and Next."""
     _ = language.gettext
-    for mode, board in MODES.items():
-        if played := {record.level: record for record in records if record.mode == mode}:
-            beaten = [r.level for r in played.values() if has_beaten(mode, r.level, r.wins, r.ties)]
-            totals = map(
-                sum, zip(*((r.wins, r.losses, r.ties) for r in played.values()), strict=True)
-            )
-            yield "**" + _("{mode} against the computer").format(mode=_(board.title)) + "**"
-            if beaten:
-                highest = max(beaten, key=list(LEVELS).index)
-                yield "🏆 " + _("Highest level beaten: {level}").format(level=_(LEVELS[highest]))
-            yield f"-# {_results(language, *totals)}"
-
-
-def _summary(title: str, record: Record, language: Language) -> list[str]:
-    _ = language.gettext
-    first, second = [f"**{title}**"], [_results(language, record.wins, record.losses, record.ties)]
-    if record.rated >= RANKED_AFTER:
-        first.append(_("rating {rating}").format(rating=record.rating))
-    elif record.rated:
-        first.append(_("provisional rating {rating}").format(rating=record.rating))
-    if record.streak > 1:
-        second.append(_("winning streak {count}").format(count=record.streak))
-    return [" · ".join(first), "-# " + " · ".join(second)]
-
-
-def _results(language: Language, wins: int, losses: int, ties: int) -> str:
-    ngettext = language.ngettext
-    counts = (
-        (wins, ngettext("{count} win", "{count} wins", wins)),
-        (losses, ngettext("{count} loss", "{count} losses", losses)),
-        (ties, ngettext("{count} tie", "{count} ties", ties)),
+    page = leaderboard.page
+    previous_id = _page_id(leaderboard, max(page - 1, 0))
+    next_id = _page_id(leaderboard, page + 1)
+    return ui.ActionRow(
+        button(previous_id, _("Previous"), disabled=page == 0),
+        button(next_id, _("Next"), disabled=not leaderboard.more),
     )
-    return " · ".join(words.format(count=count) for count, words in counts if count)
+
+
+def _page_id(leaderboard: Leaderboard, page: int) -> str:
+    """Return the id of a button that shows `page`. The ids for all time name no period."""
+    period_index = None if leaderboard.period == "all" else list(PERIODS).index(leaderboard.period)
+    return buttons.make(f"page-{leaderboard.mode}", leaderboard.caller, page, period_index)
+
+
+def _results(language: Language, *, wins: int, losses: int, ties: int) -> str:
+    """Return results such as "3 wins · 1 tie". A zero is left out."""
+    ngettext = language.ngettext
+    parts = []
+    if wins:
+        parts.append(ngettext("{count} win", "{count} wins", wins).format(count=wins))
+    if losses:
+        parts.append(ngettext("{count} loss", "{count} losses", losses).format(count=losses))
+    if ties:
+        parts.append(ngettext("{count} tie", "{count} ties", ties).format(count=ties))
+    return SEPARATOR.join(parts)
