@@ -1,4 +1,7 @@
-"""The catalogues, each named for a Discord locale or its first part."""
+"""The translations: one gettext catalogue for each language but English.
+
+A catalogue is named for a Discord locale (`pt-BR.po`) or for its first part (`es.po`).
+"""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -11,10 +14,11 @@ from babel.messages import Catalog, Message, mofile, pofile
 
 from .names import Names
 
-_OUR_NAMES = Names()
-LOCALES = Path(__file__).parent
+_DEFAULT_COMMAND_NAMES = Names()
+LOCALES = Path(__file__).parent  # the folder that holds the catalogues
 
-# Each language has its own name here, so that listing them opens no catalogue.
+# What each language calls itself, by its code. The names are kept here and not in the
+# catalogues, so that listing the languages opens no file.
 NAMES = {
     "en": "English",
     "bg": "Български",
@@ -50,60 +54,72 @@ NAMES = {
 
 
 def code_of(locale: str) -> str:
-    """Return the key in NAMES that serves a Discord locale."""
-    return next((code for code in (locale, locale.partition("-")[0]) if code in NAMES), "en")
+    """Return the key of NAMES for a Discord locale, or "en" if it has no catalogue."""
+    if locale in NAMES:
+        return locale
+    without_region = locale.partition("-")[0]
+    return without_region if without_region in NAMES else "en"
 
 
 class Language(NamedTuple):
-    """A catalogue, and the names of the commands. Whatever it lacks comes out in English."""
+    """Translates messages into one language. A message with no translation stays in English."""
 
     catalogue: NullTranslations
-    names: Names
-    code: str
+    names: Names  # what the commands are called in this bot
+    code: str  # a key of NAMES
 
-    def gettext(self, text: str) -> str:
-        """Translate a text."""
-        return self.names.put_in(self.catalogue.gettext(text))
+    def gettext(self, message: str) -> str:
+        """Translate a message, and give any commands in it the names that they have in this bot."""
+        return self.names.rename_in(self.catalogue.gettext(message))
 
-    def ngettext(self, one: str, many: str, count: int) -> str:
-        """Translate a text that depends on a number."""
-        return self.catalogue.ngettext(one, many, count)
+    def ngettext(self, singular: str, plural: str, count: int) -> str:
+        """Translate a message, in the plural form that suits `count`."""
+        return self.catalogue.ngettext(singular, plural, count)
 
 
-def language(locale: str, names: Names = _OUR_NAMES) -> Language:
-    """Return the language for a Discord locale."""
-    return Language(_compiled(code_of(locale)), names, code_of(locale))
+def language(locale: str, names: Names = _DEFAULT_COMMAND_NAMES) -> Language:
+    """Return the language for a Discord locale. Its catalogue is loaded on first use."""
+    code = code_of(locale)
+    return Language(catalogue=_compiled(code), names=names, code=code)
 
 
 @cache
 def _compiled(code: str) -> NullTranslations:
+    """Return a language's catalogue for gettext. It is compiled in memory, so needs no .mo file."""
     if code == "en":
         return NullTranslations()
-    compiled = BytesIO()
-    mofile.write_mo(compiled, read(code))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+    mo_file = BytesIO()
+    mofile.write_mo(mo_file, read(code))
+    mo_file.seek(0)
+    return GNUTranslations(mo_file)
 
 
 def read(code: str) -> Catalog:
-    """Return a language's catalogue, without the translations that could not be filled in."""
+    """Read a language's .po file, and leave out the translations that are empty or broken."""
     with (LOCALES / f"{code}.po").open("rb") as file:
         catalogue = pofile.read_po(file)
     for message in list(catalogue):
-        if message.id and not _fits(message):
+        is_header = not message.id
+        if not is_header and not _is_usable(message):
             catalogue.delete(message.id)
     return catalogue
 
 
 def placeholders(text: str) -> set[str]:
-    """Return the names between braces in `text`."""
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    """Return the names between braces in `text`. Raises ValueError if a brace is unmatched."""
+    return {
+        name for _literal, name, _spec, _conversion in Formatter().parse(text) if name is not None
+    }
 
 
-def _fits(message: Message) -> bool:
+def _is_usable(message: Message) -> bool:
+    """Return whether every form of a message is translated, with the English placeholders."""
+    # With plural forms, the id is a pair of singular and plural, and the string is a tuple.
     english = message.id if isinstance(message.id, str) else message.id[-1]
-    forms = [message.string] if isinstance(message.string, str) else message.string or [""]
+    forms = [message.string] if isinstance(message.string, str) else message.string
+    if not forms or not all(forms):
+        return False
     try:
-        return all(form and placeholders(form) == placeholders(english) for form in forms)
+        return all(placeholders(form) == placeholders(english) for form in forms)
     except ValueError:  # a brace is unmatched
         return False
