@@ -12,6 +12,7 @@ from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.standalone import registration
 
 WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
+# The method and route in the description, for each kind of call that the stand-in records.
 OPERATIONS = {
     "register": ("post", "/applications/{application_id}/commands"),
     "add_emoji": ("post", "/applications/{application_id}/emojis"),
@@ -24,7 +25,9 @@ OPERATIONS = {
 
 @pytest.fixture
 def validators():
-    if not (path := os.environ.get("DISCORD_OPENAPI")):
+    """A validator of the request's body, for each kind of call in OPERATIONS."""
+    path = os.environ.get("DISCORD_OPENAPI")
+    if not path:
         pytest.skip("set DISCORD_OPENAPI to openapi.json from discord/discord-api-spec")
     spec = json.loads(Path(path).read_text("utf-8"))
     # The description types ids as strings, but Discord also takes the integers of discord.py.
