@@ -1,4 +1,4 @@
-"""For panels and platforms that start a file. It is the same as `python -m bot`."""
+"""Runs `python -m bot`, for hosting panels and platforms that can only start a file."""
 
 import runpy
 

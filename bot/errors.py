@@ -1,24 +1,24 @@
-"""The failures that are not faults in this code."""
+"""Exceptions for expected failures, whose cause is not a bug in this package."""
 
 
 class SetupError(Exception):
-    """Something the owner has to put right. The text says what, and holds no secret."""
+    """A problem that the owner or host has to fix. The message says how, and holds no secret."""
 
 
 class TokenError(SetupError):
-    """The token is missing or wrong, which asking for another can put right."""
+    """The bot's token is missing or wrong. Asking for another token may fix it."""
 
 
 class NoNetwork(SetupError):
-    """A start failed for want of a network, which waiting can put right."""
+    """Discord or the database server could not be reached at start-up. Waiting may fix it."""
 
 
 class DatabaseUnavailable(Exception):
-    """The database is locked, full or out of reach."""
+    """The database is locked, full or unreachable."""
 
 
 class RepeatedInteraction(ValueError):
-    """An interaction has already begun a game: it was delivered twice, or passed in twice."""
+    """An interaction has already started a game: it was delivered twice, or passed in twice."""
 
     def __init__(self) -> None:
         super().__init__("interaction has already begun a game")

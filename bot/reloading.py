@@ -1,35 +1,42 @@
-"""Keeps the package's modules through a reload.
+"""Keeps the package's modules, and so its classes, across a reload of the extension.
 
-When discord.py unloads an extension, or fails to load one, it drops the extension's modules from
-`sys.modules`. Importing them afresh would make a second `Refused`, which the `except Refused` in
-other extensions would not catch. So they are set aside, and the next import puts them back.
+When discord.py unloads an extension, or fails to load one, it removes the extension's modules from
+`sys.modules`. Importing them again would create a second `Refused` class, which `except Refused`
+in other extensions would not catch. So an unload saves the modules, and the next import of the
+package restores them.
 """
 
 import sys
 from types import ModuleType
 
 
-def set_aside(package: str) -> None:
-    """Keep a package's submodules under a name that discord.py does not drop."""
-    name = _kept_name(package)
-    kept = sys.modules.setdefault(name, ModuleType(name))  # another bot may have unloaded it first
-    vars(kept).setdefault("modules", {}).update(_submodules(package))
+def set_aside(package_name: str) -> None:
+    """Save a package's submodules in a stash: an entry of `sys.modules` that discord.py keeps."""
+    stash_name = _stash_name(package_name)
+    # There is a stash already if another bot in this process has unloaded the package.
+    stash = sys.modules.setdefault(stash_name, ModuleType(stash_name))
+    saved_modules = vars(stash).setdefault("modules", {})
+    saved_modules.update(_loaded_submodules(package_name))
 
 
-def put_back(package: str) -> None:
-    """Give a package that is being imported again the submodules that it had."""
-    if kept := sys.modules.pop(_kept_name(package), None):
-        sys.modules.update(kept.modules)
-    for name, module in _submodules(package).items():
-        parent, _, child = name.rpartition(".")
-        if parent == package:
-            setattr(sys.modules[package], child, module)
+def put_back(package_name: str) -> None:
+    """Restore the submodules that a package had before, while it is being imported again."""
+    stash = sys.modules.pop(_stash_name(package_name), None)
+    if stash is not None:
+        sys.modules.update(stash.modules)
+    # `import` sets a submodule as an attribute of its package only when it first loads it.
+    for module_name, module in _loaded_submodules(package_name).items():
+        parent_name, _, attribute_name = module_name.rpartition(".")
+        if parent_name == package_name:
+            setattr(sys.modules[package_name], attribute_name, module)
 
 
-def _submodules(package: str) -> dict[str, ModuleType]:
-    loaded = sys.modules.copy()  # another thread may be importing
-    return {name: module for name, module in loaded.items() if name.startswith(f"{package}.")}
+def _loaded_submodules(package_name: str) -> dict[str, ModuleType]:
+    """Return the entries of `sys.modules` that are inside a package, at any depth."""
+    modules = sys.modules.copy()  # another thread may be importing
+    prefix = f"{package_name}."
+    return {name: module for name, module in modules.items() if name.startswith(prefix)}
 
 
-def _kept_name(package: str) -> str:
-    return f"_kept_{package}"
+def _stash_name(package_name: str) -> str:
+    return f"_kept_{package_name}"
