@@ -1,4 +1,8 @@
-"""The `tictactoe` command. Each branch imports only what it needs."""
+"""The `tictactoe` command.
+
+A subcommand imports its slow dependencies only when it runs, so that `play` and `--help` load
+neither discord.py nor SQLAlchemy.
+"""
 
 import argparse
 import re
@@ -12,96 +16,127 @@ from .. import __version__
 from ..core.levels import LEVELS
 from ..core.modes import MODES
 from ..errors import SetupError, TokenError
-from ..standalone import credentials, settings, terminal
+from ..standalone import credentials, terminal
+from ..standalone.settings import NAMES as SETTING_NAMES
+from ..standalone.settings import load_settings
 from . import console
+
+_EXIT_OK = 0
+_EXIT_FAILED = 1
+_EXIT_INTERRUPTED = 130  # what a shell reports after Ctrl-C
+
+_MAX_SERVER_ID = 2**63 - 1  # the largest that the database can hold
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command, and return its exit status."""
-    terminal.print_any_text()
-    arguments = _parser().parse_args(argv)
+    """Run the command that `argv` gives, and return its exit status."""
+    terminal.escape_unencodable_output()
+    arguments = _build_parser().parse_args(argv)
     try:
-        _run(arguments)
+        _run_command(arguments)
     except SetupError as error:
         print(error, file=sys.stderr)
-        return 1
+        return _EXIT_FAILED
     except EOFError:
         print("\nNo more input, so the game ends here.")
     except KeyboardInterrupt:
         print()
+        # Ctrl-C is the usual way to stop the bot or a game. Any other command is left unfinished.
         if arguments.command not in (None, "play"):
             print("Stopped before the end. Run it again to finish.", file=sys.stderr)
-            return 130
-    return 0
+            return _EXIT_INTERRUPTED
+    return _EXIT_OK
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run_command(arguments: argparse.Namespace) -> None:
+    """Run the chosen subcommand, or the bot if there is none."""
     if arguments.command is None:
-        return _run_bot()
-    if arguments.command == "play":
-        return console.play(arguments.mode, arguments.level, arguments.equals)
-    if arguments.command == "doctor":
+        _run_bot()
+    elif arguments.command == "play":
+        console.play(arguments.mode, arguments.level, compare_boards=arguments.equals)
+    elif arguments.command == "doctor":
         from . import doctor
 
-        return doctor.run()
+        doctor.run()
+    else:
+        _run_data_command(arguments)
+
+
+def _run_bot() -> None:
+    """Run the bot. If Discord rejects the token, ask for another and start again."""
+    settings = load_settings()
+    _treat_as_ctrl_c(signal.SIGTERM)
+    from ..standalone import login, logs, platforms, startup
+
+    platforms.check_storage(settings)
+    logs.hide_library_warnings()
+    verify_token = partial(login.verify_token, settings)
+    token = credentials.get_or_ask_for_token(settings.discord_token, verify_token)
+    while True:
+        logs.configure(settings.log_level, token)
+        try:
+            startup.run(settings, token)
+            return
+        except TokenError as error:
+            _treat_as_ctrl_c(signal.SIGTERM)  # again, since the event loop has reset the handler
+            token = credentials.ask_for_new_token(error, verify_token)
+
+
+def _run_data_command(arguments: argparse.Namespace) -> None:
+    """Run `restore`, `backup`, `copy` or `purge`."""
     from . import data
 
-    for number in terminal.stop_signals():
-        signal.signal(number, signal.default_int_handler)  # so that each cleans up, as Ctrl-C does
+    for stop_signal in terminal.stop_signals():
+        _treat_as_ctrl_c(stop_signal)
     if arguments.command == "restore":
-        return data.restore(arguments.file)
-    if arguments.command == "backup":
-        return data.backup(arguments.file)
-    if arguments.command == "copy":
-        return data.copy(arguments.url)
-    return data.erase_server(arguments.server_id)
+        data.restore(arguments.file)
+    elif arguments.command == "backup":
+        data.backup(arguments.file)
+    elif arguments.command == "copy":
+        data.copy(arguments.url)
+    else:
+        data.purge_server(arguments.server_id)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _treat_as_ctrl_c(stop_signal: signal.Signals) -> None:
+    """Make a signal raise KeyboardInterrupt, so that the command cleans up before it exits."""
+    signal.signal(stop_signal, signal.default_int_handler)
+
+
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tictactoe",
         description="Tic-tac-toe for Discord. With no command, runs the bot.",
-        epilog=f"Settings come from the environment, else .env: {', '.join(settings.NAMES)}.",
+        epilog=f"Settings come from the environment, else .env: {', '.join(SETTING_NAMES)}.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command")
+
     play = commands.add_parser("play", help="play in this terminal; needs no token")
     play.add_argument("--mode", choices=MODES, default="classic", help="default: classic")
     play.add_argument("--level", choices=LEVELS, help="play the computer, which is Player 2")
     play.add_argument("--equals", action="store_true", help="compare boards with == afterwards")
+
     commands.add_parser("doctor", help="find out what is wrong; it changes nothing")
+
     backup = commands.add_parser("backup", help="back up the SQLite database, even while in use")
     backup.add_argument("file", type=Path, nargs="?", help="a new file; by default, a dated one")
+
     restore = commands.add_parser("restore", help="put a backup in the SQLite database's place")
     restore.add_argument("file", type=Path, help="the backup")
+
     copy = commands.add_parser("copy", help="copy the SQLite database into PostgreSQL")
     copy.add_argument("url", help="an empty database, as postgresql://user@host/name")
+
     purge = commands.add_parser("purge", help="erase all that is stored about one server")
     purge.add_argument(
-        "server_id", metavar="SERVER_ID", type=_server_id, help="as Discord shows it"
+        "server_id", metavar="SERVER_ID", type=_parse_server_id, help="as Discord shows it"
     )
     return parser
 
 
-def _server_id(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,19}", text) or not 0 < int(text) < 2**63:
+def _parse_server_id(text: str) -> int:
+    """Return the SERVER_ID argument as a number, or raise an error for argparse to show."""
+    if not re.fullmatch(r"[0-9]{1,19}", text) or not 1 <= int(text) <= _MAX_SERVER_ID:
         raise argparse.ArgumentTypeError("it has to be the number that Copy Server ID gives")
     return int(text)
-
-
-def _run_bot() -> None:
-    chosen = settings.load()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    from ..standalone import login, logs, platforms, startup
-
-    platforms.check(chosen)
-    logs.skip_library_warnings()
-    check = partial(login.check_token, chosen)
-    token = credentials.obtain(chosen.discord_token, check)
-    while True:
-        logs.configure(chosen.log_level, token)
-        try:
-            return startup.run(chosen, token)
-        except TokenError as rejection:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # the event loop reset it
-            token = credentials.replace(rejection, check)

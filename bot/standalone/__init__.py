@@ -1,1 +1,1 @@
-"""The process around the cog: settings, token, client, registration, logging and health."""
+"""The process that runs the game as its own bot: settings, login, connection, logs and health."""

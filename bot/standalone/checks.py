@@ -1,6 +1,7 @@
-"""What can be wrong with an installation. A start and `tictactoe doctor` share these checks.
+"""Checks of an installation, shared by the bot's start-up and `tictactoe doctor`.
 
-Each returns what it found, or raises SetupError with what to do.
+Each `check_` function returns a few words for the doctor's report. If something is wrong, it
+raises SetupError with what to do about it.
 """
 
 import shutil
@@ -10,97 +11,112 @@ import aiohttp
 import discord
 
 from ..chat import undocumented
-from ..chat.rest.emoji import PREFIX
-from ..chat.views.faces import NAMES as EMOJI
+from ..chat.rest.emoji import PREFIX as EMOJI_PREFIX
+from ..chat.views.faces import NAMES as EMOJI_NAMES
 from ..errors import SetupError
 from ..locales.names import MENU
 from ..store import files, formats, schema
 from ..store.engine import SQLITE, sqlite_path
 from . import connection, login, network, platforms
-from .settings import Settings, misspelt
+from .settings import Settings, find_misspelt_names
 
-COMMANDS = "tictactoe", "ttt", "ttt-mod", "ttt-settings", MENU
-LEAST_FREE = 50 << 20
-MOST_SKEW_SECONDS, MOST_WAIT_SECONDS = 10, 30
+COMMAND_NAMES = ("tictactoe", "ttt", "ttt-mod", "ttt-settings", MENU)
+MEGABYTE = 1024 * 1024
+MIN_FREE_BYTES = 50 * MEGABYTE
+MAX_CLOCK_SKEW_SECONDS = 10
+MAX_LOGIN_WAIT_SECONDS = 30
 
-# None is needed to play. These allow a late timeout's edit, and pictures.
-_WANTED = {"view_channel": "View Channels", "attach_files": "Attach Files"}
-_INVITED = _WANTED | {  # the rest are for a daily game's reminder
+# Games need no permission. These let the bot edit a board after a late timeout, and show pictures.
+_IMPORTANT_PERMISSIONS = {"view_channel": "View Channels", "attach_files": "Attach Files"}
+# These are only for a daily game's reminder.
+_REMINDER_PERMISSIONS = {
     "send_messages": "Send Messages",
     "send_messages_in_threads": "Send Messages in Threads",
     "read_message_history": "Read Message History",
 }
-_SERVERS_SHOWN = 20
-_MOST_SERVERS_A_SHARD = 2500
+_INVITE_PERMISSIONS = _IMPORTANT_PERMISSIONS | _REMINDER_PERMISSIONS
+_MAX_SERVERS_LISTED = 20
+_MAX_SERVERS_PER_SHARD = 2500
 
 
-def invite(client: discord.Client) -> str:
+def invite_url(client: discord.Client) -> str:
     """Return the link that adds the bot to a server."""
-    permissions = discord.Permissions(**dict.fromkeys(_INVITED, True))
+    permissions = discord.Permissions(**dict.fromkeys(_INVITE_PERMISSIONS, True))
     return discord.utils.oauth_url(client.application_id or 0, permissions=permissions)
 
 
-def spelling() -> str:
-    """Check the names in `.env`."""
-    if wrong := misspelt():
-        raise SetupError(
-            " ".join(f".env has {name}, which is ignored. Is it {wrong[name]}?" for name in wrong)
-        )
+def check_setting_names() -> str:
+    """Check that `.env` has no misspelt setting."""
+    problems = [
+        f".env has {misspelt}, which is ignored. Is it {correct}?"
+        for misspelt, correct in find_misspelt_names().items()
+    ]
+    if problems:
+        raise SetupError(" ".join(problems))
     return "all valid"
 
 
-def disk(settings: Settings) -> str:
-    """Check that a SQLite file has room, and will outlive a deploy."""
-    platforms.check(settings)
+def check_disk(settings: Settings) -> str:
+    """Check that a SQLite file has room to grow, and will survive a deploy."""
+    platforms.check_storage(settings)
     if not settings.database.startswith(SQLITE):
         return "the database server's own"
-    if not (folder := sqlite_path(settings.database).parent).is_dir():
+    folder = sqlite_path(settings.database).parent
+    if not folder.is_dir():
         return f"there is no folder {folder}"
-    if warning := platforms.disk_warning(settings.database):
+    if warning := platforms.data_loss_warning(settings.database):
         raise SetupError(warning)
-    if (free := shutil.disk_usage(folder).free) < LEAST_FREE:
+    free_bytes = shutil.disk_usage(folder).free
+    free_megabytes = free_bytes // MEGABYTE
+    if free_bytes < MIN_FREE_BYTES:
         raise SetupError(
-            f"Only {free >> 20} MB is free in {folder}. Make room, or games will stop."
+            f"Only {free_megabytes} MB is free in {folder}. Make room, or games will stop."
         )
-    return f"{free >> 20} MB free"
+    return f"{free_megabytes} MB free"
 
 
-def database(settings: Settings) -> str:
-    """Check that a start could open the database, and create or migrate it. Change nothing."""
-    place, stored = schema.rehearse(settings.database)
+def check_database(settings: Settings) -> str:
+    """Check that the bot could open the database, and create or migrate it. Change nothing."""
+    location, stored_format = schema.rehearse(settings.database)
     if settings.database.startswith(SQLITE):
         shard_ids = settings.shard_ids or range(settings.shard_count or 1)
         files.check_locks(sqlite_path(settings.database), shard_ids)
-    if stored is None:
-        return f"none yet; a start creates it at {place}"
-    due = "" if stored == formats.known()[-1] else ", which the next start upgrades"
-    return f"{place}, format {stored}{due}"
+    if stored_format is None:
+        return f"none yet; a start creates it at {location}"
+    latest_format = formats.known()[-1]
+    if stored_format != latest_format:
+        return f"{location}, format {stored_format}, which the next start upgrades"
+    return f"{location}, format {stored_format}"
 
 
-async def discord_s_date(settings: Settings) -> str | None:
-    """Ask Discord something that needs no token, and return the date on its answer."""
-    options, limit = network.client_options(settings), aiohttp.ClientTimeout(network.OPEN_SECONDS)
+async def fetch_discord_date(settings: Settings) -> str | None:
+    """Make a request to Discord that needs no token, and return the response's Date header."""
+    options = network.client_options(settings)
+    connector = options.pop("connector")
+    timeout = aiohttp.ClientTimeout(total=network.OPEN_SECONDS)
     async with (
-        aiohttp.ClientSession(connector=options.pop("connector"), timeout=limit) as session,
-        session.get(f"{undocumented.api_address()}/gateway", **options) as answer,
+        aiohttp.ClientSession(connector=connector, timeout=timeout) as session,
+        session.get(f"{undocumented.api_address()}/gateway", **options) as response,
     ):
-        return answer.headers.get("Date")
+        return response.headers.get("Date")
 
 
-def clock(date: str) -> str:
-    """Check this machine's clock against a date that Discord has just given."""
-    ahead = round((discord.utils.utcnow() - parsedate_to_datetime(date)).total_seconds())
-    if abs(ahead) > MOST_SKEW_SECONDS:
+def check_system_time(discord_date: str) -> str:
+    """Check this machine's time against a Date header that Discord has just sent."""
+    skew = discord.utils.utcnow() - parsedate_to_datetime(discord_date)
+    seconds_ahead = round(skew.total_seconds())
+    if abs(seconds_ahead) > MAX_CLOCK_SKEW_SECONDS:
+        direction = "ahead of" if seconds_ahead > 0 else "behind"
         raise SetupError(
-            f"This machine's clock is {abs(ahead)} s {'ahead of' if ahead > 0 else 'behind'} "
+            f"This machine's clock is {abs(seconds_ahead)} s {direction} "
             "Discord's. Turn on automatic time (NTP)."
         )
     return "in step with Discord's"
 
 
-def endpoint(app: discord.AppInfo) -> str:
-    """Check that interactions come over the gateway."""
-    if app.interactions_endpoint_url:
+def check_interactions_endpoint(application: discord.AppInfo) -> str:
+    """Check that Discord sends interactions over the gateway, and not to a URL."""
+    if application.interactions_endpoint_url:
         raise SetupError(
             "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
             "Clear it on the developer portal's General Information page."
@@ -108,9 +124,9 @@ def endpoint(app: discord.AppInfo) -> str:
     return "none, as it should be"
 
 
-def code_grant(app: discord.AppInfo) -> str:
-    """Check that a plain link can add the bot."""
-    if app.bot_require_code_grant:
+def check_code_grant(application: discord.AppInfo) -> str:
+    """Check that an invite link can add the bot, with no OAuth2 code grant."""
+    if application.bot_require_code_grant:
         raise SetupError(
             "The app requires an OAuth2 code grant, so no invite link can add the bot. "
             "Turn Requires OAuth2 Code Grant off on the developer portal's Bot page."
@@ -118,24 +134,26 @@ def code_grant(app: discord.AppInfo) -> str:
     return "not required, as it should be"
 
 
-def install_types(app: discord.AppInfo) -> str:
+def check_install_types(application: discord.AppInfo) -> str:
     """Check that servers may add the app."""
-    if not app.user_integration_config:
+    if not application.user_integration_config:
         return "servers only; to let members play anywhere, tick User Install in the portal"
-    if not app.guild_integration_config:
+    if not application.guild_integration_config:
         raise SetupError(
             "No server can add the app. Tick Guild Install on the portal's Installation page."
         )
     return "servers and members' accounts"
 
 
-def install_link(app: discord.AppInfo) -> str:
+def check_install_link(application: discord.AppInfo) -> str:
     """Check that Discord's own Add App button adds the bot, and not only its commands."""
-    server_install = app.guild_integration_config
-    link = server_install.oauth2_install_params if server_install else app.install_params
-    if link is None:
+    if application.guild_integration_config:
+        install_params = application.guild_integration_config.oauth2_install_params
+    else:
+        install_params = application.install_params
+    if install_params is None:
         return "none is set in the portal"
-    if "bot" not in link.scopes:
+    if "bot" not in install_params.scopes:
         raise SetupError(
             "Add App gives a server the commands but not the bot, which then can't reach "
             "older boards. On the portal's Installation page, add bot to Guild Install's scopes."
@@ -143,19 +161,20 @@ def install_link(app: discord.AppInfo) -> str:
     return "adds the bot"
 
 
-def shard_count(settings: Settings, app: discord.AppInfo) -> str:
-    """Check that Discord will accept SHARD_COUNT."""
+def check_shard_count(settings: Settings, application: discord.AppInfo) -> str:
+    """Check that SHARD_COUNT is high enough for the number of servers that the bot is in."""
     if settings.shard_count is None:
         return "as many as Discord recommends"
-    if app.approximate_guild_count > settings.shard_count * _MOST_SERVERS_A_SHARD:
+    if application.approximate_guild_count > settings.shard_count * _MAX_SERVERS_PER_SHARD:
         raise SetupError(login.TOO_FEW_SHARDS)
     return str(settings.shard_count)
 
 
-async def commands(client: discord.Client) -> str:
-    """Check that the commands are registered."""
-    present = {each["name"] for each in await undocumented.list_commands(client)}
-    if missing := [name for name in COMMANDS if name not in present]:
+async def check_commands(client: discord.Client) -> str:
+    """Check that the game's commands are registered with Discord."""
+    registered = {command["name"] for command in await undocumented.list_commands(client)}
+    missing = [name for name in COMMAND_NAMES if name not in registered]
+    if missing:
         raise SetupError(
             f"Not registered: {', '.join(missing)}. "
             "Start the bot, which registers them or logs why not."
@@ -163,44 +182,69 @@ async def commands(client: discord.Client) -> str:
     return "registered"
 
 
-async def emoji(client: discord.Client) -> str:
-    """Check that the emoji are uploaded."""
-    present = {each.name for each in await client.fetch_application_emojis()}
-    if missing := sum(PREFIX + name not in present for name in EMOJI):
+async def check_emoji(client: discord.Client) -> str:
+    """Check that the game's emoji are uploaded."""
+    uploaded = {emoji.name for emoji in await client.fetch_application_emojis()}
+    missing = [name for name in EMOJI_NAMES if EMOJI_PREFIX + name not in uploaded]
+    if missing:
         raise SetupError(
-            f"{missing} of {len(EMOJI)} are not uploaded, so boards use standard ones. "
+            f"{len(missing)} of {len(EMOJI_NAMES)} are not uploaded, so boards use standard ones. "
             "Start the bot, and leave it running for a minute."
         )
     return "uploaded"
 
 
-async def servers(client: discord.Client) -> str:
-    """Check that the bot is in a server, and has its permissions in each."""
-    joined, lines, serious = await undocumented.list_servers(client), [], False
-    if not joined:
-        raise SetupError(f"The bot is in no server. Add it to one: {invite(client)}")
-    for name, has in joined:
-        lacks = {key: title for key, title in _INVITED.items() if not getattr(has, key)}
-        if lacks and not has.administrator:
-            serious |= not lacks.keys().isdisjoint(_WANTED)
-            lines.append(f"\n  {name!r} lacks {', '.join(lacks.values())}")
-    listed = "".join(lines[:_SERVERS_SHOWN]) + "\n  and others" * (len(lines) > _SERVERS_SHOWN)
-    if serious:
+async def check_servers(client: discord.Client) -> str:
+    """Check that the bot is in a server, and has the important permissions in every server."""
+    servers = await undocumented.list_servers(client)
+    if not servers:
+        raise SetupError(f"The bot is in no server. Add it to one: {invite_url(client)}")
+
+    lines = []
+    lacks_important_permission = False
+    for server_name, permissions in servers:
+        missing = _missing_permissions(permissions)
+        if missing:
+            lines.append(f"{server_name!r} lacks {', '.join(missing.values())}")
+        if any(flag in _IMPORTANT_PERMISSIONS for flag in missing):
+            lacks_important_permission = True
+    if not lines:
+        return f"in {len(servers)}"
+
+    if len(lines) > _MAX_SERVERS_LISTED:
+        lines[_MAX_SERVERS_LISTED:] = ["and others"]
+    details = "".join(f"\n  {line}" for line in lines)
+    if lacks_important_permission:
         raise SetupError(
-            f"Give the bot's role what it lacks, or add the bot again: {invite(client)}{listed}"
+            "Give the bot's role what it lacks, or add the bot again: "
+            f"{invite_url(client)}{details}"
         )
-    return f"in {len(joined)}" + (
-        listed and f"; only daily games' pings need what is missing{listed}"
+    return f"in {len(servers)}; only daily games' pings need what is missing{details}"
+
+
+async def check_logins_left(client: discord.Client) -> str:
+    """Check that enough of today's gateway logins are left for the bot to start promptly."""
+    shard_count, limits = await undocumented.gateway_advice(client)
+    delay = connection.login_delay(
+        total=limits.total,
+        remaining=limits.remaining,
+        seconds_to_reset=connection.seconds_until_reset(limits),
+        shard_count=shard_count,
     )
-
-
-async def logins(client: discord.Client) -> str:
-    """Check that a start would not have to wait for Discord's allowance of logins."""
-    shards, limit = await undocumented.gateway_advice(client)
-    wait = connection.login_delay(limit.total, limit.remaining, limit.reset_after / 1000, shards)
-    left = f"{limit.remaining} of {limit.total} left today"
-    if wait > MOST_WAIT_SECONDS:
+    summary = f"{limits.remaining} of {limits.total} left today"
+    if delay > MAX_LOGIN_WAIT_SECONDS:
         raise SetupError(
-            f"Only {left}, so a start waits {wait:.0f} s. Look in the log for why it restarts."
+            f"Only {summary}, so a start waits {delay:.0f} s. Look in the log for why it restarts."
         )
-    return left
+    return summary
+
+
+def _missing_permissions(permissions: discord.Permissions) -> dict[str, str]:
+    """Return the invite link's permissions that are not granted, as flag name to display name."""
+    if permissions.administrator:
+        return {}
+    return {
+        flag: display_name
+        for flag, display_name in _INVITE_PERMISSIONS.items()
+        if not getattr(permissions, flag)
+    }

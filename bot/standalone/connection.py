@@ -1,4 +1,4 @@
-"""Keeps the bot connected, within Discord's daily allowance of logins."""
+"""Keeps the bot connected to the gateway, within Discord's daily limit on logins."""
 
 import asyncio
 import logging
@@ -13,74 +13,102 @@ from .client import Bot
 
 log = logging.getLogger(__name__)
 
-FREE_LOGINS = 10  # each shard may log in this often in Discord's day without waiting
+UNDELAYED_LOGINS_PER_SHARD = 10  # in each of Discord's 24-hour periods
 
 
 async def stay_connected(bot: Bot) -> None:
-    """Serve until closed. discord.py gives up on an event that it can't read; this does not."""
-    recommended, limit = await login.when_online(lambda: _gateway_advice(bot))
-    bot.shard_count = bot.shard_count or recommended  # Without one, discord.py would ask again.
-    logins = Logins(limit, len(bot.shard_ids or range(bot.shard_count)))
-    await logins.wait()
-    bot.connecting, bot.before_login = asyncio.current_task(), logins.take
+    """Run the gateway connection until the bot is closed.
+
+    discord.py gives up on an event that it can't parse. This connects again instead.
+    """
+    recommended_shards, limits = await login.retry_until_online(lambda: _fetch_gateway_advice(bot))
+    if bot.shard_count is None:
+        bot.shard_count = recommended_shards  # or discord.py would ask Discord a second time
+    local_shard_count = len(bot.shard_ids) if bot.shard_ids else bot.shard_count
+    limiter = LoginLimiter(limits, local_shard_count)
+    await limiter.wait()
+    bot.before_gateway_login = limiter.acquire
     while True:
         try:
-            return await bot.connect()
+            await bot.connect()
+            return
         except (KeyError, TypeError, ValueError):
             log.exception("Discord sent an event that can't be read. Connecting again.")
         for shard in bot.shards.values():
             await shard.disconnect()
 
 
-async def _gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimits]:
-    with login.explained():
-        # shielded: cancelling a call in a global rate limit would block every later one
-        asking = asyncio.shield(undocumented.gateway_advice(bot))
-        return await asyncio.wait_for(asking, network.OPEN_SECONDS)
+async def _fetch_gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimits]:
+    """Return the number of shards that Discord recommends, and today's limits on logins."""
+    with login.explain_failures():
+        # Cancelling a request during a global rate limit would block every later one.
+        request = asyncio.shield(undocumented.gateway_advice(bot))
+        return await asyncio.wait_for(request, network.OPEN_SECONDS)
 
 
-class Logins:
-    """Counts down Discord's allowance, and spaces logins out as it runs low."""
+class LoginLimiter:
+    """Counts gateway logins against Discord's daily limit, and spaces them out as it nears."""
 
-    def __init__(self, limit: discord.SessionStartLimits, shards: int) -> None:
-        self._total, self._remaining, self._shards = limit.total, limit.remaining, shards
-        self._reset_at = monotonic() + limit.reset_after / 1000
-        self._taken = 0
-        self._not_before = monotonic() + self._delay()
+    def __init__(self, limits: discord.SessionStartLimits, shard_count: int) -> None:
+        self._total = limits.total
+        self._remaining = limits.remaining
+        self._shard_count = shard_count
+        self._reset_at = monotonic() + seconds_until_reset(limits)
+        self._login_count = 0
+        self._next_login_at = monotonic() + self._current_delay()
 
     async def wait(self) -> None:
         """Wait until the next login is allowed."""
-        if (delay := self._not_before - monotonic()) > 0:
+        delay = self._next_login_at - monotonic()
+        if delay > 0:
             log.warning(
                 "%d of Discord's %d logins a day are used, and running out resets the token. "
                 "Waiting %.0f s before connecting.",
-                *(self._total - self._remaining, self._total, delay),
+                self._total - self._remaining,
+                self._total,
+                delay,
             )
             await asyncio.sleep(delay)
 
-    async def take(self) -> None:
-        """Wait for a login, and count it. The wait comes once for every round of the shards."""
+    async def acquire(self) -> None:
+        """Wait until a login is allowed, and count it.
+
+        There is one delay for each round of logins by all the shards, not one for each shard.
+        """
         await self.wait()
         if monotonic() >= self._reset_at:
-            self._remaining, self._reset_at = self._total, monotonic() + DAY / SECOND
+            self._remaining = self._total
+            self._reset_at = monotonic() + DAY / SECOND
         self._remaining -= 1
-        self._taken += 1
-        if self._taken % self._shards == 0:
-            self._not_before = monotonic() + self._delay()
+        self._login_count += 1
+        if self._login_count % self._shard_count == 0:
+            self._next_login_at = monotonic() + self._current_delay()
 
-    def _delay(self) -> float:
-        left = max(0.0, self._reset_at - monotonic())
-        return login_delay(self._total, self._remaining, left, self._shards)
+    def _current_delay(self) -> float:
+        """Return the seconds to leave before the next round of logins."""
+        return login_delay(
+            total=self._total,
+            remaining=self._remaining,
+            seconds_to_reset=max(0.0, self._reset_at - monotonic()),
+            shard_count=self._shard_count,
+        )
 
 
-def login_delay(total: int, remaining: int, reset_seconds: float, shards: int) -> float:
-    """Return how long to wait before connecting, given Discord's daily allowance of logins.
+def seconds_until_reset(limits: discord.SessionStartLimits) -> float:
+    """Return the seconds until Discord restores the day's logins."""
+    return limits.reset_after / SECOND  # Discord gives milliseconds
 
-    Using it up resets the token. The more that is gone, the nearer the wait comes to an
-    even share of the time left, so a crash loop slows down and never reaches the end.
+
+def login_delay(*, total: int, remaining: int, seconds_to_reset: float, shard_count: int) -> float:
+    """Return the seconds to wait before connecting, with `remaining` of `total` logins left today.
+
+    Discord resets the token of a bot that uses them all. The more are used, the nearer the delay
+    comes to an even share of the time left, so a crash loop slows down and never uses the last.
     """
     used = total - remaining
-    if used < FREE_LOGINS * shards and remaining > shards:
+    if used < UNDELAYED_LOGINS_PER_SHARD * shard_count and remaining > shard_count:
         return 0
-    starts_left = remaining // shards - 1
-    return reset_seconds * used / total / starts_left if starts_left > 1 else reset_seconds
+    starts_left = remaining // shard_count - 1
+    if starts_left <= 1:
+        return seconds_to_reset
+    return seconds_to_reset * used / total / starts_left

@@ -1,4 +1,4 @@
-"""Finds the bot's token, names the usual mistakes, and asks for one in a terminal."""
+"""Finds the bot's token, explains the usual mistakes with it, and asks for it in a terminal."""
 
 import os
 import re
@@ -7,16 +7,19 @@ from getpass import getpass
 
 from ..errors import SetupError, TokenError
 from . import envfile, terminal
-from .settings import env_file
+from .settings import env_file_path
 
-ADVICE = """\
+TokenVerifier = Callable[[str], None]  # raises TokenError if Discord rejects the token
+
+HOW_TO_GET_A_TOKEN = """\
 To get a token, open https://discord.com/developers/applications, choose New Application,
 then Bot, then Reset Token. It goes in .env in this folder, as DISCORD_TOKEN=<the token>.
 To try the game without Discord, run: tictactoe play"""
 
-MOST_TRIES = 20
+MAX_PROMPTS = 20
 
-_AROUND = "\"'<>[]{}();, "  # people leave an example's punctuation around the real token
+_STRAY_PUNCTUATION = "\"'<>[]{}();, "  # people leave an example's punctuation around the token
+# Patterns of text that can't be a token, each with what to tell the owner. The first match wins.
 _MISTAKES = {
     r"(?s).{300,}": "is far too long to be a token",
     r".*\x16.*": "got Ctrl-V as a character. At this prompt, paste with a right-click",
@@ -30,53 +33,62 @@ _MISTAKES = {
 }
 
 
-def obtain(given: str, check: Callable[[str], None]) -> str:
-    """Return the token. If `given` is none, ask for one that passes `check`, and save it."""
+def get_or_ask_for_token(setting: str, verify: TokenVerifier) -> str:
+    """Return the token in `setting`, the value of DISCORD_TOKEN. If it has none, ask for one."""
     try:
-        return usable(given)
+        return token_from_setting(setting)
     except TokenError as error:
-        return replace(TokenError(f"{error}\n{ADVICE}"), check)
+        return ask_for_new_token(TokenError(f"{error}\n{HOW_TO_GET_A_TOKEN}"), verify)
 
 
-def usable(given: str) -> str:
-    """Return the token in the setting, or raise TokenError, which says where to look."""
-    if not given:
-        where = f"in the environment or in {env_file()}"
-        raise TokenError(f"DISCORD_TOKEN is not set {where}. {_near_miss()}".strip())
+def token_from_setting(setting: str) -> str:
+    """Return the token in DISCORD_TOKEN's value, or raise a TokenError that says where to look."""
+    if not setting:
+        message = f"DISCORD_TOKEN is not set in the environment or in {env_file_path()}."
+        if hint := _hint_for_missing_token():
+            message += f" {hint}"
+        raise TokenError(message)
     try:
-        return clean(given)
+        return _extract_token(setting)
     except TokenError as error:
-        raise TokenError(f"{error} {_source()}") from None
+        raise TokenError(f"{error} {_describe_token_source()}") from None
 
 
-def replace(problem: TokenError, check: Callable[[str], None]) -> str:
-    """Ask for a token that passes `check`, and save it. With nobody to ask, raise `problem`."""
+def ask_for_new_token(problem: TokenError, verify: TokenVerifier) -> str:
+    """Show `problem`, ask for a token that passes `verify`, save it in `.env` and return it.
+
+    If there is no terminal to ask in, raise `problem`.
+    """
     if not terminal.is_interactive():
         raise problem from None
     print(f"{problem}\n")
-    token = _ask(check)
-    envfile.save(env_file(), "DISCORD_TOKEN", token)
-    print(f"Saved the token in {env_file()}.")
-    if os.environ.get("DISCORD_TOKEN", "").strip():
+    token = _prompt_until_valid(verify)
+    envfile.save(env_file_path(), "DISCORD_TOKEN", token)
+    print(f"Saved the token in {env_file_path()}.")
+    if _is_token_in_environment():
         print("DISCORD_TOKEN is in the environment too, and would win next time. Remove it there.")
     return token
 
 
-def clean(text: str) -> str:
-    """Return the token in `text`, or raise TokenError if it is plainly something else."""
-    token = re.sub(r"(?i)^bot\s+", "", text.strip().strip(_AROUND)).strip(_AROUND)
+def _extract_token(text: str) -> str:
+    """Strip punctuation and a "Bot " prefix. Raise TokenError if what is left can't be a token."""
+    token = text.strip().strip(_STRAY_PUNCTUATION)
+    token = re.sub(r"(?i)^bot\s+", "", token)
+    token = token.strip(_STRAY_PUNCTUATION)
     for pattern, mistake in _MISTAKES.items():
         if re.fullmatch(pattern, token):
             raise TokenError(f"DISCORD_TOKEN {mistake}.")
     return token
 
 
-def _ask(check: Callable[[str], None]) -> str:
-    for _ in range(MOST_TRIES):
+def _prompt_until_valid(verify: TokenVerifier) -> str:
+    """Return the first pasted token that passes `verify`, or raise SetupError if none comes."""
+    for _ in range(MAX_PROMPTS):
         try:
-            if text := getpass("Paste the token and press Enter (it will not show): ").strip():
-                token = clean(text)
-                check(token)
+            pasted = getpass("Paste the token and press Enter (it will not show): ").strip()
+            if pasted:
+                token = _extract_token(pasted)
+                verify(token)
                 return token
         except TokenError as error:
             print(error)
@@ -85,25 +97,34 @@ def _ask(check: Callable[[str], None]) -> str:
     raise SetupError("\nNo token was given.")
 
 
-def _source() -> str:
-    lines = envfile.lines_of(env_file(), "DISCORD_TOKEN")
-    if os.environ.get("DISCORD_TOKEN", "").strip() or not lines:
+def _is_token_in_environment() -> bool:
+    return bool(os.environ.get("DISCORD_TOKEN", "").strip())
+
+
+def _describe_token_source() -> str:
+    """Return a sentence that says where DISCORD_TOKEN's value comes from."""
+    path = env_file_path()
+    line_numbers = envfile.find_line_numbers(path, "DISCORD_TOKEN")
+    if _is_token_in_environment() or not line_numbers:
         return "It comes from the environment."
-    advice = f", which overrides line {lines[-2]}. Keep only one" if len(lines) > 1 else ""
-    return f"It comes from line {lines[-1]} of {env_file()}{advice}."
+    source = f"It comes from line {line_numbers[-1]} of {path}"
+    if len(line_numbers) > 1:
+        return f"{source}, which overrides line {line_numbers[-2]}. Keep only one."
+    return f"{source}."
 
 
-def _near_miss() -> str:
-    path = env_file()
-    if len(envfile.lines_of(path, "DISCORD_TOKEN")) > 1:
-        return _source()
+def _hint_for_missing_token() -> str | None:
+    """Look for a token that is overridden, misnamed or in the wrong file, and say which it is."""
+    path = env_file_path()
+    if len(envfile.find_line_numbers(path, "DISCORD_TOKEN")) > 1:
+        return _describe_token_source()
     for name in envfile.read(path):
         if name != "DISCORD_TOKEN" and re.fullmatch(r"(?i)[a-z_-]{0,20}token", name):
             return f"{path} has {name}=, which has to be DISCORD_TOKEN=."
     for name in ("TOKEN", "BOT_TOKEN", "DISCORD_BOT_TOKEN"):
         if os.environ.get(name):
             return f"The environment has {name}, which has to be DISCORD_TOKEN."
-    for name in (".env.txt", "env.txt", "env"):
-        if path.with_name(name).is_file():
-            return f"There is a file {name} here, which has to be named exactly .env."
-    return ""
+    for file_name in (".env.txt", "env.txt", "env"):
+        if path.with_name(file_name).is_file():
+            return f"There is a file {file_name} here, which has to be named exactly .env."
+    return None

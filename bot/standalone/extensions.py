@@ -1,44 +1,62 @@
-"""Finds the modules that EXTENSIONS names."""
+"""Finds and loads the owner's extensions: the modules that EXTENSIONS names."""
 
+import logging
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
+from discord.ext import commands
+
 from ..errors import SetupError
 from .settings import Settings
 
-
-def search_working_folder() -> None:
-    """Let `import` look in the working folder, which an installed command does not."""
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
+log = logging.getLogger(__name__)
 
 
-def check(settings: Settings) -> str:
-    """Return where each extension is, or raise SetupError. None of their code is run."""
-    search_working_folder()
-    found, missing = [], []
+async def load_or_skip(bot: commands.AutoShardedBot, name: str) -> None:
+    """Load an extension from the working folder or an installed package, or log why it failed."""
+    _add_working_folder_to_path()
+    try:
+        await bot.load_extension(name)
+    except (commands.ExtensionNotFound, ModuleNotFoundError):
+        log.error("EXTENSIONS names %s, but there is no such module.", name)
+    except (Exception, SystemExit):
+        log.exception("The extension %s failed to load. Going on without it.", name)
+
+
+def check_all_exist(settings: Settings) -> str:
+    """Return the extensions' paths, or raise SetupError if one is missing. None of them is run."""
+    _add_working_folder_to_path()
+    paths = []
+    missing_names = []
     for name in settings.extensions:
-        spec = _find(name)
+        spec = _find_without_importing(name)
         if spec and spec.origin:  # a folder with no __init__.py has no origin, and no `setup`
-            found.append(spec.origin)
+            paths.append(spec.origin)
         else:
-            missing.append(name)
-    if missing:
+            missing_names.append(name)
+    if missing_names:
         raise SetupError(
-            f"There is no module named {', '.join(missing)}. Put it in {Path.cwd()}, "
+            f"There is no module named {', '.join(missing_names)}. Put it in {Path.cwd()}, "
             "install it, or take it out of EXTENSIONS. Write its name with no .py."
         )
-    return ", ".join(found) or "none"
+    return ", ".join(paths) or "none"
 
 
-def _find(name: str) -> ModuleSpec | None:
-    """Find a module. Given a dotted name, `find_spec` would import the packages that hold it."""
-    top, *rest = name.split(".")
-    spec = find_spec(top)
-    for part in rest:
-        if not (spec and spec.submodule_search_locations):
+def _add_working_folder_to_path() -> None:
+    """Let `import` search the working folder, which it doesn't under an installed command."""
+    folder = str(Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)
+
+
+def _find_without_importing(name: str) -> ModuleSpec | None:
+    """Return a module's spec, if it exists. `find_spec` alone would import its parent packages."""
+    top_level_name, *submodule_names = name.split(".")
+    spec = find_spec(top_level_name)
+    for submodule_name in submodule_names:
+        if spec is None or not spec.submodule_search_locations:
             return None
-        spec = PathFinder.find_spec(part, list(spec.submodule_search_locations))
+        spec = PathFinder.find_spec(submodule_name, list(spec.submodule_search_locations))
     return spec

@@ -1,4 +1,4 @@
-"""Logging, with no secret in it."""
+"""Sets up the standalone bot's logging, and keeps tokens out of the log."""
 
 import logging
 import re
@@ -6,40 +6,54 @@ import re
 from ..chat import undocumented
 from ..chat.rest.calls import without_tokens
 
-_SKIPPED = re.compile("Guilds intent|endpoint URL|static token")
+_UNWANTED_LIBRARY_MESSAGES = re.compile("Guilds intent|endpoint URL|static token")
 
 
-class _Formatter(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
+    """A formatter that hides the bot's token and the tokens of interactions."""
+
     def __init__(self, token: str) -> None:
-        super().__init__("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
+        super().__init__(fmt="%(asctime)s %(levelname)-7s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
-        return without_tokens(super().format(record).replace(self._token, "<token>"))
+        text = super().format(record).replace(self._token, "<token>")
+        return without_tokens(text)
 
 
-def configure(level: str, token: str) -> None:
-    """Log to standard error. Only the bot's own logger goes below INFO."""
+def configure(level_name: str, token: str) -> None:
+    """Log to standard error, with tokens hidden. Only this package's loggers go below INFO."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(token))
-    number = logging.getLevelNamesMapping()[level]
+    handler.setFormatter(_RedactingFormatter(token))
+    level = logging.getLevelNamesMapping()[level_name]
     # At DEBUG, discord.py logs whole interactions, tokens included.
-    logging.basicConfig(level=max(number, logging.INFO), handlers=[handler], force=True)
-    logging.getLogger(__name__.rpartition(".standalone")[0]).setLevel(number)
+    logging.basicConfig(level=max(level, logging.INFO), handlers=[handler], force=True)
+    package_name = __name__.rpartition(".standalone")[0]
+    logging.getLogger(package_name).setLevel(level)
     logging.getLogger("alembic").setLevel(logging.WARNING)
-    logging.getLogger("discord.shard").addFilter(_without_traceback)
+    logging.getLogger("discord.shard").addFilter(_replace_traceback_with_cause)
 
 
-def skip_library_warnings() -> None:
-    """Skip discord.py's notes about what the bot does not use, or explains by itself."""
+def hide_library_warnings() -> None:
+    """Hide discord.py's messages about what the bot does not use, or reports by itself."""
     undocumented.skip_voice_warnings()
-    for name in ("discord.state", "discord.client"):
-        logging.getLogger(name).addFilter(lambda record: not _SKIPPED.search(str(record.msg)))
+    for logger_name in ("discord.state", "discord.client"):
+        logging.getLogger(logger_name).addFilter(_is_wanted)
 
 
-def _without_traceback(record: logging.LogRecord) -> bool:
-    """A dropped connection is routine, and its cause says all there is to say."""
+def _is_wanted(record: logging.LogRecord) -> bool:
+    """Return whether one of discord.py's records should be logged."""
+    return not _UNWANTED_LIBRARY_MESSAGES.search(str(record.msg))
+
+
+def _replace_traceback_with_cause(record: logging.LogRecord) -> bool:
+    """Shorten a record's traceback to the error's text, since a dropped connection is routine.
+
+    As a logging filter, this lets every record through.
+    """
     if record.exc_info:
-        record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!s})", ()
+        error = record.exc_info[1]
+        record.msg = f"{record.getMessage()} ({error!s})"
+        record.args = ()
         record.exc_info = None
     return True

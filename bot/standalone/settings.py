@@ -1,4 +1,4 @@
-"""The owner's settings: from the environment, else from `.env` in the working folder."""
+"""The owner's settings, read from the environment or else from `.env` in the working folder."""
 
 import os
 import re
@@ -12,16 +12,20 @@ from ..game.settings import LONGEST_CLOCK, TimeLimits
 from . import envfile
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
-_LOG_ALIASES = {"WARN": "WARNING", "FATAL": "CRITICAL"}
 MAX_SHARDS = 10_000
-LAST_PORT = 65_535
+MAX_PORT = 65_535
+
+_LOWER_CASE_ALLOWED = ("HTTPS_PROXY", "NO_PROXY")  # by custom
+# These look like misspelt settings, but are not.
+_LOOKALIKE_NAMES = ("https_proxy", "no_proxy", "HTTP_PROXY", "http_proxy")
+_MISSPELLING_SIMILARITY = 0.85
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Every setting, checked. Each is the variable of the same name in capitals."""
+    """The owner's settings, validated. Each comes from the variable of its name in capitals."""
 
-    discord_token: str = field(default="", repr=False)  # credentials.py checks this.
+    discord_token: str = field(default="", repr=False)  # credentials.py validates this
     database_url: str = field(default="", repr=False)
     move_seconds: int = TimeLimits().move_seconds
     invite_seconds: int = TimeLimits().invite_seconds
@@ -31,7 +35,7 @@ class Settings:
     metrics_port: int | None = None
     metrics_host: str = "127.0.0.1"
     extensions: tuple[str, ...] = ()
-    # Other programs use these three names too, so they are checked only where they are used.
+    # Other programs use these three names too, so they are validated only where they are used.
     port: str = ""
     https_proxy: str = field(default="", repr=False)
     no_proxy: str = ""
@@ -42,83 +46,109 @@ class Settings:
         return self.database_url or "sqlite:///tictactoe.db"
 
 
+# The name of each setting's variable.
 NAMES = [setting.name.upper() for setting in fields(Settings)]
 
 
-def env_file() -> Path:
-    """Return the path of `.env`."""
+def env_file_path() -> Path:
+    """Return the path of `.env`, whether or not it exists."""
     return Path.cwd() / ".env"
 
 
-def load() -> Settings:
-    """Read the settings. An empty value counts as unset. Raises SetupError for a bad one."""
-    given: dict[str, str] = {}
-    for source in (envfile.read(env_file()), os.environ):
-        values = {name: _unquote(source.get(name, "")) for name in NAMES}
-        for name in ("HTTPS_PROXY", "NO_PROXY"):  # by custom, these may be in lower case
-            values[name] = _unquote(source.get(name.lower(), "")) or values[name]
-        given |= {name: value for name, value in values.items() if value}
-    return _parse(given)
+def load_settings() -> Settings:
+    """Read the settings. An empty value counts as unset. Raise SetupError for a bad one."""
+    from_file = _pick_settings(envfile.read(env_file_path()))
+    from_environment = _pick_settings(os.environ)
+    return _parse(from_file | from_environment)
 
 
-def misspelt() -> dict[str, str]:
-    """Return the names in `.env` that are nearly a setting's, each with the right one."""
-    return {
-        name: close[0]
-        for name in envfile.read(env_file())
-        if name not in (*NAMES, "https_proxy", "no_proxy", "HTTP_PROXY", "http_proxy")
-        and (close := get_close_matches(name.upper(), NAMES, 1, 0.85))
-    }
+def find_misspelt_names() -> dict[str, str]:
+    """Map each name in `.env` that is nearly a setting's name to that setting's name."""
+    corrections = {}
+    for name in envfile.read(env_file_path()):
+        if name in NAMES or name in _LOOKALIKE_NAMES:
+            continue
+        matches = get_close_matches(name.upper(), NAMES, n=1, cutoff=_MISSPELLING_SIMILARITY)
+        if matches:
+            corrections[name] = matches[0]
+    return corrections
 
 
-def whole_number(name: str, text: str, highest: int) -> int:
-    """Return the value of the setting `name`, or raise SetupError."""
-    if not re.fullmatch(r"[0-9]{1,9}", text) or not 1 <= int(text) <= highest:
-        raise SetupError(f"{name} has to be a whole number from 1 to {highest}.")
+def parse_whole_number(name: str, text: str, maximum: int) -> int:
+    """Return `text` as a number from 1 to `maximum`, or raise a SetupError that names `name`."""
+    if not re.fullmatch(r"[0-9]{1,9}", text) or not 1 <= int(text) <= maximum:
+        raise SetupError(f"{name} has to be a whole number from 1 to {maximum}.")
     return int(text)
 
 
+def _pick_settings(variables: Mapping[str, str]) -> dict[str, str]:
+    """Return the variables that are settings and are not empty, without their quotes."""
+    values = {}
+    for name in NAMES:
+        if value := _unquote(variables.get(name, "")):
+            values[name] = value
+    for name in _LOWER_CASE_ALLOWED:  # where both are set, lower case wins
+        if value := _unquote(variables.get(name.lower(), "")):
+            values[name] = value
+    return values
+
+
 def _unquote(value: str) -> str:
-    """Docker's --env-file and cmd.exe's `set` keep quotes, and word processors curl them."""
+    """Strip the spaces and quotes around a value.
+
+    Docker's --env-file and cmd.exe's `set` keep the quotes, and word processors make them curly.
+    """
     return value.strip().strip("\"'\u201c\u201d\u2018\u2019").strip()
 
 
-def _parse(given: Mapping[str, str]) -> Settings:
-    def number(name: str, highest: int) -> int | None:
-        return whole_number(name, given[name], highest) if name in given else None
+def _parse(values: Mapping[str, str]) -> Settings:
+    """Build Settings from the variables' text. Raise SetupError for the first bad value."""
 
-    default = Settings()
-    log_level = given.get("LOG_LEVEL", default.log_level).upper()
-    if (log_level := _LOG_ALIASES.get(log_level, log_level)) not in LOG_LEVELS:
-        raise SetupError(f"LOG_LEVEL has to be one of {', '.join(LOG_LEVELS)}.")
-    database_url = given.get("DATABASE_URL", "")
-    if not database_url.isprintable():
-        raise SetupError("DATABASE_URL holds a control character. In a path, write \\ as /.")
+    def optional_number(name: str, maximum: int) -> int | None:
+        if name not in values:
+            return None
+        return parse_whole_number(name, values[name], maximum)
+
+    defaults = Settings()
+    log_level = _parse_log_level(values.get("LOG_LEVEL", defaults.log_level))
+    database_url = values.get("DATABASE_URL", "")
     if database_url:
         _check_database_url(database_url)
-    extensions = tuple(given.get("EXTENSIONS", "").replace(",", " ").split())
-    if not all(part.isidentifier() for name in extensions for part in name.split(".")):
-        raise SetupError("EXTENSIONS has to list module names, such as bets,extras.roles.")
-    shard_count = number("SHARD_COUNT", MAX_SHARDS)
+    extensions = _parse_extensions(values.get("EXTENSIONS", ""))
+    shard_count = optional_number("SHARD_COUNT", MAX_SHARDS)
     return Settings(
-        discord_token=given.get("DISCORD_TOKEN", ""),
+        discord_token=values.get("DISCORD_TOKEN", ""),
         database_url=database_url,
-        move_seconds=number("MOVE_SECONDS", LONGEST_CLOCK) or default.move_seconds,
-        invite_seconds=number("INVITE_SECONDS", LONGEST_CLOCK) or default.invite_seconds,
+        move_seconds=optional_number("MOVE_SECONDS", LONGEST_CLOCK) or defaults.move_seconds,
+        invite_seconds=optional_number("INVITE_SECONDS", LONGEST_CLOCK) or defaults.invite_seconds,
         log_level=log_level,
         shard_count=shard_count,
-        shard_ids=_shard_ids(given["SHARD_IDS"], shard_count) if "SHARD_IDS" in given else None,
-        metrics_port=number("METRICS_PORT", LAST_PORT),
-        metrics_host=given.get("METRICS_HOST", default.metrics_host),
+        shard_ids=_parse_shard_ids(values.get("SHARD_IDS"), shard_count),
+        metrics_port=optional_number("METRICS_PORT", MAX_PORT),
+        metrics_host=values.get("METRICS_HOST", defaults.metrics_host),
         extensions=extensions,
-        port=given.get("PORT", ""),
-        https_proxy=given.get("HTTPS_PROXY", ""),
-        no_proxy=given.get("NO_PROXY", ""),
+        port=values.get("PORT", ""),
+        https_proxy=values.get("HTTPS_PROXY", ""),
+        no_proxy=values.get("NO_PROXY", ""),
     )
 
 
+def _parse_log_level(text: str) -> str:
+    """Return the one of LOG_LEVELS that `text` names, in any case."""
+    level = text.upper()
+    if level == "WARN":
+        return "WARNING"
+    if level not in LOG_LEVELS:
+        raise SetupError(f"LOG_LEVEL has to be one of {', '.join(LOG_LEVELS)}.")
+    return level
+
+
 def _check_database_url(url: str) -> None:
-    from ..store.engine import check_url  # `tictactoe play` starts without SQLAlchemy
+    """Raise SetupError if DATABASE_URL is not a URL that the bot can use."""
+    if not url.isprintable():
+        raise SetupError("DATABASE_URL holds a control character. In a path, write \\ as /.")
+
+    from ..store.engine import check_url  # imported late: `tictactoe play` loads no SQLAlchemy
 
     try:
         check_url(url)
@@ -126,17 +156,40 @@ def _check_database_url(url: str) -> None:
         raise SetupError(f"DATABASE_URL is not valid. {error}") from None
 
 
-def _shard_ids(text: str, shard_count: int | None) -> tuple[int, ...]:
+def _parse_extensions(text: str) -> tuple[str, ...]:
+    """Return the module names that EXTENSIONS lists."""
+    names = _split_list(text)
+    for name in names:
+        if not all(part.isidentifier() for part in name.split(".")):
+            raise SetupError("EXTENSIONS has to list module names, such as bets,extras.roles.")
+    return tuple(names)
+
+
+def _parse_shard_ids(text: str | None, shard_count: int | None) -> tuple[int, ...] | None:
+    """Return the ids that SHARD_IDS lists, sorted, or None if it is unset."""
+    if text is None:
+        return None
     if shard_count is None:
         raise SetupError("SHARD_IDS needs SHARD_COUNT, the number of shards over all processes.")
-    ids: set[int] = set()
-    for part in text.replace(",", " ").split() or [text]:
-        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
-        run = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not run or run[-1] >= shard_count:
-            raise SetupError(
-                f"SHARD_IDS has to list numbers from 0 to {shard_count - 1} "
-                "(one less than SHARD_COUNT), such as 0,1 or 0-3."
-            )
-        ids.update(run)
-    return tuple(sorted(ids))
+    invalid = SetupError(
+        f"SHARD_IDS has to list numbers from 0 to {shard_count - 1} "
+        "(one less than SHARD_COUNT), such as 0,1 or 0-3."
+    )
+    shard_ids: set[int] = set()
+    for item in _split_list(text):
+        match = re.fullmatch(r"(?P<first>[0-9]{1,9})(-(?P<last>[0-9]{1,9}))?", item)
+        if match is None:
+            raise invalid
+        first = int(match["first"])
+        last = int(match["last"]) if match["last"] else first
+        if not first <= last < shard_count:
+            raise invalid
+        shard_ids.update(range(first, last + 1))
+    if not shard_ids:
+        raise invalid
+    return tuple(sorted(shard_ids))
+
+
+def _split_list(text: str) -> list[str]:
+    """Split a setting's value at commas and spaces."""
+    return text.replace(",", " ").split()

@@ -1,4 +1,7 @@
-"""The terminal: input that may be closed or never end, output, and the signals to stop."""
+"""Terminal input and output, and the signals that stop the process.
+
+Standard input may be closed, endless or not text, and none of those may end in a traceback.
+"""
 
 import io
 import signal
@@ -6,45 +9,49 @@ import sys
 
 from ..errors import SetupError
 
-LONGEST_LINE = 10_000
+MAX_LINE_LENGTH = 10_000
 
 
 def is_interactive() -> bool:
-    """Tell whether somebody could answer a question."""
+    """Return whether standard input is a terminal, where somebody could answer a question."""
     return sys.stdin is not None and sys.stdin.isatty()
 
 
 def ask(prompt: str) -> str:
-    """Return one line, trimmed. Raises EOFError if there is none."""
+    """Print `prompt`, and return the next line of input, stripped. Raise EOFError if none comes."""
     print(prompt, end="", flush=True)
+    if sys.stdin is None:
+        raise EOFError
     try:
-        line = sys.stdin.readline(LONGEST_LINE + 1) if sys.stdin else ""
-    except OSError:  # open, but not for reading, as under nohup
-        line = ""
+        line = sys.stdin.readline(MAX_LINE_LENGTH + 1)
+    except OSError:  # it is open, but not for reading, as under nohup
+        raise EOFError from None
     if not line:
         raise EOFError
-    if len(line) > LONGEST_LINE:
-        raise SetupError(f"\nThe input has a line of over {LONGEST_LINE} characters.")
+    if len(line) > MAX_LINE_LENGTH:
+        raise SetupError(f"\nThe input has a line of over {MAX_LINE_LENGTH} characters.")
     return line.strip()
 
 
-def accept_any_bytes() -> None:
-    """Make bytes that are not text just a wrong answer. Call this before the first `ask`."""
+def replace_undecodable_input() -> None:
+    """Make input that is not valid text read as a wrong answer. Call it before the first `ask`."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
 
 
-def print_any_text() -> None:
-    """Have a letter that the output's encoding lacks printed as an escape."""
+def escape_unencodable_output() -> None:
+    """Make a character that the output's encoding lacks print as an escape sequence."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def stop_signals() -> list[int]:
+def stop_signals() -> list[signal.Signals]:
     """Return the signals that ask this process to stop.
 
-    A closed terminal sends SIGHUP. Windows has none, and nohup has it ignored.
+    They include SIGHUP, which a closed terminal sends, except on Windows, which lacks it, and
+    under nohup, which sets it to be ignored.
     """
-    hangup = getattr(signal, "SIGHUP", None)
-    heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []
-    return [signal.SIGINT, signal.SIGTERM, *heeded]
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signals.append(signal.SIGHUP)
+    return signals

@@ -1,4 +1,4 @@
-"""Runs `tictactoe` in a child process that starts quickly, as another user or to be stopped."""
+"""Runs `tictactoe` in a child process that starts quickly, as another user or interrupted."""
 
 import multiprocessing
 import os
@@ -9,14 +9,25 @@ from tempfile import NamedTemporaryFile
 
 from tictactoe_bot.cli import main
 
-STEPS = {"open", "os.chmod", "os.chown", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect"}
+FILE_EVENTS = {
+    "open",
+    "os.chmod",
+    "os.chown",
+    "os.mkdir",
+    "os.remove",
+    "os.rename",
+    "sqlite3.connect",
+}
 
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(["tictactoe_bot.cli.data", "sqlalchemy.dialects.sqlite"])
 
 
 def tictactoe(*arguments, user=None, stop=None):
-    """Return its status and output. `stop` is a signal, and how many steps on files come first."""
+    """Run the command, and return its exit status and output.
+
+    `stop` is a signal to send it, and the number of file operations to allow before that.
+    """
     with NamedTemporaryFile("r") as output:
         job = arguments, dict(os.environ), output.name, user, stop
         process = _processes.Process(target=_run, args=job)
@@ -41,11 +52,12 @@ def _run(arguments, variables, output, user, stop):
 
 
 def _stop_after(signal, steps):
-    taken = count()
+    """Send `signal` to this process once it has done `steps` file operations."""
+    step_counter = count()
 
     def on_event(event, arguments):
         is_import = event == "open" and str(arguments[0]).endswith((".py", ".pyc"))
-        if event in STEPS and not is_import and next(taken) == steps:
+        if event in FILE_EVENTS and not is_import and next(step_counter) == steps:
             os.kill(os.getpid(), signal)
 
     sys.addaudithook(on_event)

@@ -72,7 +72,7 @@ def test_the_end_of_input_ends_the_game(play):
 
 
 @pytest.mark.parametrize(
-    ("shell", "status", "words"),
+    ("shell", "status", "expected"),
     [
         ("{} < /dev/zero", 1, "a line of over"),
         ("yes | {}", 1, "None of the last 100"),
@@ -80,11 +80,11 @@ def test_the_end_of_input_ends_the_game(play):
         ("{} 0> /dev/null", 0, "No more input"),
     ],
 )
-def test_an_input_that_is_endless_or_closed(shell, status, words):
+def test_an_input_that_is_endless_or_closed(shell, status, expected):
     command = shell.format(shlex.join([sys.executable, "-m", "bot", "play"]))
     done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=60)
     assert done.returncode == status
-    assert words in (done.stdout + done.stderr).splitlines()[-1]
+    assert expected in (done.stdout + done.stderr).splitlines()[-1]
 
 
 def test_every_mode_plays_in_a_terminal(play):

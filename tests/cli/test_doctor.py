@@ -12,28 +12,36 @@ import pytest
 from sqlalchemy import inspect, make_url
 
 from tests.standalone.test_platforms import free_port
-from tests.standalone.test_starting import failure
+from tests.standalone.test_starting import failed_start
 from tests.standin.process import BOT, BotProcess
 from tictactoe_bot.errors import SetupError
 from tictactoe_bot.standalone import checks
 from tictactoe_bot.standalone.settings import Settings
 from tictactoe_bot.store.engine import make_engine
 
-OLDER = Path(__file__).parents[1] / "released/boards_0006.sql"
-READS = {"gateway", "me", "application", "list_commands", "list_emoji", "guilds", "gateway_bot"}
+OLDER_DATABASE = Path(__file__).parents[1] / "released/boards_0006.sql"
+READ_ONLY_CALLS = {
+    "gateway",
+    "me",
+    "application",
+    "list_commands",
+    "list_emoji",
+    "guilds",
+    "gateway_bot",
+}
 
 
 async def doctor(discord, folder, **settings):
-    """Return its exit status, and its problems by topic."""
+    """Run `tictactoe doctor`, and return its exit status and its problems by topic."""
     process = BotProcess(discord, folder, (*BOT, "doctor"), **settings)
     process.log_path = folder / "doctor.log"
     discord.calls.clear()
     await process.launch()
     status = await process.wait()
-    assert set(discord.calls) <= READS
+    assert set(discord.calls) <= READ_ONLY_CALLS
     assert not any(word in process.log for word in ("secret", "Traceback", "Unclosed")), process.log
     parts = ("\n" + process.log).replace("\nok  ", "\nPROBLEM  ok").split("\nPROBLEM  ")[1:]
-    return status, dict(each.split(": ", 1) for each in parts if not each.startswith("ok"))
+    return status, dict(part.split(": ", 1) for part in parts if not part.startswith("ok"))
 
 
 async def test_beside_a_healthy_bot_it_finds_nothing(discord, tmp_path):
@@ -60,7 +68,8 @@ async def test_it_looks_for_each_extension_and_runs_none(discord, tmp_path):
 
 async def test_it_names_every_problem_at_once_and_creates_nothing(discord, tmp_path):
     (tmp_path / ".env").write_text("MOVE_SECOND=30\n")
-    discord.endpoint_url, discord.logins_left = "https://secret.example", 3
+    discord.endpoint_url = "https://secret.example"
+    discord.logins_left = 3
     discord.portal = {"bot_require_code_grant": True, "integration_types_config": {"1": {}}}
     discord.servers = [{"id": n, "name": f"S{n}", "permissions": "8"} for n in range(1, 202)]
     discord.servers[-1]["permissions"] = "1024"
@@ -68,16 +77,23 @@ async def test_it_names_every_problem_at_once_and_creates_nothing(discord, tmp_p
     assert (status, list(problems)) == (
         1,
         [
-            *("Settings", "Disk", "Interactions endpoint", "Code grant", "Install types"),
-            *("Commands", "Emoji", "Servers", "Logins"),
+            "Settings",
+            "Disk",
+            "Interactions endpoint",
+            "Code grant",
+            "Install types",
+            "Commands",
+            "Emoji",
+            "Servers",
+            "Logins",
         ],
     )
     assert "'S201' lacks Attach Files" in problems["Servers"]
-    assert sorted(each.name for each in tmp_path.iterdir()) == [".env", "doctor.log"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".env", "doctor.log"]
 
 
 @pytest.mark.parametrize(
-    ("settings", "topic", "words"),
+    ("settings", "topic", "expected"),
     [
         ({"DISCORD_TOKEN": None}, "Token", "is not set"),
         ({"DISCORD_TOKEN": "wrong.secret.one"}, "Token", "rejected"),
@@ -86,22 +102,22 @@ async def test_it_names_every_problem_at_once_and_creates_nothing(discord, tmp_p
         ({"DATABASE_URL": "postgresql://me:secret@127.0.0.1:9/games"}, "Database", "refused"),
     ],
 )
-async def test_a_bad_setting(discord, tmp_path, settings, topic, words):
+async def test_a_bad_setting(discord, tmp_path, settings, topic, expected):
     status, problems = await doctor(discord, tmp_path, **settings)
-    assert (status, words in problems[topic]) == (1, True)
+    assert (status, expected in problems[topic]) == (1, True)
 
 
-async def both_refuse(discord, folder, topic, **settings):
-    """Check that a start is refused, and return what `doctor` says of it."""
+async def doctor_and_start_fail(discord, folder, topic, **settings):
+    """Check that both `doctor` and a start fail, and return what `doctor` says on `topic`."""
     status, problems = await doctor(discord, folder, **settings)
-    assert await failure(discord, folder, **settings)
+    assert await failed_start(discord, folder, **settings)
     assert status == 1
     return problems[topic]
 
 
 @pytest.fixture
-def stranger_s_url(postgres_server, postgres_url):
-    """A role that is granted the database, and not its schema."""
+def restricted_url(postgres_server, postgres_url):
+    """Return the URL for a role that is granted the database, but not its schema."""
     url = make_url(postgres_url)
     role = url.database
     postgres_server.execute(f"CREATE ROLE {role} LOGIN PASSWORD 'secret'")
@@ -117,44 +133,48 @@ def run_sql(url, script):
         connection.execute(script)
 
 
-async def test_a_role_that_may_not_create_tables(discord, tmp_path, postgres_url, stranger_s_url):
-    said = await both_refuse(discord, tmp_path, "Database", DATABASE_URL=stranger_s_url)
-    cure = re.search("GRANT .*", said)[0].replace(
+async def test_a_role_that_may_not_create_tables(discord, tmp_path, postgres_url, restricted_url):
+    problem = await doctor_and_start_fail(
+        discord, tmp_path, "Database", DATABASE_URL=restricted_url
+    )
+    grant = re.search("GRANT .*", problem)[0].replace(
         "<the bot's user>", make_url(postgres_url).database
     )
-    run_sql(postgres_url, cure)
-    assert "none yet" in checks.database(Settings(database_url=stranger_s_url))
+    run_sql(postgres_url, grant)
+    assert "none yet" in checks.check_database(Settings(database_url=restricted_url))
     assert inspect(make_engine(postgres_url)).get_table_names() == []
 
 
 async def test_a_migration_that_would_fail(discord, tmp_path):
     with closing(sqlite3.connect(tmp_path / "tictactoe.db")) as connection:
-        connection.executescript(OLDER.read_text() + "CREATE TABLE ttt_months (taken);")
-    assert "ttt_months already exists" in await both_refuse(discord, tmp_path, "Database")
+        connection.executescript(OLDER_DATABASE.read_text() + "CREATE TABLE ttt_months (taken);")
+    assert "ttt_months already exists" in await doctor_and_start_fail(discord, tmp_path, "Database")
 
 
 async def test_another_program_s_write_lock(discord, tmp_path, sqlite_url):
     with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert "locked" in await both_refuse(discord, tmp_path, "Database")
+        assert "locked" in await doctor_and_start_fail(discord, tmp_path, "Database")
 
 
 @pytest.mark.parametrize("name", ["tictactoe.db.shard-0.lock", "tictactoe.db-wal"])
 async def test_a_file_beside_the_database_that_cannot_be_used(discord, tmp_path, name):
     (tmp_path / name).mkdir()
-    assert name in await both_refuse(discord, tmp_path, "Database")
+    assert name in await doctor_and_start_fail(discord, tmp_path, "Database")
 
 
 async def test_a_metrics_port_that_another_program_has(discord, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
-        assert "METRICS_PORT" in await both_refuse(discord, tmp_path, "Metrics", METRICS_PORT=port)
+        assert "METRICS_PORT" in await doctor_and_start_fail(
+            discord, tmp_path, "Metrics", METRICS_PORT=port
+        )
 
 
 async def test_too_few_shards(discord, tmp_path):
     discord.portal = {"approximate_guild_count": 2501}
     discord.gateway.close_code = 4011
-    assert "SHARD_COUNT" in await both_refuse(discord, tmp_path, "Shards", SHARD_COUNT=1)
+    assert "SHARD_COUNT" in await doctor_and_start_fail(discord, tmp_path, "Shards", SHARD_COUNT=1)
 
 
 @pytest.mark.parametrize("scopes", [["applications.commands"], ["applications.commands", "bot"]])
@@ -171,15 +191,15 @@ def test_what_a_killed_bot_left_is_read_and_not_changed(killed_with_three_games,
         Path("tictactoe.db-shm").unlink()
     files = Path("tictactoe.db"), Path("tictactoe.db-wal")
     before = [file.read_bytes() for file in files]
-    assert "format" in checks.database(Settings())
+    assert "format" in checks.check_database(Settings())
     assert [file.read_bytes() for file in files] == before
 
 
 def test_an_older_database_is_named_and_not_migrated(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
-        connection.executescript(OLDER.read_text())
+        connection.executescript(OLDER_DATABASE.read_text())
     before = path.read_bytes()
-    assert "format 0006, which the next" in checks.database(
+    assert "format 0006, which the next" in checks.check_database(
         Settings(database_url=f"sqlite:///{path}")
     )
     assert path.read_bytes() == before
@@ -187,7 +207,7 @@ def test_an_older_database_is_named_and_not_migrated(tmp_path):
 
 def test_a_wrong_clock_and_a_full_disk(monkeypatch, sqlite_url):
     with pytest.raises(SetupError, match="ahead of Discord's"):
-        checks.clock(formatdate(10**9, usegmt=True))
-    monkeypatch.setattr(checks, "LEAST_FREE", 2**62)
+        checks.check_system_time(formatdate(10**9, usegmt=True))
+    monkeypatch.setattr(checks, "MIN_FREE_BYTES", 2**62)
     with pytest.raises(SetupError, match="Make room"):
-        checks.disk(Settings(database_url=sqlite_url))
+        checks.check_disk(Settings(database_url=sqlite_url))

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as 
 
 @pytest.fixture(autouse=True)
 def data(killed_with_three_games, monkeypatch):
-    """The bot's folder, which anyone may read. Beside it is `out`, where anyone may write."""
+    """Yield the bot's folder, which anyone may read. Anyone may write in `out`, beside it."""
     with TemporaryDirectory() as top:
         Path(top).chmod(0o755)
         Path(top, "out").mkdir()

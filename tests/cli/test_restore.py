@@ -104,7 +104,7 @@ def test_names_that_would_mean_something_else_in_a_url():
     create(URL)
     assert main(["backup", "why?/100% #1.db"]) == 0
     assert main(["restore", "why?/100% #1.db"]) == 0
-    assert [each.name for each in Path("why?").iterdir()] == ["100% #1.db"]
+    assert [path.name for path in Path("why?").iterdir()] == ["100% #1.db"]
 
 
 def test_a_name_that_the_terminal_cannot_print():

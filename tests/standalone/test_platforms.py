@@ -16,7 +16,7 @@ import aiohttp
 import pytest
 
 import tictactoe_bot
-from tests.standalone.test_starting import failure
+from tests.standalone.test_starting import failed_start
 from tests.standin.payloads import ADA
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
 from tictactoe_bot.errors import SetupError
@@ -28,9 +28,9 @@ DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
 def image_variables():
-    """Return what the Dockerfile sets, but for the places that exist only in the image."""
+    """Return the variables that the Dockerfile sets, except those that work only in the image."""
     lines = " ".join(re.findall(r"^ENV (.*)", DOCKERFILE, re.M))
-    variables = dict(each.split("=") for each in lines.split())
+    variables = dict(assignment.split("=") for assignment in lines.split())
     return {name: variables[name] for name in variables.keys() - {"PATH", "METRICS_PORT"}}
 
 
@@ -39,7 +39,7 @@ def free_port():
         return server.getsockname()[1]
 
 
-async def get(port, path):
+async def get_status(port, path):
     async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
         return response.status
 
@@ -47,9 +47,8 @@ async def get(port, path):
 def test_the_files_for_panels_are_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = (ROOT / "requirements.txt").read_text().splitlines()
-    assert [line for line in lines if not line.startswith("#")] == project[
-        "dependencies"
-    ] + project["optional-dependencies"]["postgres"]
+    requirements = [line for line in lines if not line.startswith("#")]
+    assert requirements == project["dependencies"] + project["optional-dependencies"]["postgres"]
     assert tictactoe_bot.__version__ == project["version"]
 
 
@@ -72,19 +71,19 @@ async def test_port_gives_only_health_and_leaves_the_database_alone(discord, tmp
         await process.settle()
         with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as lock:
             lock.execute("BEGIN IMMEDIATE")
-            statuses = [await get(port, path) for path in ("/", "/healthz", "/metrics")]
+            statuses = [await get_status(port, path) for path in ("/", "/healthz", "/metrics")]
         assert statuses == [200, 200, 404]
         discord.gateway.open.clear()
         await discord.gateway.drop()
         async with asyncio.timeout(30):
-            while await get(port, "/") != 503:
+            while await get_status(port, "/") != 503:
                 await asyncio.sleep(0.01)
 
 
-async def test_a_port_that_the_metrics_already_have_stays_theirs(discord, tmp_path):
+async def test_a_port_that_the_metrics_already_use_still_serves_them(discord, tmp_path):
     port = free_port()
     async with BotProcess(discord, tmp_path, PORT=port, METRICS_PORT=port) as process:
-        assert await get(port, "/metrics") == 200
+        assert await get_status(port, "/metrics") == 200
     assert "WARNING" not in process.log
 
 
@@ -107,8 +106,8 @@ async def test_a_port_that_is_not_for_us_stops_nothing(discord, tmp_path, port):
 )
 async def test_where_a_deploy_would_erase_the_games_it_does_not_start(discord, variables, advice):
     with TemporaryDirectory(dir="/dev/shm") as tmpfs:  # some machines' /tmp would be a volume
-        (message,) = await failure(discord, tmpfs, DISCORD_TOKEN=None, **variables)
-        assert [each.name for each in Path(tmpfs).iterdir()] == ["shard-0.log"]
+        (message,) = await failed_start(discord, tmpfs, DISCORD_TOKEN=None, **variables)
+        assert [path.name for path in Path(tmpfs).iterdir()] == ["shard-0.log"]
     assert advice in message
     assert "DATABASE_URL" in message
 
@@ -154,11 +153,14 @@ def test_what_counts_as_a_volume(monkeypatch, tmp_path, variables, file, advice)
         "/dev/sdc /my\\040disk ext4 rw 0 0\n"
         "shm /data/memory tmpfs rw 0 0\n"
     )
-    monkeypatch.setattr(platforms, "MOUNTS", mounts)
+    monkeypatch.setattr(platforms, "MOUNTS_FILE", mounts)
     monkeypatch.setattr("os.environ", variables)
-    warning = platforms.disk_warning(f"sqlite:///{file}")
-    assert advice in warning if advice else warning is None
-    assert platforms.disk_warning("postgresql://host/name") is None
+    warning = platforms.data_loss_warning(f"sqlite:///{file}")
+    if advice:
+        assert advice in warning
+    else:
+        assert warning is None
+    assert platforms.data_loss_warning("postgresql://host/name") is None
 
 
 async def test_the_image_s_health_command_asks_no_proxy(discord, tmp_path):
@@ -180,7 +182,7 @@ async def test_the_image_s_health_command_asks_no_proxy(discord, tmp_path):
 def test_a_volume_of_railway_s_that_only_root_can_write(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RAILWAY_VOLUME_MOUNT_PATH", str(tmp_path))
-    platforms.check(Settings())
+    platforms.check_storage(Settings())
     monkeypatch.setattr("os.access", lambda *_: False)  # tests may run as root
     with pytest.raises(SetupError, match="RAILWAY_RUN_UID=0"):
-        platforms.check(Settings())
+        platforms.check_storage(Settings())

@@ -63,7 +63,8 @@ async def test_after_a_kill_with_presses_in_flight_every_board_carries_on(
         discord.faults.clear()
 
         stored = {
-            g["first_game_id"]: grid_of(g) for g in audit(f"sqlite:///{tmp_path}/tictactoe.db")
+            game["first_game_id"]: grid_of(game)
+            for game in audit(f"sqlite:///{tmp_path}/tictactoe.db")
         }
         for board in players:
             game_id = int(board.squares[0]["custom_id"].split(":")[2])
@@ -76,8 +77,8 @@ async def test_after_a_kill_with_presses_in_flight_every_board_carries_on(
             assert f"<@{x}> wins" in board.text
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
-async def test_a_stop_finishes_the_work_in_hand(discord, members, tmp_path, how):
+@pytest.mark.parametrize("stop_signal", [signal.SIGTERM, signal.SIGINT])
+async def test_a_stop_finishes_the_work_in_flight(discord, members, tmp_path, stop_signal):
     async with BotProcess(discord, tmp_path) as bot:
         board = await members.start(ADA, opponent=LIN)
         await members.press(SAM, board, "A1")  # and so the start's bookkeeping is done
@@ -85,7 +86,7 @@ async def test_a_stop_finishes_the_work_in_hand(discord, members, tmp_path, how)
             lock.execute("BEGIN IMMEDIATE")
             await discord.press(ADA, board, "A1")
             await members.command(SAM, "ttt help")  # and so the press has arrived
-            bot.process.send_signal(how)
+            bot.process.send_signal(stop_signal)
             await until(lambda: "Stopping" in bot.log)
             assert "Try again" in (await members.press(LIN, board, "B2")).private
         assert await bot.wait() == 0
@@ -131,7 +132,7 @@ async def test_health_and_metrics_follow_the_bot(discord, members, tmp_path):
         ):
             assert line in metrics
         sockets = psutil.Process(bot.process.pid).net_connections()
-        assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
+        assert [sock.laddr.ip for sock in sockets if sock.status == "LISTEN"] == ["127.0.0.1"]
 
         discord.gateway.open.clear()
         await discord.gateway.drop()
@@ -144,15 +145,13 @@ async def test_two_processes_share_postgres_and_one_is_killed(
     discord, members, tmp_path, postgres_url
 ):
     shared = {"DATABASE_URL": postgres_url, "SHARD_COUNT": 2, "INVITE_SECONDS": 60}
-    zero, one = (
-        BotProcess(discord, tmp_path, SHARD_IDS=n, MOVE_SECONDS=3, **shared) for n in (0, 1)
-    )
+    shard_0 = BotProcess(discord, tmp_path, SHARD_IDS=0, MOVE_SECONDS=3, **shared)
+    shard_1 = BotProcess(discord, tmp_path, SHARD_IDS=1, MOVE_SECONDS=3, **shared)
     places = [Place(guild=GUILD + (shard << 22), channel=shard + 1) for shard in (0, 1)]
     try:
-        await asyncio.gather(zero.start(), one.start())
+        await asyncio.gather(shard_0.start(), shard_1.start())
         for _ in range(5):  # results at the same moment, for the same two members
-            sides = [(ADA, LIN), (LIN, ADA)]
-            await asyncio.gather(*(members.win(*s, p) for s, p in zip(sides, places, strict=True)))
+            await asyncio.gather(members.win(ADA, LIN, places[0]), members.win(LIN, ADA, places[1]))
 
         boards = [
             await members.start(ADA, places[0], opponent=LIN),
@@ -160,13 +159,13 @@ async def test_two_processes_share_postgres_and_one_is_killed(
         ]
         for board in reversed(boards):
             await members.play(board, ADA, LIN, "A1 A2")
-        await one.stop(signal.SIGKILL)
+        await shard_1.stop(signal.SIGKILL)
         await until(lambda: "wins on time" in boards[0].text)  # so the other's time is up too
-        await one.start()
+        await shard_1.start()
         await members.play(boards[1], ADA, LIN, "B1 B2 C1")
     finally:
-        await asyncio.gather(zero.stop(), one.stop())
+        await asyncio.gather(shard_0.stop(), shard_1.stop())
     assert f"<@{ADA}> wins**" in boards[1].text
     assert discord.calls.count("list_commands") == 1
     assert sorted(game["ending"] for game in audit(postgres_url)) == ["line"] * 11 + ["time"]
-    assert "ERROR" not in zero.log + one.log
+    assert "ERROR" not in shard_0.log + shard_1.log

@@ -7,7 +7,7 @@ from tests.standin.process import BotProcess, Remote, until
 from tests.standin.server import Fault
 from tictactoe_bot.standalone import registration
 
-THEIRS = [
+FOREIGN_COMMANDS = [
     {"id": "1", "type": 1, "name": "weather", "description": "Tell the weather"},
     {"id": "2", "type": 4, "name": "launch", "description": "Launch the activity", "handler": 2},
 ]
@@ -25,30 +25,32 @@ async def setup(bot):
 """
 
 
-def named(discord):
+def commands_by_name(discord):
     return {command["name"]: command for command in discord.commands}
 
 
 async def writes(world):
+    """Register the commands, and return the calls that changed something on Discord."""
     world.discord.calls.clear()
     await registration.register(world.bot)
     return [call for call in world.discord.calls if call != "list_commands"]
 
 
 async def test_other_commands_stay_and_go_unanswered(world, discord, caplog):
-    discord.commands = THEIRS[:]
+    discord.commands = FOREIGN_COMMANDS[:]
     await registration.register(world.bot)
-    assert discord.commands[:2] == THEIRS
-    assert "tictactoe" in named(discord)
+    assert discord.commands[:2] == FOREIGN_COMMANDS
+    assert "tictactoe" in commands_by_name(discord)
     assert (await world.command(ADA, "weather")).response_type is None
     assert caplog.text.count("as a cog") == 1
 
 
 @pytest.mark.logs_errors
 async def test_another_program_s_command_of_the_same_name_stays_too(world, discord, caplog):
-    discord.commands = [theirs := THEIRS[0] | {"name": "ttt"}]
+    foreign_command = FOREIGN_COMMANDS[0] | {"name": "ttt"}
+    discord.commands = [foreign_command]
     await registration.register(world.bot)
-    assert named(discord)["ttt"] == theirs
+    assert commands_by_name(discord)["ttt"] == foreign_command
     assert "named ttt" in caplog.text
     assert (await world.command(ADA, "ttt stats")).response_type is None
 
@@ -56,8 +58,8 @@ async def test_another_program_s_command_of_the_same_name_stays_too(world, disco
 async def test_only_what_changed_is_written(world, discord, caplog):
     assert set(await writes(world)) == {"register"}
     assert await writes(world) == []
-    named(discord)["ttt"]["options"].pop()
-    named(discord)["ttt-settings"]["default_member_permissions"] = None
+    commands_by_name(discord)["ttt"]["options"].pop()
+    commands_by_name(discord)["ttt-settings"]["default_member_permissions"] = None
     assert await writes(world) == ["register"] * 2
     assert "as a cog" not in caplog.text
 
@@ -65,14 +67,14 @@ async def test_only_what_changed_is_written(world, discord, caplog):
 async def test_an_extension_s_commands_are_its_own(world, discord, load):
     await load(extra=EXTENSION)
     await registration.register(world.bot)
-    guarded = named(discord)["guarded"]
+    guarded = commands_by_name(discord)["guarded"]
     assert (guarded["integration_types"], guarded["contexts"]) == (None, None)
     assert await writes(world) == []
     assert (await world.command(ADA, "guarded")).response_type is None
 
     await world.restart()  # this time it has no extension
     assert await writes(world) == ["unregister"] * 2
-    assert "guarded" not in named(discord)
+    assert "guarded" not in commands_by_name(discord)
 
 
 @pytest.mark.logs_errors
@@ -85,7 +87,7 @@ async def test_an_extension_s_fault_is_still_answered_and_logged(world, load, ca
 async def test_an_outage_is_waited_out(world, discord, monkeypatch):
     monkeypatch.setattr(registration, "RETRY_SECONDS", 0)
     discord.faults["register"].append(Fault(503))
-    await registration.keep_trying(world.bot)
+    await registration.register_with_retries(world.bot)
     assert len(discord.commands) == len(world.app.commands)
 
 

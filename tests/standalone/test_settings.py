@@ -10,7 +10,9 @@ from tests.standin.payloads import TOKEN
 from tictactoe_bot.errors import SetupError
 from tictactoe_bot.standalone import credentials, envfile, logs, settings
 
-PLAIN = f"# für den Bot\nDISCORD_TOKEN={TOKEN}\nMOVE_SECONDS=30\nDATABASE_URL=sqlite:///café.db\n"
+ENV_TEXT = (
+    f"# für den Bot\nDISCORD_TOKEN={TOKEN}\nMOVE_SECONDS=30\nDATABASE_URL=sqlite:///café.db\n"
+)
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"
 SECRET = "s3cretS3cretS3cretS3cretS3cret_x"
 
@@ -25,12 +27,12 @@ def env(tmp_path, monkeypatch):
     return tmp_path / ".env"
 
 
-def token():
-    return credentials.obtain(settings.load().discord_token, check=None)
+def read_token():
+    return credentials.get_or_ask_for_token(settings.load_settings().discord_token, verify=None)
 
 
 def saved_as(text, encoding):
-    """Return a file's bytes. Windows PowerShell 5's `>` writes a mark, and then UTF-16-LE."""
+    """Encode `text`. UTF-16 gets a byte-order mark, as Windows PowerShell 5's `>` writes one."""
     mark = "\ufeff" if encoding.startswith("utf-16") else ""
     return (mark + text).encode(encoding)
 
@@ -38,20 +40,22 @@ def saved_as(text, encoding):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_utf_8_and_marked_utf_16_are_read_with_any_line_ends(env, encoding, newline):
-    env.write_bytes(saved_as(PLAIN.replace("\n", newline), encoding))
-    assert settings.load() == settings.Settings(TOKEN, "sqlite:///café.db", move_seconds=30)
+    env.write_bytes(saved_as(ENV_TEXT.replace("\n", newline), encoding))
+    assert settings.load_settings() == settings.Settings(
+        TOKEN, "sqlite:///café.db", move_seconds=30
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_any_other_encoding_is_named(env, encoding):
-    env.write_bytes(PLAIN.encode(encoding))
+    env.write_bytes(ENV_TEXT.encode(encoding))
     with pytest.raises(SetupError, match="Save the file as UTF-8"):
-        settings.load()
+        settings.load_settings()
 
 
 def test_a_comment_in_a_code_page_and_another_program_s_long_value_do_no_harm(env):
     env.write_bytes('# für mich\nKEY="one\ntwo three"\nMOVE_SECONDS=30'.encode("cp1252"))
-    assert settings.load().move_seconds == 30
+    assert settings.load_settings().move_seconds == 30
 
 
 @pytest.mark.parametrize(
@@ -71,22 +75,22 @@ def test_a_comment_in_a_code_page_and_another_program_s_long_value_do_no_harm(en
 )
 def test_ways_to_write_the_token(env, line):
     env.write_text(line.format(TOKEN), "utf-8")
-    assert token() == TOKEN
-    assert settings.load().move_seconds == 120
+    assert read_token() == TOKEN
+    assert settings.load_settings().move_seconds == 120
 
 
 def test_a_line_that_powershell_appended_is_named(env):
     env.write_bytes(b"MOVE_SECONDS=30\r\n" + f"DISCORD_TOKEN={TOKEN}\r\n".encode("utf-16-le"))
     with pytest.raises(SetupError, match=r"Line 2 .* not UTF-8"):
-        token()
+        read_token()
 
 
 def test_the_environment_wins_unless_it_is_empty(env, monkeypatch):
-    env.write_text(PLAIN, "utf-8")
+    env.write_text(ENV_TEXT, "utf-8")
     monkeypatch.setenv("MOVE_SECONDS", "45")
     monkeypatch.setenv("DISCORD_TOKEN", "")
-    assert (settings.load().move_seconds, token()) == (45, TOKEN)
-    assert TOKEN not in repr(settings.load())
+    assert (settings.load_settings().move_seconds, read_token()) == (45, TOKEN)
+    assert TOKEN not in repr(settings.load_settings())
 
 
 @pytest.mark.parametrize(
@@ -112,7 +116,7 @@ def test_the_environment_wins_unless_it_is_empty(env, monkeypatch):
 def test_a_near_miss_is_named_without_its_secret(env, name, content, named):
     env.with_name(name).write_text(content)
     with pytest.raises(SetupError, match=named) as caught:
-        token()
+        read_token()
     assert TOKEN not in str(caught.value)
     assert SECRET not in str(caught.value)
 
@@ -120,7 +124,7 @@ def test_a_near_miss_is_named_without_its_secret(env, name, content, named):
 def test_the_example_s_placeholder_is_named(env):
     shutil.copy(Path(__file__).parents[2] / ".env.example", env)
     with pytest.raises(SetupError, match=r"(?s)placeholder.*tictactoe play"):
-        token()
+        read_token()
 
 
 @pytest.mark.parametrize(
@@ -144,27 +148,35 @@ def test_the_example_s_placeholder_is_named(env):
 def test_a_bad_setting_is_named(env, line):
     env.write_text(line)
     with pytest.raises(SetupError, match=f"^{line.partition('=')[0]} ") as caught:
-        settings.load()
+        settings.load_settings()
     assert TOKEN not in str(caught.value)
 
 
 def test_a_file_that_never_ends(env):
     env.symlink_to("/dev/zero")
     with pytest.raises(SetupError, match="over 64 KB"):
-        settings.load()
+        settings.load_settings()
 
 
-@pytest.mark.parametrize(("given", "meant"), [("WARN", "WARNING"), ("fatal", "CRITICAL")])
-def test_other_names_for_log_levels(env, given, meant):
+@pytest.mark.parametrize(("given", "level"), [("WARN", "WARNING"), ("critical", "CRITICAL")])
+def test_a_log_level_may_be_warn_or_in_lower_case(env, given, level):
     env.write_text(f"LOG_LEVEL={given}")
-    assert settings.load().log_level == meant
+    assert settings.load_settings().log_level == level
+
+
+@pytest.mark.parametrize("given", ["FATAL", "fatal"])
+def test_fatal_is_not_a_log_level(env, given):
+    env.write_text(f"LOG_LEVEL={given}")
+    with pytest.raises(SetupError) as caught:
+        settings.load_settings()
+    assert str(caught.value) == "LOG_LEVEL has to be one of DEBUG, INFO, WARNING, ERROR, CRITICAL."
 
 
 def test_lists_are_read_and_misspellings_named(env):
     env.write_text("SHARD_COUNT=8\nSHARD_IDS=5, 0-2\nEXTENSIONS=a, b.c\nMOVE_SECOND=5\nMINE=1")
-    assert settings.load().shard_ids == (0, 1, 2, 5)
-    assert settings.load().extensions == ("a", "b.c")
-    assert settings.misspelt() == {"MOVE_SECOND": "MOVE_SECONDS"}
+    assert settings.load_settings().shard_ids == (0, 1, 2, 5)
+    assert settings.load_settings().extensions == ("a", "b.c")
+    assert settings.find_misspelt_names() == {"MOVE_SECOND": "MOVE_SECONDS"}
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -191,6 +203,6 @@ def test_saving_the_token_keeps_the_other_lines(env, before, after, encoding):
 def test_tokens_are_kept_out_of_the_log():
     error = OSError("POST /api/v10/webhooks/1/aW50ZXJhY3Rpb24/messages/@original")
     record = logging.LogRecord("x", 40, "", 0, "Bot %s", (TOKEN,), (OSError, error, None))
-    line = logs._Formatter(TOKEN).format(record)
+    line = logs._RedactingFormatter(TOKEN).format(record)
     assert "Bot <token>" in line
     assert "/webhooks/1/<token>/messages" in line

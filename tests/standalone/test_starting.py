@@ -22,8 +22,8 @@ from tictactoe_bot.standalone.connection import login_delay
 CLOUDFLARE = Fault(429, page="error code: 1015")
 
 
-async def failure(discord, folder, **settings):
-    """Run the bot until it gives up, and return all that it said other than its INFO log."""
+async def failed_start(discord, folder, **settings):
+    """Run the bot until it exits with an error, and return its output's lines other than INFO."""
     bot = BotProcess(discord, folder, **settings)
     await bot.launch()
     try:
@@ -36,10 +36,10 @@ async def failure(discord, folder, **settings):
 
 
 async def test_no_token_and_no_terminal(discord, tmp_path):
-    words = "\n".join(await failure(discord, tmp_path, DISCORD_TOKEN=None))
-    assert "discord.com/developers" in words
-    assert "tictactoe play" in words
-    assert str(tmp_path / ".env") in words
+    output = "\n".join(await failed_start(discord, tmp_path, DISCORD_TOKEN=None))
+    assert "discord.com/developers" in output
+    assert "tictactoe play" in output
+    assert str(tmp_path / ".env") in output
     assert not (tmp_path / "tictactoe.db").exists()
 
 
@@ -64,18 +64,18 @@ async def test_a_start_that_cannot_work_gives_one_plain_message(
     discord, tmp_path, arrange, settings, named
 ):
     arrange(discord)
-    (message,) = await failure(discord, tmp_path, **settings)
+    (message,) = await failed_start(discord, tmp_path, **settings)
     assert named in message
 
 
 async def test_a_lock_file_that_cannot_be_used_is_not_taken_for_the_network(discord, tmp_path):
     (tmp_path / "tictactoe.db.shard-0.lock").mkdir()
-    (message,) = await failure(discord, tmp_path)
+    (message,) = await failed_start(discord, tmp_path)
     assert "shard-0.lock can't be used" in message
 
 
 async def test_a_metrics_port_in_use(discord, tmp_path):
-    (message,) = await failure(discord, tmp_path, METRICS_PORT=discord.port)
+    (message,) = await failed_start(discord, tmp_path, METRICS_PORT=discord.port)
     assert "METRICS_PORT" in message
 
 
@@ -87,7 +87,8 @@ async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(
     discord, tmp_path, saved, opening, encoding
 ):
     (tmp_path / ".env").write_text(f"# mine\n{saved}MOVE_SECONDS=30\n", encoding)
-    screen, (keyboard, terminal) = [], pty.openpty()
+    screen = []
+    keyboard, terminal = pty.openpty()
 
     def read():
         with suppress(OSError):
@@ -114,10 +115,10 @@ async def test_in_a_terminal_it_asks_checks_saves_and_goes_on(
         os.close(keyboard)
         os.close(terminal)
     shown = "".join(screen)
-    for words, answer in zip(
+    for expected, answer in zip(
         (opening, "right-click", "rejected"), shown.split("Paste"), strict=False
     ):
-        assert words in answer
+        assert expected in answer
     assert "secret" not in shown
     lines = sorted((tmp_path / ".env").read_text(encoding).splitlines())
     assert lines == ["# mine", f"DISCORD_TOKEN={TOKEN}", "MOVE_SECONDS=30"]
@@ -146,20 +147,29 @@ async def test_with_few_logins_left_it_waits_and_can_be_stopped(discord, tmp_pat
 
 @pytest.mark.parametrize("shards", [1, 4, 16])
 def test_a_crash_loop_slows_down_and_never_uses_up_the_day_s_logins(shards):
-    remaining, left, delays = 1000, 86_400, []
-    while (delay := login_delay(1000, remaining, left, shards)) < left:
+    remaining = 1000
+    seconds_left = 86_400
+    delays = []
+    while True:
+        delay = login_delay(
+            total=1000, remaining=remaining, seconds_to_reset=seconds_left, shard_count=shards
+        )
+        if delay >= seconds_left:
+            break
         delays.append(delay)
-        remaining, left = remaining - shards, left - delay
+        remaining -= shards
+        seconds_left -= delay
     assert remaining > 0
     assert delays[:10] == [0] * 10
     assert 0 < delays[10] < delays[20] < delays[40]
 
 
 async def test_a_second_copy_says_so_and_stops_but_a_backup_runs(discord, tmp_path):
-    (second := tmp_path / "second").mkdir()
+    second = tmp_path / "second"
+    second.mkdir()
     url = f"sqlite:///{tmp_path}/tictactoe.db"
     async with BotProcess(discord, tmp_path):
-        (message,) = await failure(discord, second, DATABASE_URL=url)
+        (message,) = await failed_start(discord, second, DATABASE_URL=url)
         assert "Another copy" in message
         backup = BotProcess(discord, second, (*BOT, "backup", "saved.db"), DATABASE_URL=url)
         await backup.launch()
@@ -176,27 +186,25 @@ async def test_a_network_that_keeps_dropping_cannot_use_up_the_logins(monkeypatc
 
     monkeypatch.setattr(connection, "monotonic", lambda: now)
     monkeypatch.setattr(connection, "asyncio", Mock(sleep=sleep))
-    logins, taken = (
-        connection.Logins(Mock(total=1000, remaining=1000, reset_after=86_400_000), 1),
-        0,
-    )
+    limits = Mock(total=1000, remaining=1000, reset_after=86_400_000)
+    limiter = connection.LoginLimiter(limits, shard_count=1)
+    login_count = 0
     while now < 86_400:
-        await logins.take()
-        taken, now = taken + 1, now + 5
-    assert 100 < taken <= 1000
+        await limiter.acquire()
+        login_count += 1
+        now += 5
+    assert 100 < login_count <= 1000
 
 
 async def test_a_good_start_says_so_and_a_closed_terminal_is_a_clean_stop(discord, tmp_path):
     (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN};\n")
-    heeding = (
+    script = (
         "import signal, tictactoe_bot.cli;"
         "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
         "exit(tictactoe_bot.cli.main())"
     )
     for is_new in True, False:
-        async with BotProcess(
-            discord, tmp_path, (BOT[0], "-c", heeding), DISCORD_TOKEN=None
-        ) as bot:
+        async with BotProcess(discord, tmp_path, (BOT[0], "-c", script), DISCORD_TOKEN=None) as bot:
             await until(lambda: "Ready as user1 in 1 server." in bot.log)
             assert await bot.stop(signal.SIGHUP) == 0
         assert (f"new, empty database at {tmp_path / 'tictactoe.db'}" in bot.log) == is_new
@@ -207,11 +215,11 @@ async def test_a_good_start_says_so_and_a_closed_terminal_is_a_clean_stop(discor
 
 async def test_a_token_above_the_example_s_line(discord, tmp_path):
     (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}\n#\nDISCORD_TOKEN=your-token-here\n")
-    words = "".join(await failure(discord, tmp_path, DISCORD_TOKEN=None))
-    assert f"line 3 of {tmp_path / '.env'}, which overrides line 1" in words
+    output = "".join(await failed_start(discord, tmp_path, DISCORD_TOKEN=None))
+    assert f"line 3 of {tmp_path / '.env'}, which overrides line 1" in output
 
 
-async def test_a_refused_registration_gives_the_cause_and_the_cure(discord, tmp_path):
+async def test_a_rejected_registration_gives_the_cause_and_the_fix(discord, tmp_path):
     discord.faults["register"].append(Fault(403, 50001, message="Missing Access"))
     async with BotProcess(discord, tmp_path) as bot:
         await until(lambda: "applications.commands: add the bot again" in bot.log)
@@ -223,7 +231,7 @@ async def test_it_waits_for_postgres_to_start_but_not_for_a_login_to_be_right(
 ):
     url = make_url(postgres_url)
     wrong = url.set(username="nobody", password="secret").render_as_string(False)
-    (message,) = await failure(discord, tmp_path, DATABASE_URL=wrong)
+    (message,) = await failed_start(discord, tmp_path, DATABASE_URL=wrong)
     assert "nobody" in message
 
     async def forward(reader, writer):
@@ -232,15 +240,16 @@ async def test_it_waits_for_postgres_to_start_but_not_for_a_login_to_be_right(
                 sink.write(data)
             sink.close()
 
-        theirs = await asyncio.open_connection(url.host, url.port)
+        server_reader, server_writer = await asyncio.open_connection(url.host, url.port)
         await asyncio.gather(
-            pipe(reader, theirs[1]), pipe(theirs[0], writer), return_exceptions=True
+            pipe(reader, server_writer), pipe(server_reader, writer), return_exceptions=True
         )
 
     with socket.socket() as late:
         late.bind(("127.0.0.1", 0))
         moved = url.set(host="127.0.0.1", port=late.getsockname()[1]).render_as_string(False)
-        await (bot := BotProcess(discord, tmp_path, DATABASE_URL=moved)).launch()
+        bot = BotProcess(discord, tmp_path, DATABASE_URL=moved)
+        await bot.launch()
         try:
             await until(lambda: "Waiting, and trying again" in bot.log)
             async with await asyncio.start_server(forward, sock=late):
