@@ -27,7 +27,7 @@ def running():
 
 def is_at_work():
     names = (task.get_coro().__qualname__ for task in asyncio.all_tasks())
-    return any(name.startswith(("AppEmoji", "_logged", "Client._run_event")) for name in names)
+    return any(name.startswith(("AppEmoji", "_log_failure", "Client._run_event")) for name in names)
 
 @bot.tree.command()
 async def manage(interaction, action: str):
