@@ -19,7 +19,7 @@ from tests.standin.payloads import ADA, GUILD
 from tictactoe_bot.chat.api_types import result_of
 from tictactoe_bot.game.clock import DAY, GRACE, LastOutage
 from tictactoe_bot.game.ratings import month_of
-from tictactoe_bot.service import sync
+from tictactoe_bot.service import due, edits
 from tictactoe_bot.service.members import forget
 from tictactoe_bot.store import games as stored
 from tictactoe_bot.store.database import Database
@@ -105,7 +105,7 @@ class Site:
         return await self._command("ttt leaderboard", dict)
 
     async def month(self) -> float:
-        """The same, for this month's."""
+        """The bot's CPU for this month's /ttt leaderboard."""
         return await self._command("ttt leaderboard", lambda: {"period": "month"})
 
     async def timeouts(self) -> float:
@@ -121,12 +121,12 @@ class Site:
                     .values({"deadline": now - GRACE, "due_at": now, "warned": True})
                 )
             before = time.thread_time()
-            shards, well = Shards([0], 1), LastOutage(0, 0)
-            step = partial(sync.step, trouble=well, playable=True)
-            due, _ = sync.poll(tx, shards, shards, now, REPEATS)
-            updates = [step(tx, sync.locked(tx, each.id, None), now) for each in due]
-            assert sum(update.ended for update in updates) == REPEATS
-            stored.save_messages(tx, [sync.shown(update, now) for update in updates])
+            shards = Shards([0], 1)
+            step = partial(due.step, outage=LastOutage(ended=0, long_ended=0), playable=True)
+            due_games = due.poll(tx, shards, shards, now, REPEATS).due_games
+            changes = [step(tx, edits.lock_game(tx, game.id, None), now) for game in due_games]
+            assert sum(change.ended for change in changes) == REPEATS
+            stored.save_messages(tx, [edits.confirmed(change, now) for change in changes])
             return (time.thread_time() - before) * 1000
 
         return await self.db.run(timeouts)
@@ -136,7 +136,7 @@ class Site:
         return await self._page(self.rng.randrange(self.members * GAMES_EACH // 2 - REPEATS), None)
 
     async def quiet_server(self) -> float:
-        """The same, for a server that has only those 100."""
+        """The time for a page of 100 results, in a server that has only those."""
         return await self._page(0, QUIET_GUILD)
 
     async def start(self) -> float:

@@ -21,9 +21,9 @@ from simcord.backend.cdn import CDN_BASE
 
 from tests.core.reference import drawn_small_board, random_moves
 from tictactoe_bot import TicTacToeCog, choose_move, locales
-from tictactoe_bot.chat.views.faces import NAMES
+from tictactoe_bot.chat.views.faces import EMOJI_NAMES
 from tictactoe_bot.core.geometry import grid_name
-from tictactoe_bot.core.puzzle import judge, of_day
+from tictactoe_bot.core.puzzle import judge, puzzle_for_day
 from tictactoe_bot.game.clock import DAY
 from tictactoe_bot.pictures import emoji
 from tictactoe_bot.service.puzzles import puzzles
@@ -50,11 +50,12 @@ class Studio:
         self.sam = guild.add_member(env.create_user("sam"))
         self.mod = guild.add_member(env.create_user("kim"), roles=[managers])
         ids = {
-            name: discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id for name in NAMES
+            name: discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id
+            for name in EMOJI_NAMES
         }
         self.assets = {
             f"{CDN_BASE}/emojis/{ids[name]}.png": (f"{name}.png", emoji.draw(name))
-            for name in NAMES
+            for name in EMOJI_NAMES
         }
 
     async def shoot(self, name: str, message: Any, viewer: Any = None) -> None:
@@ -205,7 +206,7 @@ async def other_marks(s: Studio) -> None:
 async def in_each_language(s: Studio) -> None:
     """A challenge in every language, and a game that the computer wins."""
     board = await s.slash("tictactoe", opponent=s.lin, mode="vanishing")
-    for code in locales.NAMES:
+    for code in locales.LANGUAGE_NAMES:
         await s.slash("ttt-settings", language=code)
         await s.press(s.sam, board, "A1")  # an onlooker's press only repaints it
         await s.shoot(f"language-{code}", board)
@@ -233,7 +234,7 @@ async def lists(s: Studio) -> None:
     await s.press(s.sam, board, "B2")
     await s.shoot("clock-1-running", board)
     await s.env.advance_time(14)
-    for code in locales.NAMES:
+    for code in locales.LANGUAGE_NAMES:
         await s.slash("ttt-settings", language=code)
         await s.press(s.lin, board, "A1")
         await s.shoot(f"clock-2-warning-{code}", board)
@@ -244,11 +245,11 @@ async def learning(s: Studio) -> None:
     """Three days of puzzles, and a first win against the computer."""
     for number in range(3):
         message = await s.slash("ttt puzzle")
-        puzzle, played = of_day(puzzles(), s.app.clock.now() // DAY), ()
+        puzzle, played = puzzle_for_day(puzzles(), s.app.clock.now() // DAY), ()
         await s.shoot(f"puzzle-{puzzle.mode}-1", message)
         for right in [False] + [True] * puzzle.length:
             legal = puzzle.board(played).legal_moves()
-            square = next(each for each in legal if judge(puzzle, played, each).right == right)
+            square = next(each for each in legal if judge(puzzle, played, each).is_correct == right)
             names = puzzle.board().square_name(square).split("/")
             is_free_move = len(puzzle.board(played).live_boards()) > 1
             for name in names if is_free_move else names[-1:]:
@@ -319,7 +320,7 @@ async def endings(s: Studio) -> None:
     await s.press(joe, board, "A1")
     await s.press(eve, board, "Back")
     await s.shoot("ending-ultimate-3-free-choice", board)
-    for code in locales.NAMES:
+    for code in locales.LANGUAGE_NAMES:
         await s.slash("ttt-settings", language=code)
         await s.press(s.sam, board, "A1")
         await s.shoot(f"free-choice-{code}", board)

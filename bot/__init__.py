@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from . import reloading
 
-reloading.put_back(__name__)  # before any other module of the package is imported
+reloading.restore_modules(__name__)  # this has to come before any other import of ours
 
 from .core.classic import TicTacToe
 from .core.computer import choose_move
@@ -20,6 +20,7 @@ from .errors import SetupError
 __version__ = "1.2.0"
 __all__ = ["Level", "Mode", "SetupError", "TicTacToe", "choose_move", "new_board"]
 
+# The public names that need discord.py. Each is imported from its module when it is first used.
 _LOADED_ON_USE = {
     "TicTacToeCog": ".chat.cog",
     "Translator": ".chat.commands.translator",
@@ -61,4 +62,4 @@ async def setup(bot: "commands.Bot | commands.AutoShardedBot") -> None:
 
 async def teardown(bot: "commands.Bot | commands.AutoShardedBot") -> None:
     """Keep the package's classes for a later load. discord.py has removed the cog by now."""
-    reloading.set_aside(__name__)
+    reloading.save_modules(__name__)

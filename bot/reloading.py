@@ -10,7 +10,7 @@ import sys
 from types import ModuleType
 
 
-def set_aside(package_name: str) -> None:
+def save_modules(package_name: str) -> None:
     """Save a package's submodules in a stash: an entry of `sys.modules` that discord.py keeps."""
     stash_name = _stash_name(package_name)
     # There is a stash already if another bot in this process has unloaded the package.
@@ -19,7 +19,7 @@ def set_aside(package_name: str) -> None:
     saved_modules.update(_loaded_submodules(package_name))
 
 
-def put_back(package_name: str) -> None:
+def restore_modules(package_name: str) -> None:
     """Restore the submodules that a package had before, while it is being imported again."""
     stash = sys.modules.pop(_stash_name(package_name), None)
     if stash is not None:

@@ -29,8 +29,14 @@ def moves_of(game):
 
 
 def grid_of(game, moves=None):
-    """Return the squares as a string of ".", "X" and "O", after this many moves or all of them."""
-    board = replay(game["mode"], moves_of(game)[:moves])
+    """Return the squares as a string of ".", "X" and "O", after this many moves or all of them.
+
+    A square on which the game may not open is "-".
+    """
+    played = moves_of(game)[:moves]
+    if game["mode"] == "vanishing" and game["variant"] and not played:
+        return ".-.-.-.-."
+    board = replay(game["mode"], played)
     return "".join(".XO"[content] for content in board.cells)
 
 

@@ -101,7 +101,7 @@ class Chat(Members):
 
     async def _edit_by_token(self, message, layout):
         message = self._originals[message.token.secret][-1]
-        message.edit(*_body(**await layout.as_edit(None)))
+        message.edit(*_body(**await layout.edit_arguments(None)))
         return message.id
 
     def _interaction(self, member_id, place, pressed=None):

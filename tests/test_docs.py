@@ -15,7 +15,7 @@ def test_the_engine_example_runs():
 
 def test_every_setting_is_documented():
     for page in ("docs/hosting.md", ".env.example"):
-        assert [name for name in settings.NAMES if name not in read(page)] == []
+        assert [name for name in settings.SETTING_NAMES if name not in read(page)] == []
 
 
 def test_no_other_page_has_a_snippet_that_nothing_runs():

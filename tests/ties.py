@@ -12,6 +12,8 @@ def is_tie(mode, moves):
         return False
     if mode == "classic":  # it is played to the last square
         return len(moves) == 9
+    if mode == "vanishing":  # and this to the last move
+        return len(moves) == VANISHING_MOVE_LIMIT
     return True
 
 
@@ -19,9 +21,8 @@ def can_make_line(mode, moves, player):
     """Return whether `player` has made a line, or still might if the opponent let them."""
     own_moves = moves[player - 1 :: 2]
     opponent_moves = moves[2 - player :: 2]
-    if mode == "vanishing":  # no mark blocks a line for long, so only the move limit does
-        has_moves_left = len(own_moves) < VANISHING_MOVE_LIMIT // 2
-        return has_moves_left or has_three(frozenset(own_moves[-3:]))
+    if mode == "vanishing":
+        return _can_line_up_in_time(list(moves), player)
     if mode == "ultimate":
         boards = [board for board in range(9) if _can_win_board(board, own_moves, opponent_moves)]
         return has_three(frozenset(boards))
@@ -33,6 +34,18 @@ def can_make_line(mode, moves, player):
         line.isdisjoint(opponent_moves) and len(line.difference(own_moves)) <= moves_left
         for line in lines
     )
+
+
+def _can_line_up_in_time(moves, player):
+    """Return whether any way of playing out a game of vanishing gives `player` a line."""
+    if has_three(frozenset(moves[player - 1 :: 2][-3:])):
+        return True
+    if has_three(frozenset(moves[2 - player :: 2][-3:])) or len(moves) == VANISHING_MOVE_LIMIT:
+        return False
+    if len(moves) < VANISHING_MOVE_LIMIT - 12:  # no mark blocks a line for as long as that
+        return True
+    free_squares = set(range(9)) - set(moves[-6:])
+    return any(_can_line_up_in_time([*moves, square], player) for square in free_squares)
 
 
 def _can_win_board(board, own_moves, opponent_moves):

@@ -91,7 +91,7 @@ class World(Members):
         return self
 
     async def __aexit__(self, *_):
-        await self.bot.finish()
+        await self.bot.stop_game()
         await self.bot.close()
         await self._connection
 
@@ -151,7 +151,11 @@ class World(Members):
         while socket.sequence < session.sequence:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.001)
-        while busy := self.app.tasks.running | self.bot.listening.running | self._host_s_commands():
+        while (
+            busy := self.app.tasks.running
+            | self.bot.listener_tasks.running
+            | self._host_s_commands()
+        ):
             await asyncio.wait(busy)
 
     def _host_s_commands(self):

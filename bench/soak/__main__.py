@@ -17,7 +17,7 @@ from bench.driver import running
 from bench.soak.judge import OVER, Judge
 from bench.soak.players import Players
 from bench.soak.troubles import Troubles
-from tests.audit import audit, moves_of
+from tests.audit import audit, grid_of, moves_of
 from tests.standin.proxy import far_away
 from tictactoe_bot.core.modes import replay
 
@@ -31,10 +31,12 @@ def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
     for views in judge.views.values():
         for view in views:
             game, (count, action, first, grid) = stored[view.game], view.position
-            board = replay(game["mode"], moves_of(game)[:count])
-            cells = board.owners if action == "pick" else board.cells[first:][: len(grid)]
-            grid = grid if count else grid.replace("-", ".")  # squares that may not open
-            assert grid == "".join(".XO-"[content] for content in cells), game
+            if game["mode"] == "ultimate":
+                board = replay("ultimate", moves_of(game)[:count])
+                cells = board.owners if action == "pick" else board.cells[first:][: len(grid)]
+                assert grid == "".join(".XO-"[content] for content in cells), game
+            else:
+                assert grid == grid_of(game, count), game
             if view.result:
                 assert game["ending"] and (count == len(moves_of(game)) or count < 2), game
                 winner = {1: game["x_id"], 2: game["o_id"]}.get(game["winner"])

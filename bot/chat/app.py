@@ -14,7 +14,7 @@ from discord.ext import commands
 from ..errors import SetupError
 from ..game.refusals import Refused, Why
 from ..game.settings import TimeLimits
-from ..locales.names import Names
+from ..locales.names import CommandNames
 from ..store.database import Database
 from ..workers.pool import SearchPool
 from . import events
@@ -56,7 +56,7 @@ class Config:
     database_url: str
     time_limits: TimeLimits
     upload_emoji: bool
-    names: Names
+    names: CommandNames
     interaction_check: Callable[[Any], Any]
 
 
@@ -126,7 +126,7 @@ class App:
         self.review_cooldown = MemberCooldown(uses=20, seconds=10)  # each use draws a picture
 
         # Calling Discord
-        self.command_ids = CommandIds(self.bot.tree, self.config.names.of("ttt"))
+        self.command_ids = CommandIds(self.bot.tree, self.config.names.full_name("ttt"))
         self.editor = BoardEditor(self.bot, self.clock, self.picture_thread)
         self.sender = ScreenSender(self.db, self.emoji)
         self.pings = Pings(self.bot, self.db)

@@ -20,7 +20,7 @@ from ..game.game import HostOptions
 from ..game.ratings import PERIODS
 from ..game.refusals import Refused, Why
 from ..game.settings import LONGEST_CLOCK, TimeLimits
-from ..locales.names import Names
+from ..locales.names import CommandNames
 from ..service import leaderboard, moderation, start
 from ..store import games, standings
 from ..store.engine import DEFAULT_URL
@@ -86,7 +86,7 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             database_url=database_url,
             time_limits=time_limits,
             upload_emoji=upload_emoji,
-            names=Names(names or {}),
+            names=CommandNames(names or {}),
             interaction_check=self.interaction_check,
         )
         self._app = App(bot, _clock or DiscordClock(), config)

@@ -17,8 +17,7 @@ from ..core.levels import LEVELS
 from ..core.modes import MODES
 from ..errors import SetupError, TokenError
 from ..standalone import credentials, terminal
-from ..standalone.settings import NAMES as SETTING_NAMES
-from ..standalone.settings import load_settings
+from ..standalone.settings import SETTING_NAMES, load_settings
 from . import console
 
 _EXIT_OK = 0

@@ -37,7 +37,7 @@ def purge_server(server_id: int) -> None:
     url = load_settings().database
     row_counts = purge.count(url, server_id)
     if not row_counts:
-        purge.finish(url)  # an earlier purge may have been stopped after its last delete
+        purge.finish_erasures(url)  # an earlier purge may have been stopped after its last delete
         print(f"Nothing is stored about server {server_id}.")
         return
     print(f"Stored about server {server_id}:")

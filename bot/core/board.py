@@ -6,14 +6,10 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from . import N_
-from .geometry import Line, find_line, grid_name, open_lines, symmetric_index
-
-# The manual's recipe for a mode imports these two from here. They can't be defined here: the
-# search needs them too, and this module imports the search.
-from .geometry import lines_of as lines_of
-from .geometry import other as other
+from .geometry import Line, find_line, grid_name, open_lines, other, symmetric_index
+from .geometry import lines_of as lines_of  # the manual's recipe for a mode imports it from here
 from .search.lines import LinesNode
-from .search.node import SOLVABLE, WIN, Node, one_move_earlier, proven_result
+from .search.node import MAX_SOLVABLE_SQUARES, WIN, Node, one_move_earlier, proven_result
 
 MARKS = ".XO"  # indexed by a square's content: free, player 1 or player 2
 
@@ -56,7 +52,7 @@ class Board:
     reuses_buttons: ClassVar[bool] = False
     # Whether a game in Discord ends as a tie as soon as neither player `can_win`.
     ends_early: ClassVar[bool] = False
-    why_tied: ClassVar[str] = N_("No line is possible any more.")
+    tie_explanation: ClassVar[str] = N_("No line is possible any more.")
 
     def __init__(self) -> None:
         """Start with every square free."""
@@ -65,7 +61,7 @@ class Board:
     @classmethod
     def is_solved(cls) -> bool:
         """Return whether the level `master` plays this mode perfectly."""
-        return cls.side**2 <= SOLVABLE
+        return cls.side**2 <= MAX_SOLVABLE_SQUARES
 
     @property
     def cells(self) -> tuple[int, ...]:
@@ -91,11 +87,11 @@ class Board:
         """Return how many small boards `player` has won, which is 0 in a mode that has none."""
         return 0
 
-    def oldest_first(self, player: int) -> tuple[int, ...] | None:
+    def marks_oldest_first(self, player: int) -> tuple[int, ...] | None:
         """Return a player's marks in the order of their removal, or None if marks stay."""
         return None
 
-    def next_to_go(self) -> list[int]:
+    def next_to_vanish(self) -> list[int]:
         """List the squares whose marks each player's next move would remove."""
         return []
 
@@ -204,6 +200,7 @@ class Board:
         return None if score is None else proven_result(score)
 
     @classmethod
+    @cache
     def _has_own_rules(cls) -> bool:
         """Return whether this mode overrides any of the standard rules."""
         return any(getattr(cls, name) is not getattr(Board, name) for name in _RULE_METHODS)
@@ -297,7 +294,7 @@ class _BoardNode(NamedTuple):
 
     def solution(self) -> int | None:
         """Return the score under perfect play, or None if the mode can't be solved."""
-        if self.board_class.side**2 > SOLVABLE:
+        if self.board_class.side**2 > MAX_SOLVABLE_SQUARES:
             return None
         return _solve(self._replace(depth=0))
 

@@ -74,10 +74,12 @@ def _acceptable_squares(
 
 def _best_squares(board: Board, seconds: float) -> list[int]:
     """List the optimal squares that win soonest, or else are the hardest to answer."""
-    if board.is_solved():
-        seconds /= 2  # the other half is for proving that the search's choice is optimal
     node = board.node()
     candidates = list(node.moves())
+    if node.solution() is not None:  # the search is exact, so there is nothing left to prove
+        return best_moves(node, candidates, seconds).squares
+    if board.is_solved():
+        seconds /= 2  # the other half is for proving that the search's choice is optimal
     while len(candidates) > 1:
         favourites = best_moves(node, candidates, seconds).squares
         optimal = list(optimal_squares(board, favourites))

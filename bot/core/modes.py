@@ -25,7 +25,7 @@ VARIANT_OF = {"vanishing": "vanishing-off-edge"}
 VARIANTS: dict[str, type[Board]] = {"vanishing-off-edge": VanishingOffEdge}
 
 
-def in_discord(mode: str) -> type[Board]:
+def discord_board_class(mode: str) -> type[Board]:
     """Return the board class that new games of `mode` use in Discord."""
     if mode in VARIANT_OF:
         return VARIANTS[VARIANT_OF[mode]]

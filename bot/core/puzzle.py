@@ -35,12 +35,12 @@ class Puzzle(NamedTuple):
 class Verdict(NamedTuple):
     """The judgement of one move that X tried in a puzzle."""
 
-    right: bool  # whether X still wins within the puzzle's length
+    is_correct: bool  # whether X still wins within the puzzle's length
     answer: int | None  # O's best reply, or None if the move ended the game
     too_slow: bool | None = False  # whether a wrong move still wins, but late. None if not known
 
 
-def of_day(puzzles: Sequence[Puzzle], day: int) -> Puzzle:
+def puzzle_for_day(puzzles: Sequence[Puzzle], day: int) -> Puzzle:
     """Return the puzzle for a day, counted from 1970.
 
     When the list runs out it starts again, with the boards rotated or mirrored in a new way.
@@ -58,14 +58,14 @@ def judge(puzzle: Puzzle, played: tuple[int, ...], square: int) -> Verdict:
     """Judge X's legal move on `square`, which follows the moves already `played` in the puzzle."""
     node = puzzle.board(played).node().after(square)
     if not node.moves():
-        return Verdict(right=_has_lost(node), answer=None)
+        return Verdict(is_correct=_has_lost(node), answer=None)
 
     moves_left = puzzle.moves_left(played) - 1
     resistance = {answer: _resistance(node.after(answer), moves_left) for answer in node.moves()}
     longest = max(resistance.values())
     best_answers = [answer for answer in resistance if resistance[answer] == longest]
     if longest <= moves_left:
-        return Verdict(right=True, answer=best_answers[0])
+        return Verdict(is_correct=True, answer=best_answers[0])
     return _refute(puzzle.board((*played, square)), node, best_answers)
 
 
@@ -115,4 +115,4 @@ def _refute(board: Board, node: Node, answers: list[int]) -> Verdict:
     if result == TIED:  # the search proved nothing, but the mode's solver may know
         result = board.forecast()
     too_slow = None if result is None else result == LOST
-    return Verdict(right=False, answer=choice.squares[0], too_slow=too_slow)
+    return Verdict(is_correct=False, answer=choice.squares[0], too_slow=too_slow)

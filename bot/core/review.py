@@ -81,7 +81,9 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
     """
     deadline = monotonic() + seconds
     history, last_board = _play_through(mode, moves)
-    last_result, last_square = _judge_last_position(last_board, seconds / _LAST_POSITION_SHARES)
+    last_forecast = last_board.forecast()
+    last_seconds = seconds / _LAST_POSITION_SHARES
+    last_result, last_square = _judge_last_position(last_board, last_forecast, last_seconds)
 
     slips: list[Slip] = []
     missed: list[Slip] = []
@@ -105,7 +107,7 @@ def review(mode: str, moves: Sequence[int], seconds: float = 1.0) -> Review:
 
     has_decider = last_result != TIED and bool(slips)
     return Review(
-        exact=last_board.forecast() is not None,
+        exact=last_forecast is not None,
         decider=slips[-1] if has_decider else None,
         missed=tuple(missed),
         slips=tuple(slips),
@@ -150,15 +152,16 @@ def _play_through(mode: str, squares: Sequence[int]) -> tuple[list[_Move], Board
     return history, board
 
 
-def _judge_last_position(board: Board, seconds: float) -> tuple[int, int | None]:
+def _judge_last_position(
+    board: Board, forecast: int | None, seconds: float
+) -> tuple[int, int | None]:
     """Return the result for the player to move, and their best square if the game is not over."""
     if not board.is_over():
-        best = _best_among(board, board.legal_moves(), TIED, seconds)
+        best = _best_among(board, forecast, board.legal_moves(), TIED, seconds)
         return best.result, best.square
-    result = board.forecast()
-    if result is None:
-        result = proven_result(board.node().score())
-    return result, None
+    if forecast is None:
+        return proven_result(board.node().score()), None
+    return forecast, None
 
 
 def _best_option(move: _Move, played: _Option, deadline: float) -> _Option:
@@ -172,24 +175,26 @@ def _best_option(move: _Move, played: _Option, deadline: float) -> _Option:
     if played.result == LOST:
         shares = min(shares, _LOSING_MOVE_SHARES)
     seconds = (deadline - monotonic()) / shares
-    best = _best_among(move.board, alternatives, played.result, seconds)
+    best = _best_among(move.board, move.board.forecast(), alternatives, played.result, seconds)
     return best if best.result > played.result else played
 
 
-def _best_among(board: Board, squares: list[int], result_to_beat: int, seconds: float) -> _Option:
+def _best_among(
+    board: Board, forecast: int | None, squares: list[int], result_to_beat: int, seconds: float
+) -> _Option:
     """Return the best result that the player to move can get, and one of `squares` that gets it.
 
-    The square can be relied on only if the result is better than `result_to_beat`.
+    `forecast` is the board's. The square can be relied on only if the result is better than
+    `result_to_beat`.
     """
-    result = board.forecast()
-    if result is None:
+    if forecast is None:
         choice = best_moves(board.node(), squares, seconds)
         return _Option(proven_result(choice.score), choice.squares[0])
-    if result <= result_to_beat:
-        return _Option(result, squares[0])
+    if forecast <= result_to_beat:
+        return _Option(forecast, squares[0])
     # Trying the search's favourites first puts an immediate win before a slower one.
     favourites = best_moves(board.node(), squares, seconds=0).squares
-    return _Option(result, next(optimal_squares(board, favourites + squares)))
+    return _Option(forecast, next(optimal_squares(board, favourites + squares)))
 
 
 def _make_slip(move: _Move, result: int, better: int, reply: int | None) -> Slip:

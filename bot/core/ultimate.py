@@ -21,7 +21,9 @@ class Ultimate(Board):
         "The square you pick is your opponent's next board. "
         "A won or full board is closed: whoever is sent there may pick any open one."
     )
-    why_tied = N_("Nobody can get three small boards in a row. Having more boards doesn't win.")
+    tie_explanation = N_(
+        "Nobody can get three small boards in a row. Having more boards doesn't win."
+    )
     side = 9
     lines = lines_of(3, 3)  # both the lines of cells in a small board, and those of small boards
     reuses_buttons = True

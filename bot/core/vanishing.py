@@ -8,6 +8,9 @@ from .search.vanishing import MAX_MARKS, NO_MOVES_YET, VanishingNode
 
 MOVE_LIMIT = 60  # the game is a tie after this many moves
 
+# In this many moves every mark is replaced, so either player could still make a line.
+_MOVES_FOR_ANY_LINE = 2 * MAX_MARKS
+
 _EDGES = (1, 3, 5, 7)
 
 
@@ -16,7 +19,7 @@ class Vanishing(Board):
 
     title = N_("Vanishing")
     rule = N_("Get three in a row, but your fourth mark removes your oldest. A tie at 60 moves.")
-    why_tied = N_("Nobody made a line in 60 moves.")
+    tie_explanation = N_("Nobody made a line in 60 moves.")
     side = 3
     lines = lines_of(3, 3)
     reuses_buttons = True
@@ -45,11 +48,11 @@ class Vanishing(Board):
         """How many more moves make the game a tie."""
         return MOVE_LIMIT - self._move_count
 
-    def oldest_first(self, player: int) -> tuple[int, ...]:
+    def marks_oldest_first(self, player: int) -> tuple[int, ...]:
         """Return a player's marks in the order of their removal."""
         return self._marks[player]
 
-    def next_to_go(self) -> list[int]:
+    def next_to_vanish(self) -> list[int]:
         """List the oldest mark of each player who has three."""
         return [marks[0] for marks in self._marks.values() if len(marks) == MAX_MARKS]
 
@@ -61,6 +64,14 @@ class Vanishing(Board):
             self._board[marks[0]] = 0
         self._marks[player] = marks[-MAX_MARKS:]
         self._move_count += 1
+
+    def can_win(self, player: int) -> bool:
+        """Return whether `player` could make a line before the move limit, if they were let."""
+        if self.is_over():
+            return self.is_win(player)
+        if self.moves_to_tie >= _MOVES_FOR_ANY_LINE:
+            return True
+        return any(self.after(square).can_win(player) for square in self.legal_moves())
 
     def is_tie(self) -> bool:
         """Return whether the move limit is reached and nobody has won."""

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from babel.messages import Catalog, Message, mofile, pofile
 
-from .names import Names
+from .names import CommandNames
 
-_DEFAULT_COMMAND_NAMES = Names()
+_DEFAULT_COMMAND_NAMES = CommandNames()
 LOCALES = Path(__file__).parent  # the folder that holds the catalogues
 
 # What each language calls itself, by its code. The names are kept here and not in the
 # catalogues, so that listing the languages opens no file.
-NAMES = {
+LANGUAGE_NAMES = {
     "en": "English",
     "bg": "Български",
     "cs": "Čeština",
@@ -54,19 +54,19 @@ NAMES = {
 
 
 def code_of(locale: str) -> str:
-    """Return the key of NAMES for a Discord locale, or "en" if it has no catalogue."""
-    if locale in NAMES:
+    """Return the key of LANGUAGE_NAMES for a Discord locale, or "en" if it has no catalogue."""
+    if locale in LANGUAGE_NAMES:
         return locale
     without_region = locale.partition("-")[0]
-    return without_region if without_region in NAMES else "en"
+    return without_region if without_region in LANGUAGE_NAMES else "en"
 
 
 class Language(NamedTuple):
     """Translates messages into one language. A message with no translation stays in English."""
 
     catalogue: NullTranslations
-    names: Names  # what the commands are called in this bot
-    code: str  # a key of NAMES
+    names: CommandNames  # what the commands are called in this bot
+    code: str  # a key of LANGUAGE_NAMES
 
     def gettext(self, message: str) -> str:
         """Translate a message, and give any commands in it the names that they have in this bot."""
@@ -77,7 +77,7 @@ class Language(NamedTuple):
         return self.catalogue.ngettext(singular, plural, count)
 
 
-def language(locale: str, names: Names = _DEFAULT_COMMAND_NAMES) -> Language:
+def language(locale: str, names: CommandNames = _DEFAULT_COMMAND_NAMES) -> Language:
     """Return the language for a Discord locale. Its catalogue is loaded on first use."""
     code = code_of(locale)
     return Language(catalogue=_compiled(code), names=names, code=code)
@@ -89,12 +89,12 @@ def _compiled(code: str) -> NullTranslations:
     if code == "en":
         return NullTranslations()
     mo_file = BytesIO()
-    mofile.write_mo(mo_file, read(code))
+    mofile.write_mo(mo_file, read_catalogue(code))
     mo_file.seek(0)
     return GNUTranslations(mo_file)
 
 
-def read(code: str) -> Catalog:
+def read_catalogue(code: str) -> Catalog:
     """Read a language's .po file, and leave out the translations that are empty or broken."""
     with (LOCALES / f"{code}.po").open("rb") as file:
         catalogue = pofile.read_po(file)

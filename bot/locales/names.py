@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-MENU = "Play tic-tac-toe"  # the default name of the command in a member's context menu
+CONTEXT_MENU = "Play tic-tac-toe"  # the default name of the command in a member's context menu
 SUBCOMMANDS = {
     "ttt": ("board", "puzzle", "stats", "leaderboard", "games", "help", "challenges", "forget"),
     "ttt-mod": ("end", "remove", "ban", "unban", "bans"),
@@ -19,7 +19,7 @@ _SLASH_COMMANDS = [
     "ttt-mod",
     "ttt",
 ]
-_ALL_COMMANDS = [*_SLASH_COMMANDS, MENU]
+_ALL_COMMANDS = [*_SLASH_COMMANDS, CONTEXT_MENU]
 _COMMAND_IN_TEXT = re.compile("/(" + "|".join(_SLASH_COMMANDS) + ")")
 
 # The names that Discord accepts. A slash command's also has to be in lower case.
@@ -27,7 +27,7 @@ _SLASH_NAME = re.compile(r"[-\w]{1,32}")
 _MENU_NAME = re.compile(r"[^\n\ud800-\udfff]{1,32}")
 
 
-class Names:
+class CommandNames:
     """The names of the commands in this bot, looked up by their default names.
 
     `renames` maps a default name, such as "ttt" or "ttt board", to a new name for its last word,
@@ -42,7 +42,7 @@ class Names:
         self._check_no_duplicates()
 
     def _check_no_duplicates(self) -> None:
-        names = [self.of(command) for command in _SLASH_COMMANDS]
+        names = [self.full_name(command) for command in _SLASH_COMMANDS]
         duplicates = {name for name in names if name and names.count(name) > 1}
         if duplicates:
             raise ValueError(f"names gives two commands the name {min(duplicates)!r}")
@@ -52,10 +52,10 @@ class Names:
 
         The context menu's command has no group, so its whole name is returned.
         """
-        default = command if command == MENU else command.split()[-1]
+        default = command if command == CONTEXT_MENU else command.split()[-1]
         return self._renames.get(command, default)
 
-    def of(self, command: str) -> str | None:
+    def full_name(self, command: str) -> str | None:
         """Return a slash command's full name, or None if it or its group is left out."""
         name = self.last_word(command)
         if name is None or " " not in command:
@@ -74,11 +74,13 @@ class Names:
         if "/t" not in text:  # a quick check: every default name starts with t
             return text
         kept_lines = [line for line in text.split("\n") if self._has_every_command_in(line)]
-        return _COMMAND_IN_TEXT.sub(lambda match: f"/{self.of(match[1])}", " ".join(kept_lines))
+        return _COMMAND_IN_TEXT.sub(
+            lambda match: f"/{self.full_name(match[1])}", " ".join(kept_lines)
+        )
 
     def _has_every_command_in(self, line: str) -> bool:
         """Return whether this bot has all the slash commands that a line mentions."""
-        return all(self.of(command) for command in _COMMAND_IN_TEXT.findall(line))
+        return all(self.full_name(command) for command in _COMMAND_IN_TEXT.findall(line))
 
 
 def _check_rename(command: str, new_name: str | None) -> None:
@@ -93,6 +95,6 @@ def _is_valid_name(command: str, name: object) -> bool:
     """Return whether Discord accepts `name` for this kind of command."""
     if not isinstance(name, str):
         return False
-    if command == MENU:
+    if command == CONTEXT_MENU:
         return _MENU_NAME.fullmatch(name) is not None
     return _SLASH_NAME.fullmatch(name) is not None and name == name.lower()

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
-from .sheet import NOTICE
+from .sheet import HIGHLIGHT
 
 SIZE = 128
 
@@ -37,7 +37,7 @@ def draw(name: str) -> bytes:
     elif style == "fading":
         _draw_mark(pen, shape, _MARK_COLOURS[shape], margin=0.16, thickness=0.08)
     else:
-        colour_by_style = {"text": _MARK_COLOURS[shape], "last": NOTICE}
+        colour_by_style = {"text": _MARK_COLOURS[shape], "last": HIGHLIGHT}
         _draw_mark(pen, shape, colour_by_style.get(style, "white"), margin=0.03, thickness=0.19)
     file = BytesIO()
     image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(file, "PNG")

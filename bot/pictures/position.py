@@ -11,7 +11,7 @@ from ..core.board import Board
 from ..core.geometry import grid_name
 from ..core.ultimate import Ultimate
 from . import ultimate
-from .sheet import BETTER, DIMMED, HEADING_SIZE, HEADING_TEXT_HEIGHT, NOTICE, TILE, Box, Sheet
+from .sheet import BETTER, DIMMED, HEADING_SIZE, HEADING_TEXT_HEIGHT, HIGHLIGHT, TILE, Box, Sheet
 
 # In pixels.
 PICTURE_SIZE = 720
@@ -33,8 +33,8 @@ def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
     played_box = box_of(square)
     frame_width = max(_MIN_FRAME_WIDTH, played_box.size // 16)
     sheet.fill(played_box, TILE)
-    sheet.draw_mark(played_box, board.turn, NOTICE)
-    sheet.draw_frame(played_box, NOTICE, frame_width)
+    sheet.draw_mark(played_box, board.turn, HIGHLIGHT)
+    sheet.draw_frame(played_box, HIGHLIGHT, frame_width)
     if better is not None:
         better_box = box_of(better)
         sheet.fill(better_box, TILE)
@@ -47,7 +47,7 @@ def _draw_position(board: Board) -> Sheet:
     """Return a sheet with a plain grid, its headings and its marks."""
     sheet = Sheet(PICTURE_SIZE, PICTURE_SIZE)
     _draw_headings(sheet, board.side)
-    about_to_vanish = board.next_to_go()
+    about_to_vanish = board.next_to_vanish()
     for square, player in enumerate(board.cells):
         box = _square_box(square, board.side)
         sheet.fill(box, TILE)

@@ -8,8 +8,8 @@ from .sheet import (
     DIMMED,
     HEADING_SIZE,
     HEADING_TEXT_HEIGHT,
+    HIGHLIGHT,
     LIVE,
-    NOTICE,
     TEXT,
     TILE,
     WINNING_LINE,
@@ -18,12 +18,12 @@ from .sheet import (
 )
 
 # In pixels.
-CELL = 66  # the width of a cell
+CELL_SIZE = 66  # the width of a cell
 CELL_GAP = 4
-SMALL = 3 * CELL + 2 * CELL_GAP  # the width of a small board
+SMALL_BOARD_SIZE = 3 * CELL_SIZE + 2 * CELL_GAP  # the width of a small board
 SMALL_BOARD_GAP = 22
 MARGIN = 52  # above and to the left of the grid, for the headings
-PICTURE_SIZE = MARGIN + 3 * (SMALL + SMALL_BOARD_GAP)
+PICTURE_SIZE = MARGIN + 3 * (SMALL_BOARD_SIZE + SMALL_BOARD_GAP)
 _HIGHLIGHT_PADDING = 8  # how far a small board's frame or winning colour extends beyond it
 _LIVE_FRAME_WIDTH = 4
 _LAST_MOVE_FRAME_WIDTH = 5
@@ -39,7 +39,7 @@ def draw(board: Ultimate, last_move: Collection[int], live: Collection[int]) -> 
     """
     sheet = draw_position(board, live)
     for square in last_move:
-        sheet.draw_frame(square_box(square), NOTICE, _LAST_MOVE_FRAME_WIDTH)
+        sheet.draw_frame(square_box(square), HIGHLIGHT, _LAST_MOVE_FRAME_WIDTH)
     return sheet.to_png()
 
 
@@ -64,7 +64,7 @@ def draw_position(board: Ultimate, live: Collection[int]) -> Sheet:
 def _draw_headings(sheet: Sheet) -> None:
     """Write a letter above each column of small boards, and a number beside each row."""
     for index in range(3):
-        offset = _small_board_box(index).left + (SMALL - HEADING_SIZE) // 2
+        offset = _small_board_box(index).left + (SMALL_BOARD_SIZE - HEADING_SIZE) // 2
         column_heading = Box(left=offset, top=0, size=HEADING_SIZE)
         row_heading = Box(left=0, top=offset, size=HEADING_SIZE)
         sheet.draw_text(column_heading, "ABC"[index], HEADING_TEXT_HEIGHT)
@@ -93,18 +93,26 @@ def corner(square: int) -> tuple[int, int]:
     small_board, cell = divmod(square, 9)
     board_row, board_column = divmod(small_board, 3)
     cell_row, cell_column = divmod(cell, 3)
-    left = MARGIN + board_column * (SMALL + SMALL_BOARD_GAP) + cell_column * (CELL + CELL_GAP)
-    top = MARGIN + board_row * (SMALL + SMALL_BOARD_GAP) + cell_row * (CELL + CELL_GAP)
+    left = (
+        MARGIN
+        + board_column * (SMALL_BOARD_SIZE + SMALL_BOARD_GAP)
+        + cell_column * (CELL_SIZE + CELL_GAP)
+    )
+    top = (
+        MARGIN
+        + board_row * (SMALL_BOARD_SIZE + SMALL_BOARD_GAP)
+        + cell_row * (CELL_SIZE + CELL_GAP)
+    )
     return left, top
 
 
 def square_box(square: int) -> Box:
     """Return the area of a square."""
     left, top = corner(square)
-    return Box(left, top, CELL)
+    return Box(left, top, CELL_SIZE)
 
 
 def _small_board_box(small_board: int) -> Box:
     """Return the area of a small board."""
     left, top = corner(9 * small_board)
-    return Box(left, top, SMALL)
+    return Box(left, top, SMALL_BOARD_SIZE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..game.ratings import RANKED_AFTER, end_of_month, month_of
 from ..game.settings import DEFAULT_MODE
 from ..store import bans, settings, standings
-from ..store.leaderboards import AllTime, Entry, Month
+from ..store.leaderboards import AllTimeLeaderboard, Entry, MonthlyLeaderboard
 from ..store.rows import Transaction
 
 PAGE_SIZE = 10
@@ -41,15 +41,15 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
     server_settings = settings.of_server(tx, query.guild_id)
     mode = query.mode or server_settings.mode or DEFAULT_MODE
 
-    ranking: AllTime | Month
+    ranking: AllTimeLeaderboard | MonthlyLeaderboard
     if query.period == "all":
-        ranking = AllTime(query.guild_id, mode)
+        ranking = AllTimeLeaderboard(query.guild_id, mode)
         ends_at = None
     else:
         month = month_of(now)
         if query.period == "last-month":
             month -= 1
-        ranking = Month(query.guild_id, mode, month)
+        ranking = MonthlyLeaderboard(query.guild_id, mode, month)
         ends_at = end_of_month(month)
 
     offset = query.page * query.size
@@ -74,7 +74,10 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
 
 
 def _with_places(
-    tx: Transaction, ranking: AllTime | Month, entries: list[Entry], offset: int
+    tx: Transaction,
+    ranking: AllTimeLeaderboard | MonthlyLeaderboard,
+    entries: list[Entry],
+    offset: int,
 ) -> list[tuple[int, Entry]]:
     """Pair each entry of a page with its place. Equal scores share a place."""
     place_by_score: dict[int, int] = {}

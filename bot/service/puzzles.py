@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.puzzle import Puzzle, Verdict, of_day
+from ..core.puzzle import Puzzle, Verdict, puzzle_for_day
 from ..game.clock import DAY, HOUR
 from ..game.refusals import Refused, Why
 from ..game.settings import ServerSettings
@@ -55,7 +55,7 @@ def load(tx: Transaction, member: int, guild_id: int, day: int, now: int) -> Puz
         raise Refused(Why.PUZZLE_OVER)
     limits.check_not_banned(tx, guild_id, member)
     return PuzzleState(
-        puzzle=of_day(puzzles(), day),
+        puzzle=puzzle_for_day(puzzles(), day),
         progress=stored_puzzles.get(tx, member, day),
         streak=streak(stored_puzzles.solved_days(tx, member), now),
         settings=settings.of_server(tx, guild_id),
@@ -75,7 +75,7 @@ def record_move(
     if progress.moves != state.progress.moves:
         raise Refused(Why.BOARD_CHANGED)
 
-    if not verdict.right:
+    if not verdict.is_correct:
         taps = counters.add(tx, f"tried {button}", now, expires=now + HOUR)
         if taps == 1:
             progress = progress._replace(misses=progress.misses + 1)

@@ -12,15 +12,15 @@ import discord
 
 from ..chat import undocumented
 from ..chat.rest.emoji import PREFIX as EMOJI_PREFIX
-from ..chat.views.faces import NAMES as EMOJI_NAMES
+from ..chat.views.faces import EMOJI_NAMES
 from ..errors import SetupError
-from ..locales.names import MENU
+from ..locales.names import CONTEXT_MENU
 from ..store import files, formats, schema
 from ..store.engine import SQLITE, sqlite_path
 from . import connection, login, network, platforms
 from .settings import Settings, find_misspelt_names
 
-COMMAND_NAMES = ("tictactoe", "ttt", "ttt-mod", "ttt-settings", MENU)
+COMMAND_NAMES = ("tictactoe", "ttt", "ttt-mod", "ttt-settings", CONTEXT_MENU)
 MEGABYTE = 1024 * 1024
 MIN_FREE_BYTES = 50 * MEGABYTE
 MAX_CLOCK_SKEW_SECONDS = 10
@@ -77,7 +77,7 @@ def check_disk(settings: Settings) -> str:
 
 def check_database(settings: Settings) -> str:
     """Check that the bot could open the database, and create or migrate it. Change nothing."""
-    location, stored_format = schema.rehearse(settings.database)
+    location, stored_format = schema.dry_run(settings.database)
     if settings.database.startswith(SQLITE):
         shard_ids = settings.shard_ids or range(settings.shard_count or 1)
         files.check_locks(sqlite_path(settings.database), shard_ids)
@@ -93,7 +93,7 @@ async def fetch_discord_date(settings: Settings) -> str | None:
     """Make a request to Discord that needs no token, and return the response's Date header."""
     options = network.client_options(settings)
     connector = options.pop("connector")
-    timeout = aiohttp.ClientTimeout(total=network.OPEN_SECONDS)
+    timeout = aiohttp.ClientTimeout(total=network.CONNECT_TIMEOUT_SECONDS)
     async with (
         aiohttp.ClientSession(connector=connector, timeout=timeout) as session,
         session.get(f"{undocumented.api_address()}/gateway", **options) as response,

@@ -39,7 +39,7 @@ class Bot(commands.AutoShardedBot):
     Attributes:
         game: the game's cog. It runs once it is passed to `add_cog`.
         app: the cog's running parts.
-        listening: the tasks in which extensions are handling the game's events.
+        listener_tasks: the tasks in which extensions are handling the game's events.
         before_gateway_login: if set, is awaited before each shard logs in to the gateway.
     """
 
@@ -74,8 +74,8 @@ class Bot(commands.AutoShardedBot):
         self.tree.error(error_handler.on_error)
         self._warned_about_foreign_commands = False
 
-        self.listening = Tasks()
-        self._listener_guards = ListenerGuards(self.listening)
+        self.listener_tasks = Tasks()
+        self._listener_guards = ListenerGuards(self.listener_tasks)
 
     def is_game_loaded(self) -> bool:
         """Return whether the game's cog is running."""
@@ -159,7 +159,7 @@ class Bot(commands.AutoShardedBot):
         if asyncio.current_task() is not self._connect_task:
             await super().close()
 
-    async def finish(self) -> None:
+    async def stop_game(self) -> None:
         """Stop the game, then wait for the extensions' listeners to handle its last results.
 
         Call this before `close`, which unloads the extensions.
@@ -168,4 +168,4 @@ class Bot(commands.AutoShardedBot):
         await self.remove_cog(self.game.qualified_name)
         with suppress(TimeoutError):
             async with asyncio.timeout_at(deadline):
-                await self.listening.idle()
+                await self.listener_tasks.idle()

@@ -43,7 +43,7 @@ async def _fetch_gateway_advice(bot: Bot) -> tuple[int, discord.SessionStartLimi
     with login.explain_failures():
         # Cancelling a request during a global rate limit would block every later one.
         request = asyncio.shield(undocumented.gateway_advice(bot))
-        return await asyncio.wait_for(request, network.OPEN_SECONDS)
+        return await asyncio.wait_for(request, network.CONNECT_TIMEOUT_SECONDS)
 
 
 class LoginLimiter:

@@ -46,7 +46,7 @@ async def retry_until_online(attempt: Callable[[], Awaitable[T]]) -> T:
                 log.warning("%s Waiting, and trying again until it works.", error)
                 has_warned = True
         await asyncio.sleep(delay)
-        delay = min(2 * delay, network.OPEN_SECONDS)
+        delay = min(2 * delay, network.CONNECT_TIMEOUT_SECONDS)
 
 
 async def log_in(client: discord.Client, token: str) -> None:
@@ -54,7 +54,7 @@ async def log_in(client: discord.Client, token: str) -> None:
     undocumented.drop_session(client)
     try:
         with explain_failures():
-            await asyncio.wait_for(client.login(token), network.OPEN_SECONDS)
+            await asyncio.wait_for(client.login(token), network.CONNECT_TIMEOUT_SECONDS)
     except (TypeError, KeyError, ValueError):  # discord.py could not parse the response
         raise SetupError("The answer to the login was not Discord's. Check the network.") from None
 

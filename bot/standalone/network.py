@@ -15,7 +15,7 @@ from .settings import Settings
 
 # The timeout for connecting to Discord. It is also the longest wait between two attempts, so
 # there is an attempt at least every 16 seconds.
-OPEN_SECONDS = 8
+CONNECT_TIMEOUT_SECONDS = 8
 
 
 class GatewayTimeoutConnector(aiohttp.TCPConnector):
@@ -27,13 +27,13 @@ class GatewayTimeoutConnector(aiohttp.TCPConnector):
     _abort_timer: asyncio.TimerHandle | None = None
 
     async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Any:
-        """Open a connection. If it is for the gateway, abort it after OPEN_SECONDS."""
+        """Open a connection. If it is for the gateway, abort it after CONNECT_TIMEOUT_SECONDS."""
         is_websocket = "Upgrade" in req.headers
         if not is_websocket:
             return await super().connect(req, *args, **kwargs)
         self.cancel_timeout()  # shards connect one at a time, so the previous one is done
         loop = asyncio.get_running_loop()
-        deadline = loop.time() + OPEN_SECONDS
+        deadline = loop.time() + CONNECT_TIMEOUT_SECONDS
         async with asyncio.timeout_at(deadline):
             connection = await super().connect(req, *args, **kwargs)
         if connection.transport:

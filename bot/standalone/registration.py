@@ -85,7 +85,7 @@ async def register(bot: Bot) -> None:
     """Write each command that differs from Discord's copy, and delete those the bot has dropped."""
     # Discord's copies. Each is removed once it is matched with a command in the bot's tree.
     unmatched = {_key(payload): payload for payload in await list_commands(bot)}
-    stored_ids = await bot.app.db.run(commands.registered)
+    stored_ids = await bot.app.db.run(commands.registered_ids)
     translator = bot.tree.translator or Translator()
     writer = _CommandWriter(bot)
     current_ids = set()

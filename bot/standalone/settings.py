@@ -47,7 +47,7 @@ class Settings:
 
 
 # The name of each setting's variable.
-NAMES = [setting.name.upper() for setting in fields(Settings)]
+SETTING_NAMES = [setting.name.upper() for setting in fields(Settings)]
 
 
 def env_file_path() -> Path:
@@ -66,9 +66,11 @@ def find_misspelt_names() -> dict[str, str]:
     """Map each name in `.env` that is nearly a setting's name to that setting's name."""
     corrections = {}
     for name in envfile.read(env_file_path()):
-        if name in NAMES or name in _LOOKALIKE_NAMES:
+        if name in SETTING_NAMES or name in _LOOKALIKE_NAMES:
             continue
-        matches = get_close_matches(name.upper(), NAMES, n=1, cutoff=_MISSPELLING_SIMILARITY)
+        matches = get_close_matches(
+            name.upper(), SETTING_NAMES, n=1, cutoff=_MISSPELLING_SIMILARITY
+        )
         if matches:
             corrections[name] = matches[0]
     return corrections
@@ -84,7 +86,7 @@ def parse_whole_number(name: str, text: str, maximum: int) -> int:
 def _pick_settings(variables: Mapping[str, str]) -> dict[str, str]:
     """Return the variables that are settings and are not empty, without their quotes."""
     values = {}
-    for name in NAMES:
+    for name in SETTING_NAMES:
         if value := _unquote(variables.get(name, "")):
             values[name] = value
     for name in _LOWER_CASE_ALLOWED:  # where both are set, lower case wins

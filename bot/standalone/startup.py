@@ -38,7 +38,7 @@ async def _run_until_stopped(settings: Settings, token: str) -> None:
         bot_task.add_done_callback(lambda _task: stop.set())
         # Cleanup runs in reverse order, so the game finishes while the bot is still connected.
         cleanup.callback(bot_task.cancel)
-        cleanup.push_async_callback(bot.finish)
+        cleanup.push_async_callback(bot.stop_game)
 
         await stop.wait()
         if bot_task.done():

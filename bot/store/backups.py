@@ -93,7 +93,7 @@ def _lock_out_bots(database: Path) -> Iterator[None]:
         # If root leaves a lock file behind, the bot's user must still be able to open it.
         previous_umask = os.umask(0)
         try:
-            stack.enter_context(files.sole_owner(database, shards))
+            stack.enter_context(files.lock_shards(database, shards))
         finally:
             os.umask(previous_umask)
         for shard in shards:

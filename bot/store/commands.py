@@ -8,7 +8,7 @@ from .rows import Transaction
 from .tables import commands
 
 
-def registered(tx: Transaction) -> set[int]:
+def registered_ids(tx: Transaction) -> set[int]:
     """Return the ids of the commands that the bot has registered."""
     return set(tx.scalars(select(commands.c.id)))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -11,9 +12,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from ..errors import DatabaseUnavailable
-from . import erasures
+from . import erasures, files
 from .engine import describe, make_engine, reason, transaction
-from .files import sole_owner
 from .rows import Transaction
 from .schema import prepare
 
@@ -48,11 +48,13 @@ class Database:
         self.is_shared = self._engine.name != "sqlite"  # a second copy of the bot may be using it
         self._shards = shards
         self._on_outage = on_outage
+        # How the files looked the last two times that no erasure was left to finish.
+        self._clean_fingerprints: deque[object] = deque(maxlen=2)
 
     async def __aenter__(self) -> "Database":
         with ExitStack() as stack:
             if not self.is_shared:
-                stack.enter_context(sole_owner(Path(self.location), self._shards))
+                stack.enter_context(files.lock_shards(Path(self.location), self._shards))
             stack.callback(self._engine.dispose)
             threads = POSTGRES_CONNECTIONS if self.is_shared else 1
             self._executor = stack.enter_context(ThreadPoolExecutor(threads, "tictactoe-database"))
@@ -78,11 +80,24 @@ class Database:
             raise
 
     async def finish_erasures(self) -> None:
-        """Take erased rows out of SQLite's files. Raises Unavailable if that can't be done now."""
+        """Remove erased rows from SQLite's files, or raise DatabaseUnavailable.
+
+        While no process writes to those files, this does not read the database either.
+        """
+        if self.is_shared:
+            return
         try:
-            await asyncio.wrap_future(self._executor.submit(erasures.finish, self._engine))
+            await asyncio.wrap_future(self._executor.submit(self._finish_erasures_if_written))
         except DBAPIError as error:
             raise DatabaseUnavailable(reason(error)) from None
+
+    def _finish_erasures_if_written(self) -> None:
+        current = files.fingerprint(Path(self.location))
+        # Two checks have to agree, since a file's time is too coarse to show every write.
+        if list(self._clean_fingerprints) == [current, current]:
+            return
+        if erasures.finish(self._engine):
+            self._clean_fingerprints.append(current)
 
     async def _transact_in_thread(self, work: Callable[[Transaction], T]) -> T:
         """Run a transaction in a database thread, unless none is free within QUEUE_SECONDS."""

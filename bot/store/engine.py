@@ -17,7 +17,7 @@ SQLITE = "sqlite:///"
 DEFAULT_URL = f"{SQLITE}tictactoe.db"
 LOCK_SECONDS = 2  # how long a transaction waits for a lock
 
-# `begin` issues BEGIN itself. Parameters can hold tokens, so they are kept out of errors.
+# `transaction` issues BEGIN itself. Parameters can hold tokens, so they are kept out of errors.
 _OPTIONS: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
@@ -68,25 +68,18 @@ def check_url(url: str) -> None:
 def transaction(engine: Engine, patient: bool = False) -> Iterator[Connection]:
     """Run a block in a transaction, and commit it unless the block raises.
 
-    A `patient` transaction has no time limits on PostgreSQL.
-    """
-    with engine.begin() as connection:
-        begin(connection, patient)
-        yield connection
-
-
-def begin(connection: Connection, patient: bool = False) -> None:
-    """Issue BEGIN.
-
     Only with an explicit BEGIN does SQLite take its write lock at once, and roll back DDL.
     PostgreSQL's time limits are set each time, as PgBouncer keeps no setting between transactions.
+    A `patient` transaction has none.
     """
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    elif patient:
-        connection.exec_driver_sql(_BEGIN)
-    else:
-        connection.exec_driver_sql(f"{_BEGIN}; {_LIMITS}")
+    with engine.begin() as connection:
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        elif patient:
+            connection.exec_driver_sql(_BEGIN)
+        else:
+            connection.exec_driver_sql(f"{_BEGIN}; {_LIMITS}")
+        yield connection
 
 
 def reason(error: DBAPIError) -> str:

@@ -27,11 +27,15 @@ def mark(tx: Transaction, *tables: Table) -> None:
             _add_mark(tx, table.name)
 
 
-def finish(engine: Engine) -> None:
-    """Rewrite the marked tables, and empty the WAL unless another process is still reading it."""
-    if engine.name == "sqlite":
-        _rewrite_marked_tables(engine)
-        _empty_wal_if_marked(engine)
+def finish(engine: Engine) -> bool:
+    """Rewrite the marked tables, and empty the WAL. Return whether that is all done.
+
+    It is not while another process is still reading the WAL.
+    """
+    if engine.name != "sqlite":
+        return True
+    _rewrite_marked_tables(engine)
+    return _empty_wal_if_marked(engine)
 
 
 def _counter_name(target: str) -> str:
@@ -69,19 +73,19 @@ def _rewrite_marked_tables(engine: Engine) -> None:
         raise
 
 
-def _empty_wal_if_marked(engine: Engine) -> None:
-    """Empty the WAL if it is marked, and clear its marks if that succeeds."""
+def _empty_wal_if_marked(engine: Engine) -> bool:
+    """Empty the WAL if it is marked. Return whether it is left with no marks."""
     with engine.connect() as connection:
         marks_before = _count_marks(connection, _WAL)
     if not marks_before:
-        return
-    was_emptied = _empty_wal(engine)
-    if not was_emptied:
-        return
+        return True
+    if not _empty_wal(engine):
+        return False
     with transaction(engine) as tx:
-        # If the count has changed, another process has rewritten a table in the meantime.
-        if _count_marks(tx, _WAL) == marks_before:
-            _clear_marks(tx, _WAL)
+        if _count_marks(tx, _WAL) != marks_before:  # another process has rewritten a table since
+            return False
+        _clear_marks(tx, _WAL)
+    return True
 
 
 def _rewrite_table(tx: Transaction, table: Table) -> None:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +29,18 @@ def sidecars(database: Path) -> Sidecars:
         shm=Path(f"{database}-shm"),
         journal=Path(f"{database}-journal"),
     )
+
+
+def fingerprint(path: Path) -> list[tuple[int, int]]:
+    """Return the size and time of a database's file and its WAL. Any process's write changes it."""
+    database = path.resolve()
+    wal, _shm, _journal = sidecars(database)
+    sizes_and_times = []
+    for file in (database, wal):
+        with suppress(OSError):  # there may be no WAL
+            status = file.stat()
+            sizes_and_times.append((status.st_size, status.st_mtime_ns))
+    return sizes_and_times
 
 
 def create(database: Path) -> None:
@@ -70,7 +82,7 @@ def lock_file(database: Path, shard: int) -> Path:
 
 
 @contextmanager
-def sole_owner(database: Path, shards: Iterable[int]) -> Iterator[None]:
+def lock_shards(database: Path, shards: Iterable[int]) -> Iterator[None]:
     """Lock these shards, so that no second copy of the bot can run them on the same database.
 
     Raises SetupError if another copy already holds one of the locks.
@@ -91,7 +103,7 @@ def sole_owner(database: Path, shards: Iterable[int]) -> Iterator[None]:
 
 
 def check_locks(database: Path, shards: Iterable[int]) -> None:
-    """Raise SetupError if `sole_owner` could not open these shards' lock files. Takes no lock."""
+    """Raise SetupError if `lock_shards` could not open these shards' lock files. Takes no lock."""
     with explain_path_errors(database):
         for shard in shards:
             lock = lock_file(database, shard)

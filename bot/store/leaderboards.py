@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, RowMapping, Select, and_, func, select
 
 from ..game.ratings import Record
 from .rows import Transaction
-from .tables import RANKED, bans, months, rating_buckets, records
+from .tables import IS_RANKED, bans, months, rating_buckets, records
 
 _AGAINST_MEMBERS = records.c.level == ""  # the other records are of games against the computer
 
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
         return self.rating if self.gain is None else self.gain
 
 
-class AllTime(NamedTuple):
+class AllTimeLeaderboard(NamedTuple):
     """The leaderboard of the members who have played enough rated games, and are not banned."""
 
     guild_id: int
@@ -87,7 +87,7 @@ class AllTime(NamedTuple):
 
     def _ranked_condition(self) -> ColumnElement[bool]:
         """Return the condition for this server's and mode's records with enough rated games."""
-        return and_(records.c.guild_id == self.guild_id, records.c.mode == self.mode, RANKED)
+        return and_(records.c.guild_id == self.guild_id, records.c.mode == self.mode, IS_RANKED)
 
     def _select_listed(self) -> Select[*tuple[Any, ...]]:
         """Return a query for the records of the members on this leaderboard."""
@@ -97,7 +97,7 @@ class AllTime(NamedTuple):
         )
 
 
-class Month(NamedTuple):
+class MonthlyLeaderboard(NamedTuple):
     """The leaderboard of the members who played a rated game in one month, and are not banned."""
 
     guild_id: int

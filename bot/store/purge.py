@@ -14,8 +14,8 @@ from .failures import explain_errors
 from .rows import Transaction
 from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
 
-BATCH = 200  # the rows in a batch; more, if further rows share the last one's key
-STANDINGS = (rivals, months, records)  # the tables that a reset of the standings erases from
+BATCH_SIZE = 200  # the rows in a batch; more, if further rows share the last one's key
+STANDINGS_TABLES = (rivals, months, records)  # the tables that a reset of the standings erases from
 
 _LOCK_SECONDS = 30  # long, since the bot may be rewriting a large table
 
@@ -47,7 +47,7 @@ def next_batch(tx: Transaction, previous: Batch) -> Batch | None:
     """Return the batch that follows `previous`, or None if no rows are left."""
     remaining = Batch(previous.table, previous.guild_id, after=previous.through)
     key = _first_key_column(previous.table)
-    next_keys = select(key).where(_in_batch(remaining)).order_by(key).limit(BATCH).subquery()
+    next_keys = select(key).where(_in_batch(remaining)).order_by(key).limit(BATCH_SIZE).subquery()
     last_key = tx.scalar(select(func.max(next_keys.c[key.name])))
     if last_key is None:
         return None
@@ -91,7 +91,7 @@ def erase(url: str, guild_id: int) -> None:
         erasures.finish(engine)
 
 
-def finish(url: str) -> None:
+def finish_erasures(url: str) -> None:
     """Remove deleted rows from SQLite's files, in case `erase` was stopped after its last batch."""
     with readonly.connect(url) as connection:
         stored_format = formats.read(connection)

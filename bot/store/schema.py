@@ -28,7 +28,7 @@ def prepare(engine: Engine) -> None:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
-def rehearse(url: str) -> tuple[str, str | None]:
+def dry_run(url: str) -> tuple[str, str | None]:
     """Do a dry run of `prepare`: raise SetupError if it would, but change nothing.
 
     Return where the database is, and its format, which is None if it has no tables of ours yet.

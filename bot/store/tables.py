@@ -4,8 +4,6 @@ The name of every table and index starts with ttt_, since a host may share the d
 Times are milliseconds since 1970 UTC. A player is 1 (X) or 2 (O).
 """
 
-from typing import Any, get_args, get_type_hints
-
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -20,7 +18,7 @@ from sqlalchemy import (
 )
 
 from ..game.ratings import RANKED_AFTER
-from ..game.settings import ServerSettings
+from ..game.settings import SETTING_TYPES
 
 # For a primary key of one column. SQLite uses it as the row id, which saves an index, but only
 # if it is declared INTEGER.
@@ -28,13 +26,9 @@ Id = BigInteger().with_variant(Integer, "sqlite")
 
 # The condition for a record that has enough rated games for the leaderboard. It is literal SQL,
 # since a query with a bound value would not match the partial index.
-RANKED = text(f"rated >= {RANKED_AFTER}")
+IS_RANKED = text(f"rated >= {RANKED_AFTER}")
 
 metadata = MetaData()
-
-
-def _keys(kind: Any, *names: str) -> list[Column[Any]]:
-    return [Column(name, kind, primary_key=True, autoincrement=False) for name in names]
 
 
 def _partial_index(name: str, *columns: str, where: str) -> Index:
@@ -146,7 +140,7 @@ records = Table(
     Column("mu", Double, nullable=False),  # the estimate of skill; the rating is a multiple of it
     Column("sigma", Double, nullable=False),  # how uncertain that estimate is
     _partial_index(
-        "ttt_records_ranked", "guild_id", "mode", "mu", "user_id", "rated", where=RANKED.text
+        "ttt_records_ranked", "guild_id", "mode", "mu", "user_id", "rated", where=IS_RANKED.text
     ),
     sqlite_with_rowid=False,
 )
@@ -211,16 +205,14 @@ opt_outs = Table(
     Column("user_id", Id, primary_key=True, autoincrement=False),
 )
 
-_KINDS = {int: Integer, str: Text, bool: Boolean}
+_COLUMN_TYPES = {int: Integer, str: Text, bool: Boolean}
 
+# Each server's settings, with a column for each field of ServerSettings.
 servers = Table(
     "ttt_servers",
     metadata,
-    *_keys(Id, "guild_id"),
-    *(
-        Column(name, _KINDS[get_args(hint)[0]])
-        for name, hint in get_type_hints(ServerSettings).items()
-    ),
+    Column("guild_id", Id, primary_key=True, autoincrement=False),
+    *[Column(name, _COLUMN_TYPES[stored_type]) for name, stored_type in SETTING_TYPES.items()],
 )
 
 # The commands that the standalone bot has registered with Discord, and so may delete.

@@ -10,7 +10,7 @@ from ..core.computer import choose_move
 from ..core.levels import Level
 from ..core.puzzle import Puzzle, Verdict, judge
 from ..core.review import Review, review
-from ..core.search.node import SOLVABLE
+from ..core.search.node import MAX_SOLVABLE_SQUARES
 from ..game.game import Game
 from .cores import usable_cores
 from .worker import ProcessWorker, ThreadWorker
@@ -35,8 +35,8 @@ class SearchPool:
         spare_cores = usable_cores() - 1  # one is left for answering presses
         process_count = max(1, min(MAX_PROCESSES, spare_cores))
         self._process_workers = [ProcessWorker() for _ in range(process_count)]
-        self._process_queue = _Queue(self._process_workers)
-        self._thread_queue = _Queue([ThreadWorker()])
+        self._process_queue = _SearchQueue(self._process_workers)
+        self._thread_queue = _SearchQueue([ThreadWorker()])
         # The searches in flight, by the game's id and its number of moves.
         self._move_tasks: dict[tuple[int, int], asyncio.Task[int]] = {}
         # The latest reviews, finished or in flight, by the game's id. The oldest comes first.
@@ -53,7 +53,7 @@ class SearchPool:
         await self._thread_queue.close()
         await self._process_queue.close()
 
-    def move(self, game: Game) -> asyncio.Task[int]:
+    def find_move(self, game: Game) -> asyncio.Task[int]:
         """Return a task that finds the computer's square. Callers share a search in flight."""
         move_count = len(game.moves)
         key = (game.id, move_count)
@@ -89,7 +89,7 @@ class SearchPool:
             oldest_game_id = next(iter(self._review_tasks))
             del self._review_tasks[oldest_game_id]
 
-    def _queue_for_move(self, game: Game) -> "_Queue":
+    def _queue_for_move(self, game: Game) -> "_SearchQueue":
         """Return the queue that should find the computer's move in this game."""
         level = game.seats.level
         if _has_small_board(game) or level in ("easy", "medium"):
@@ -105,10 +105,10 @@ class SearchPool:
 
 def _has_small_board(game: Game) -> bool:
     """Return whether the game's board is small enough to be solved outright."""
-    return len(game.board.cells) <= SOLVABLE
+    return len(game.board.cells) <= MAX_SOLVABLE_SQUARES
 
 
-class _Queue:
+class _SearchQueue:
     """Hands searches to a group of workers. The more searches wait, the less time each gets."""
 
     def __init__(self, workers: Sequence[ThreadWorker]) -> None:

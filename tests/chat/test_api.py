@@ -30,14 +30,14 @@ from tictactoe_bot import (
 )
 from tictactoe_bot.chat.api_types import CancelReason, EndReason, First, Period
 from tictactoe_bot.chat.commands.challenge import FIRST
-from tictactoe_bot.chat.views.status import _VOID
+from tictactoe_bot.chat.views.status import VOID_REASONS
 from tictactoe_bot.core.levels import LEVELS
 from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.game.clock import PACES
 from tictactoe_bot.game.ending import RESULTS, Reason
 from tictactoe_bot.game.ratings import PERIODS
 from tictactoe_bot.game.refusals import RefusalReason, Why
-from tictactoe_bot.locales.names import Names
+from tictactoe_bot.locales.names import CommandNames
 
 
 async def arranged(world, **options):
@@ -317,12 +317,12 @@ async def test_commands_can_be_renamed_and_left_out(url, clock):
     assert chat.bot.tree.get_commands() == []
 
 
-@pytest.mark.parametrize("code", locales.NAMES)
+@pytest.mark.parametrize("code", locales.LANGUAGE_NAMES)
 def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
     ours = "tictactoe", "ttt", "ttt-settings", "ttt-mod"
-    renamed = locales.language(code, Names({name: f"x{n}" for n, name in enumerate(ours)}))
-    without = locales.language(code, Names(dict.fromkeys(ours)))
-    hints = [each.id for each in locales.read("de") if "/t" in str(each.id) and each.id]
+    renamed = locales.language(code, CommandNames({name: f"x{n}" for n, name in enumerate(ours)}))
+    without = locales.language(code, CommandNames(dict.fromkeys(ours)))
+    hints = [each.id for each in locales.read_catalogue("de") if "/t" in str(each.id) and each.id]
     assert len(hints) > 10
     for english in hints:
         assert ("/x" in renamed.gettext(english), "/t" in renamed.gettext(english)) == (True, False)
@@ -364,7 +364,7 @@ def test_the_types_list_the_real_values():
         (First, FIRST),
         (Period, PERIODS),
         (EndReason, RESULTS),
-        (CancelReason, {*Reason, *_VOID, "unknown"} - {*RESULTS, Reason.VOID}),
+        (CancelReason, {*Reason, *VOID_REASONS, "unknown"} - {*RESULTS, Reason.VOID}),
     ]:
         assert set(get_args(kind)) == set(values)
 

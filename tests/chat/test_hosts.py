@@ -13,7 +13,7 @@ from tests.examples.test_wager import coins
 from tests.snippets import HOST, LOAD, OPTIONS, ROOT, host_with
 from tests.standin.payloads import ADA, LIN
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, search_workers, until
-from tictactoe_bot.chat.views.faces import NAMES
+from tictactoe_bot.chat.views.faces import EMOJI_NAMES
 
 PACKAGE = Path(tictactoe_bot.__file__).parent
 
@@ -115,7 +115,7 @@ async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord
         await manage("look")
         bare = await manage("look")
         await manage("load")
-        await until(lambda: len(discord.emoji) == len(NAMES))
+        await until(lambda: len(discord.emoji) == len(EMOJI_NAMES))
         board = await members.start(ADA, opponent=LIN)
         await play_master(members)
         states = set()

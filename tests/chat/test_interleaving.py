@@ -88,6 +88,6 @@ def check_step(url, boards, before, restarted):
     for board in boards:
         game = newest[board.id]
         unplayed = game["ending"] and len(moves_of(game)) < 2
-        assert board.grid.replace("-", ".") == ("" if unplayed else grid_of(game))
+        assert board.grid == ("" if unplayed else grid_of(game))
         assert board.is_over == bool(game["ending"])
     return now

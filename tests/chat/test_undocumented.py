@@ -6,6 +6,8 @@ import discord
 import pytest
 from discord.backoff import ExponentialBackoff
 
+from tests.databases import rows
+from tests.snippets import ROOT
 from tests.standin.payloads import ADA, LIN, TOKEN
 from tests.standin.process import until
 from tictactoe_bot.chat import undocumented
@@ -85,3 +87,55 @@ async def test_a_bot_s_listeners_can_be_listed(world):
 
     world.bot.add_listener(listener, "on_nothing")
     assert undocumented.listeners(world.bot, "on_nothing") == [listener]
+
+
+def rename_last_recv(bot, monkeypatch):
+    keep_alive = undocumented._keep_alive(bot, 0)
+    monkeypatch.setattr(keep_alive, "tick", lambda: None)
+    monkeypatch.delattr(keep_alive, "_last_recv")
+
+
+def rename_keep_alive(bot, monkeypatch):
+    monkeypatch.delattr(bot._get_websocket(shard_id=0), "_keep_alive")
+
+
+def rename_get_websocket(bot, monkeypatch):
+    monkeypatch.delattr(discord.AutoShardedClient, "_get_websocket")
+    monkeypatch.delattr(discord.Client, "_get_websocket")
+
+
+def rename_beat(bot, monkeypatch):
+    monkeypatch.delattr(discord.gateway.KeepAliveHandler, "beat")
+
+
+def rename_rate_limiter(bot, monkeypatch):
+    monkeypatch.delattr(bot._get_websocket(shard_id=0), "_rate_limiter")
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize(
+    "rename",
+    [rename_last_recv, rename_keep_alive, rename_get_websocket, rename_beat, rename_rate_limiter],
+)
+async def test_if_discord_py_renames_what_guards_a_clock_that_is_logged_and_nobody_loses(
+    world, caplog, url, rename
+):
+    await world.under_way()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        rename(world.bot, monkeypatch)
+        await world.wait(300)
+    assert [game["ending"] for game in rows(url, "ttt_games")] == [None]
+    (error,) = [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]
+    assert f"install discord.py=={undocumented.KNOWN_VERSION}" in error
+
+
+async def test_if_it_renames_what_is_set_that_raises(world, monkeypatch):
+    shard = world.bot.get_shard(0)
+    monkeypatch.delattr(shard._parent._backoff, "_max")
+    with pytest.raises(AttributeError):
+        undocumented.limit_backoff(shard, 3)
+
+
+def test_the_version_that_is_known_to_work_is_the_locked_one():
+    locked = f'name = "discord-py"\nversion = "{undocumented.KNOWN_VERSION}"'
+    assert locked in (ROOT / "uv.lock").read_text()

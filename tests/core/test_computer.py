@@ -150,7 +150,8 @@ def test_from_medium_up_no_win_or_block_is_missed_even_with_no_time(mode):
 def test_thinking_stops_on_time(clock, mode, seconds):
     start = clock()
     choose_move(new_board(mode), "master", random.Random(0), seconds)
-    assert seconds / (4 if mode == "five" else 2) <= clock() - start <= seconds + 0.01
+    budget = seconds / 2 if mode == "five" else seconds  # five keeps half to prove its choice
+    assert budget / 2 <= clock() - start <= budget + 0.01
 
 
 @pytest.mark.parametrize("level", SKILLS)

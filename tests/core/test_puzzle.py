@@ -7,7 +7,7 @@ import pytest
 
 from tests.core.five_solver import result_after
 from tests.core.solver import winning_first_moves
-from tictactoe_bot.core.puzzle import FIRST_DAY, judge, of_day
+from tictactoe_bot.core.puzzle import FIRST_DAY, judge, puzzle_for_day
 from tictactoe_bot.service.puzzles import puzzles
 
 YEAR = len(puzzles())
@@ -16,7 +16,7 @@ YEAR = len(puzzles())
 def test_the_modes_alternate_and_the_week_gets_harder():
     assert len(set(puzzles())) == YEAR >= 366
     assert (date(1970, 1, 1) + timedelta(FIRST_DAY)).weekday() == 0
-    days = [of_day(puzzles(), FIRST_DAY + day) for day in range(YEAR + 21)]
+    days = [puzzle_for_day(puzzles(), FIRST_DAY + day) for day in range(YEAR + 21)]
     assert [puzzle.mode for puzzle in days] == ["five", "ultimate", "vanishing"] * (len(days) // 3)
     for mode in ("five", "ultimate", "vanishing"):
         week = {(day % 7, puzzle.length) for day, puzzle in enumerate(days) if puzzle.mode == mode}
@@ -27,7 +27,7 @@ def test_the_modes_alternate_and_the_week_gets_harder():
 
 @pytest.mark.parametrize("number", Random(1).sample(range(8 * YEAR), 24))
 def test_a_puzzle_of_any_year_has_one_solution_and_is_judged_rightly_all_the_way(number):
-    puzzle = of_day(puzzles(), FIRST_DAY + number)
+    puzzle = puzzle_for_day(puzzles(), FIRST_DAY + number)
     played = ()
     assert (puzzle.board().turn, puzzle.board().is_over()) == (1, False)
     assert (puzzle == puzzles()[number % YEAR]) == (number < YEAR)
@@ -35,7 +35,7 @@ def test_a_puzzle_of_any_year_has_one_solution_and_is_judged_rightly_all_the_way
     for left in range(puzzle.length, 0, -1):
         moves = puzzle.moves + played
         legal = puzzle.board(played).legal_moves()
-        right = {square for square in legal if judge(puzzle, played, square).right}
+        right = {square for square in legal if judge(puzzle, played, square).is_correct}
         assert right == winning_first_moves(puzzle.mode, moves, left)
         if not played or len(played) == 2:  # the first answer was the longest defence
             assert not winning_first_moves(puzzle.mode, moves, left - 1)

@@ -6,18 +6,19 @@ from random import Random
 from tests.core.reference import drawn_small_board
 from tictactoe_bot.chat.views import personal, phrases, standings
 from tictactoe_bot.chat.views.board import board_view
-from tictactoe_bot.chat.views.faces import NAMES, Appearance
+from tictactoe_bot.chat.views.faces import EMOJI_NAMES, Appearance
 from tictactoe_bot.chat.views.moderation import (
     bans_view,
     ended_lines,
     remove_question,
     removed_view,
 )
-from tictactoe_bot.chat.views.notices import accepted, moved_view, ping, resign_question
+from tictactoe_bot.chat.views.notices import accepted_view, moved_view, ping_text, resign_question
 from tictactoe_bot.chat.views.puzzle import PuzzleScreen, share_view
 from tictactoe_bot.chat.views.review import review_view
 from tictactoe_bot.chat.views.settings import (
     not_reset_view,
+    on_or_off,
     reset_question,
     reset_view,
     settings_view,
@@ -45,7 +46,7 @@ LONG_ID = 2**63 - 1  # the longest that an id can be
 LONG_COUNT = 99999
 LONG_TIME = 2 * 10**12
 LONG_EMOJI = f"<a:{'e' * 32}:{LONG_ID}>"
-APPEARANCE = Appearance(dict.fromkeys(NAMES, LONG_EMOJI))
+APPEARANCE = Appearance(dict.fromkeys(EMOJI_NAMES, LONG_EMOJI))
 AGAINST_COMPUTER = Seats(LONG_ID, COMPUTER, challenger=1, level="easy")
 AGAINST_FORGOTTEN = Seats(LONG_ID, FORGOTTEN, challenger=1)
 
@@ -150,10 +151,10 @@ def screens(code):
     settings = _longest_settings(code)
     for game in all_games:
         yield board_view(game._replace(settings=settings), APPEARANCE)
-        yield ping(game._replace(settings=settings), LONG_ID)
+        yield ping_text(game._replace(settings=settings), LONG_ID)
         if game.ending and game.moves:
             yield from _made_up_reviews(game, reader)
-    yield accepted(new_game._replace(settings=settings))
+    yield accepted_view(new_game._replace(settings=settings))
     yield moved_view(new_game._replace(settings=settings))
     yield resign_question(new_game, reader)
     yield from _real_reviews(new_game, reader)
@@ -187,7 +188,9 @@ def _made_up_reviews(game, reader):
         Slip(index + 1, player=1, square=0, better=1, reason=reasons[index % len(reasons)], reply=2)
         for index in range(len(game.moves))
     )
-    all_slips = Review(exact=False, decider=slips[-1], missed=slips[:1], slips=slips)
+    all_slips = Review(
+        exact=False, decider=slips[-1], missed=slips[:1], slips=slips, already_lost=()
+    )
     for slip in slips[:6]:
         may_attach = slip.number % 2 == 0
         yield review_view(game, all_slips, slip.number, reader, may_attach, APPEARANCE)
@@ -196,7 +199,7 @@ def _made_up_reviews(game, reader):
     lost_by_x = game._replace(ending=game.ending._replace(winner=2))
     yield review_view(lost_by_x, all_slips, None, reader, may_attach=True, appearance=APPEARANCE)
     for exact in (False, True):
-        no_slips = Review(exact=exact, decider=None, missed=())
+        no_slips = Review(exact=exact, decider=None, missed=(), slips=(), already_lost=())
         yield review_view(game, no_slips, 1, reader, may_attach=True, appearance=APPEARANCE)
 
 
@@ -217,17 +220,17 @@ def _puzzle_screens(settings, reader):
         state = PuzzleState(puzzle, progress, streak=999, settings=settings)
         screen = PuzzleScreen(state, reader, may_attach=True)
         yield screen.playing(APPEARANCE)
-        yield screen.playing(APPEARANCE, chosen=0)
+        yield screen.playing(APPEARANCE, picked_board=0)
         yield share_view(state, reader)
         for square in puzzle.board().legal_moves()[:5]:
-            yield screen.failed(APPEARANCE, square, judge(puzzle, (), square))
+            yield screen.wrong_move(APPEARANCE, square, judge(puzzle, (), square))
         begun = state._replace(progress=progress._replace(moves=(0, 1)))
         yield PuzzleScreen(begun, reader, may_attach=True).playing(APPEARANCE)
         solved = state._replace(progress=progress._replace(solved=True))
         yield PuzzleScreen(solved, reader, may_attach=False).playing(APPEARANCE)
     one_square_left = state._replace(puzzle=Puzzle("classic", 1, (0, 4, 1, 2, 6, 3, 5, 7)))
     screen = PuzzleScreen(one_square_left, reader, may_attach=True)
-    yield screen.failed(APPEARANCE, 8, Verdict(right=False, answer=None, too_slow=True))
+    yield screen.wrong_move(APPEARANCE, 8, Verdict(is_correct=False, answer=None, too_slow=True))
 
 
 def _moderation_screens(all_games, reader):
@@ -331,8 +334,10 @@ def _other_personal_screens(reader):
 
 
 def _settings_screens(settings, reader):
-    yield reset_question(LONG_ID, reader, with_settings=False)
+    yield reset_question(LONG_ID, reader, changed_settings=False)
     yield reset_view(reader)
     yield not_reset_view(reader)
+    yield on_or_off(True, reader)
+    yield on_or_off(False, reader)
     yield settings_view(settings, TimeLimits(1, 2), reader)
     yield settings_view(ServerSettings(), TimeLimits(1, 2), reader)

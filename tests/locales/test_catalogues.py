@@ -8,9 +8,9 @@ from collections import defaultdict
 import pytest
 from babel.messages import extract, pofile
 
-from tictactoe_bot.locales import LOCALES, NAMES
+from tictactoe_bot.locales import LANGUAGE_NAMES, LOCALES
 
-TRANSLATED_CODES = [code for code in NAMES if code != "en"]
+TRANSLATED_CODES = [code for code in LANGUAGE_NAMES if code != "en"]
 
 
 def read_file(filename):

@@ -22,7 +22,7 @@ from tictactoe_bot.game.refusals import Why
 from tictactoe_bot.locales import LOCALES, language, placeholders
 from tictactoe_bot.standalone import registration
 
-CODES = list(locales.NAMES)
+CODES = list(locales.LANGUAGE_NAMES)
 TRANSLATED_CODES = [code for code in CODES if code != "en"]
 PHONE_COLUMNS = 40
 
@@ -57,7 +57,9 @@ def test_every_locale_of_discord_has_a_language():
 
 @pytest.mark.parametrize("code", TRANSLATED_CODES)
 def test_a_language_is_marked_and_none_of_it_is_unusable(code):
-    assert {message.id for message in locales.read(code) if message.id} == translated_ids(code)
+    assert {message.id for message in locales.read_catalogue(code) if message.id} == translated_ids(
+        code
+    )
     assert "Model-translated" in catalogue(f"{code}.po").header_comment
 
 
@@ -252,7 +254,7 @@ async def test_the_language_option_is_completed_and_checked(world, discord):
         return [choice["value"] for choice in (await answer(exchange)).choices]
 
     assert (await offered(""))[:2] == ["en", "zh-TW"]
-    for code, name in locales.NAMES.items():
+    for code, name in locales.LANGUAGE_NAMES.items():
         assert await offered(name) == await offered(code) == [code]
     assert await offered("chin") == ["zh-TW", "zh-CN"]
     assert await offered("Klingon") == []

@@ -20,7 +20,7 @@ SECRET = "s3cretS3cretS3cretS3cretS3cret_x"
 @pytest.fixture(autouse=True)
 def env(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in (*settings.NAMES, "TOKEN", "BOT_TOKEN", "DISCORD_BOT_TOKEN"):
+    for name in (*settings.SETTING_NAMES, "TOKEN", "BOT_TOKEN", "DISCORD_BOT_TOKEN"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.lower(), raising=False)
     monkeypatch.setattr("sys.stdin", None)

@@ -11,8 +11,8 @@ import psutil
 
 from tests.mocked import Members
 from tests.standin.payloads import HERE, TOKEN
-from tictactoe_bot.chat.views.faces import NAMES as EMOJI
-from tictactoe_bot.standalone.settings import NAMES
+from tictactoe_bot.chat.views.faces import EMOJI_NAMES
+from tictactoe_bot.standalone.settings import SETTING_NAMES
 
 # BOT_PYTHON lets CI run the same tests on a copy installed outside the checkout.
 PYTHON = os.environ.get("BOT_PYTHON", sys.executable)
@@ -31,13 +31,16 @@ def search_workers(pid=None):
     found = []
     for child in psutil.Process(pid).children():
         with suppress(psutil.NoSuchProcess):
-            found += [child] * ("worker_main.py" in " ".join(child.cmdline()))
+            if "worker_main.py" in " ".join(child.cmdline()):
+                found.append(child)
     return found
 
 
 def environment(port, **settings):
     """The caller's environment without its own bot settings, plus `settings`."""
-    kept = {k: v for k, v in os.environ.items() if k.upper() not in NAMES and "TOKEN" not in k}
+    kept = {
+        k: v for k, v in os.environ.items() if k.upper() not in SETTING_NAMES and "TOKEN" not in k
+    }
     given = {"DISCORD_TOKEN": TOKEN, "STANDIN_PORT": port, "PYTHONPATH": GUARD} | settings
     return kept | {name: str(value) for name, value in given.items() if value is not None}
 
@@ -96,7 +99,7 @@ class BotProcess:
     async def settle(self):
         """Wait for what the bot does in the background after its start."""
         await until(
-            lambda: len(self.discord.emoji) == len(EMOJI) and len(self.discord.commands) >= 5
+            lambda: len(self.discord.emoji) == len(EMOJI_NAMES) and len(self.discord.commands) >= 5
         )
         await asyncio.sleep(0.1)
 

@@ -7,13 +7,28 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import make_url
 
+_READY_FOR_QUERY = "Z"  # the message with which PostgreSQL ends each answer that a client waits for
+
+
+def _take_messages(stream):
+    """Remove the complete messages from the start of what a server sent, and return their types."""
+    types = []
+    if stream == b"N":  # the one-byte no to a request for encryption
+        del stream[0]
+    while len(stream) >= 5 and len(stream) > (length := int.from_bytes(stream[1:5])):
+        types.append(chr(stream[0]))
+        del stream[: 1 + length]
+    return types
+
 
 class Proxy:
     """Use with `async with`. `url` leads to the same database through the proxy."""
 
     def __init__(self, url, round_trip=0.0):
-        self._target, self._delay = make_url(url), round_trip / 2
-        self.round_trips = self.most_connections = 0
+        self._target = make_url(url)
+        self._delay = round_trip / 2
+        self.round_trips = 0
+        self.most_connections = 0
         self.lose_answer_to = None  # the connection is cut once a message with these bytes is sent
         self._clients = set()
 
@@ -37,23 +52,28 @@ class Proxy:
         self._clients.add(client)
         self.most_connections = max(self.most_connections, len(self._clients))
 
+        unparsed = bytearray()
+
+        def answered(data):
+            unparsed.extend(data)
+            self.round_trips += _take_messages(unparsed).count(_READY_FOR_QUERY)
+
         def sent(data):
-            self.round_trips += 1
             if self.lose_answer_to and self.lose_answer_to in data:
                 self.lose_answer_to = None
                 client.transport.abort()
 
         await asyncio.gather(
-            self._pass_on(from_client, server, sent), self._pass_on(from_server, client)
+            self._pass_on(from_client, server, sent), self._pass_on(from_server, client, answered)
         )
         self._clients.discard(client)
 
-    async def _pass_on(self, reader, writer, sent=lambda data: None):
+    async def _pass_on(self, reader, writer, on_data):
         later = asyncio.get_running_loop().call_later
         with suppress(ConnectionError):
             while data := await reader.read(1 << 16):
                 later(self._delay, lambda data=data: writer.is_closing() or writer.write(data))
-                sent(data)
+                on_data(data)
         later(self._delay + 0.05, writer.close)
 
 

@@ -164,3 +164,14 @@ async def test_an_erasure_that_cannot_be_finished_is_logged_once_and_tried_again
     assert caplog.text.count("may still be in the database's files") == 1
     await a_minute_passes(world)
     assert traces(url, ADA) == 0
+
+
+async def test_an_idle_bot_finishes_an_erasure_that_another_process_left(world, url):
+    await world.win(ADA, SAM)
+    for _ in range(3):  # it stops looking
+        await a_minute_passes(world)
+    with transaction(make_engine(url)) as tx:
+        members.forget(tx, SAM)
+    assert traces(url, SAM)
+    await a_minute_passes(world)
+    assert traces(url, SAM) == 0

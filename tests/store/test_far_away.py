@@ -67,14 +67,22 @@ async def test_it_plays_behind_pgbouncer_across_restarts(pgbouncer_url, postgres
     assert len(audit(postgres_url)) == 16
 
 
-async def test_a_press_takes_few_round_trips(chat, proxy):
-    board, trips = await chat.start(ADA, opponent=LIN), []
-    for member, square in zip((ADA, LIN) * 3, ("A1", "A2", "B1", "B2", "C1"), strict=False):
+async def round_trips_of_a_game(chat, proxy):
+    """Play a game that Ada wins, and return the round trips of each press."""
+    board = await chat.start(ADA, opponent=LIN)
+    trips = []
+    for member, square in ((ADA, "A1"), (LIN, "A2"), (ADA, "B1"), (LIN, "B2"), (ADA, "C1")):
         before = proxy.round_trips
         await chat.press(member, board, square)
         trips.append(proxy.round_trips - before)
-    assert trips[:4] == [4, 7, 4, 4]
-    assert trips[4] <= 23  # rows written together leave in several packets, with no wait between
+    return trips
+
+
+async def test_a_press_takes_exactly_these_round_trips(chat, proxy):
+    for _ in range(4):
+        assert await round_trips_of_a_game(chat, proxy) == [4, 7, 4, 4, 14]
+    # The fifth game ranks both members, so their buckets on the leaderboard are written too.
+    assert await round_trips_of_a_game(chat, proxy) == [4, 7, 4, 4, 15]
 
 
 async def test_limits_and_ratings_hold_when_transactions_run_side_by_side(

@@ -100,7 +100,9 @@ async def test_a_second_copy_of_the_bot_does_no_harm(world, discord, url, clock)
 
 @on_both
 async def test_other_servers_play_on_while_standings_are_reset(chat, url):
-    ranked = [Record(n, GUILD, "classic", rated=5, mu=n % 40) for n in range(1, 10 * purge.BATCH)]
+    ranked = [
+        Record(n, GUILD, "classic", rated=5, mu=n % 40) for n in range(1, 10 * purge.BATCH_SIZE)
+    ]
     await chat.app.db.run(standings.save, ranked)
     board = await chat.start(ADA, replace(HERE, guild=GUILD + (2 << 22)), opponent=LIN)
     question = await chat.show(ADA, "ttt-settings", MANAGER, reset="standings")

@@ -60,7 +60,7 @@ async def test_hard_on_a_large_board_goes_to_a_process_when_the_thread_is_busy()
     async with SearchPool() as pool:
         blocking = asyncio.create_task(pool._thread_queue.run(lambda _: release.wait(30)))
         await asyncio.sleep(0)
-        assert game.board.is_legal(await pool.move(game))
+        assert game.board.is_legal(await pool.find_move(game))
         assert len(search_workers()) == 1
         release.set()
         assert await blocking

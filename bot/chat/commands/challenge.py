@@ -153,7 +153,7 @@ async def _accept_challenge(ctx: Context, game_id: int) -> Game | None:
         return None
     game = change.game
     with suppress(Refused, CallFailed):  # the challenge is accepted, whatever happens now
-        notice = await ctx.reply.post(notices.accepted(game), ping=(game.seats.challenger_id,))
+        notice = await ctx.reply.post(notices.accepted_view(game), ping=(game.seats.challenger_id,))
         if not notice.private and await ctx.app.painter.is_out_of_reach(game):
             # The link leads nowhere, so the notice itself becomes the board.
             move = await ctx.app.boards.edit(game_id, partial(repost.move_out_of_reach, to=notice))

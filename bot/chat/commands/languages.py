@@ -39,7 +39,7 @@ def _matching_codes(typed: str) -> list[str]:
         english_name = locale.name.replace("_", " ")
         if typed in _simplified(f"{_title(code)} {english_name}"):
             matches.add(code)
-    return [code for code in locales.NAMES if code in matches]
+    return [code for code in locales.LANGUAGE_NAMES if code in matches]
 
 
 def _simplified(text: str) -> str:
@@ -49,4 +49,4 @@ def _simplified(text: str) -> str:
 
 
 def _title(code: str) -> str:
-    return f"{locales.NAMES[code]} ({code})"
+    return f"{locales.LANGUAGE_NAMES[code]} ({code})"

@@ -8,7 +8,7 @@ from ...service import puzzles
 from ...service.puzzles import PuzzleState
 from ..interactions.context import Context
 from ..rest.calls import CallFailed
-from ..views.puzzle import PER_MISS, PuzzleScreen, share_view
+from ..views.puzzle import ADDED_PER_MISS, PuzzleScreen, share_view
 
 
 async def today(ctx: Context) -> None:
@@ -31,7 +31,7 @@ async def pick_board(ctx: Context) -> None:
     small_board = ctx.button.first
     if small_board not in state.puzzle.board(state.progress.moves).live_boards():
         raise Refused(Why.BOARD_CLOSED)
-    render = partial(_screen(ctx, state).playing, chosen=small_board)
+    render = partial(_screen(ctx, state).playing, picked_board=small_board)
     await ctx.app.sender.send(render, ctx.reply.update)
 
 
@@ -49,10 +49,10 @@ async def move(ctx: Context) -> None:
     verdict = await ctx.app.searches.judge(state.puzzle, played, square)
     button = f"{ctx.pressed_message.id} {ctx.interaction.custom_id}"
     state = await ctx.app.db.run(puzzles.record_move, state, square, verdict, button, ctx.now)
-    if verdict.right:
+    if verdict.is_correct:
         await _show(ctx, state)
     else:
-        render = partial(_screen(ctx, state).failed, square=square, verdict=verdict)
+        render = partial(_screen(ctx, state).wrong_move, square=square, verdict=verdict)
         await ctx.app.sender.send(render, ctx.reply.update)
 
 
@@ -84,5 +84,5 @@ def _screen(ctx: Context, state: PuzzleState) -> PuzzleScreen:
 
 def _is_pressed_message_outdated(ctx: Context, state: PuzzleState) -> bool:
     """Return whether the member has moved on since the pressed message was drawn."""
-    moves_shown = (ctx.button.second or 0) % PER_MISS
+    moves_shown = (ctx.button.second or 0) % ADDED_PER_MISS
     return state.progress.solved or moves_shown != len(state.progress.moves)

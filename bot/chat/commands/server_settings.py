@@ -81,7 +81,7 @@ async def confirm_reset(ctx: Context) -> None:
         raise Refused(Why.UNKNOWN_BUTTON)
     db = ctx.app.db
     await db.run(servers.begin_season, ctx.guild_id, ctx.now)
-    for table in purge.STANDINGS:
+    for table in purge.STANDINGS_TABLES:
         batch = await db.run(purge.next_batch, purge.Batch(table, ctx.guild_id))
         while batch:
             await db.run(purge.erase_batch, batch)

@@ -44,7 +44,7 @@ class Translator(app_commands.Translator):
 def _load_command_texts(code: str) -> dict[str, str]:
     """Return only the translations that a command could use, so that little stays in memory."""
     translations = {}
-    for message in locales.read(code):
+    for message in locales.read_catalogue(code):
         if not isinstance(message.id, str) or not isinstance(message.string, str) or message.fuzzy:
             continue
         is_sentence = "{" in message.id or message.id.endswith(".")

@@ -8,13 +8,13 @@ import discord
 from discord import app_commands
 
 from ...errors import SetupError
-from ...locales.names import Names
+from ...locales.names import CommandNames
 from ..app import Command
 
 
 @contextmanager
 def added(
-    tree: app_commands.CommandTree[Any], commands: list[Command], names: Names
+    tree: app_commands.CommandTree[Any], commands: list[Command], names: CommandNames
 ) -> Iterator[list[Command]]:
     """Add the commands that the host wants, yield those, and remove them when the block ends."""
     wanted = []
@@ -50,7 +50,7 @@ def _how_to_load(names: dict[str, str | None]) -> str:
     return f"await bot.add_cog(TicTacToeCog(bot, names={names}))"
 
 
-def _renamed(command: Command, names: Names) -> Command | None:
+def _renamed(command: Command, names: CommandNames) -> Command | None:
     """Return a command under the host's name for it, or None if the host leaves it out."""
     name = names.last_word(command.name)
     if name is None:
@@ -66,7 +66,7 @@ def _renamed(command: Command, names: Names) -> Command | None:
     return command
 
 
-def _rename_subcommands(group: app_commands.Group, names: Names) -> None:
+def _rename_subcommands(group: app_commands.Group, names: CommandNames) -> None:
     """Rename a group's commands. All are removed first, since two may swap their names."""
     new_names = {command: names.last_word(command.qualified_name) for command in group.commands}
     for command in new_names:

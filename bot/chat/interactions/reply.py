@@ -15,7 +15,7 @@ from .. import metrics
 from ..clock import DiscordClock, time_in_id
 from ..rest.calls import ALREADY_ANSWERED, CALL_SECONDS, PATIENT_SECONDS, CallFailed, call
 from ..sync.updater import BoardResponse
-from ..views.layout import Layout, is_placeholder, mentioning, text
+from ..views.layout import Layout, allow_mentions_of, is_placeholder, text
 
 CallbackResponse = discord.InteractionCallbackResponse[Any]
 
@@ -115,7 +115,7 @@ class Reply:
 
     async def update(self, layout: Layout) -> None:
         """Replace the message that was pressed or, for a command, the message that answers it."""
-        arguments = await layout.as_edit(self._picture_thread)
+        arguments = await layout.edit_arguments(self._picture_thread)
         if await self._has_responded():
             await call(self._interaction.edit_original_response(**arguments), self._clock)
             self._placeholder_is_filled = True
@@ -164,7 +164,7 @@ class Reply:
             if hidden is None:
                 await self.send(reason)
             elif hidden.token and hidden.token.follow_up:
-                arguments = await Layout(text(reason)).as_edit(self._picture_thread)
+                arguments = await Layout(text(reason)).edit_arguments(self._picture_thread)
                 editing = self._interaction.followup.edit_message(hidden.id, **arguments)
                 await call(editing, self._clock)
             else:
@@ -214,7 +214,7 @@ class Reply:
     ) -> SentMessage:
         """Send a message as the first response, or into the placeholder, or else as a follow-up."""
         interaction = self._interaction
-        arguments: dict[str, Any] = {"allowed_mentions": mentioning(*ping)}
+        arguments: dict[str, Any] = {"allowed_mentions": allow_mentions_of(*ping)}
         if isinstance(message, str):
             arguments["content"] = message
         else:

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from ..views.layout import mentioning
+from ..views.layout import allow_mentions_of
 from .calls import call_shielded
 
 
@@ -15,7 +15,7 @@ async def send(client: discord.Client, channel_id: int, ping: Sequence[int], **m
     `message` holds the arguments of discord.py's `send`.
     """
     channel = client.get_partial_messageable(channel_id)
-    sent = await call_shielded(channel.send(allowed_mentions=mentioning(*ping), **message))
+    sent = await call_shielded(channel.send(allowed_mentions=allow_mentions_of(*ping), **message))
     return sent.id
 
 

@@ -56,14 +56,14 @@ class BoardEditor:
     async def edit(self, message: BoardMessage, layout: Layout) -> int:
         """Edit a board, and return its message's id. An archived thread is reopened first."""
 
-        # Each attempt calls `as_edit` again, because sending a file uses it up.
+        # Each attempt calls `edit_arguments` again, because sending a file uses it up.
         async def by_token(webhook: discord.Webhook, message_id: int) -> int:
-            arguments = await layout.as_edit(self._picture_thread)
+            arguments = await layout.edit_arguments(self._picture_thread)
             edited = await call(webhook.edit_message(message_id, **arguments), self._clock)
             return edited.id
 
         async def by_channel(board: discord.PartialMessage) -> int:
-            arguments = await layout.as_edit(self._picture_thread)
+            arguments = await layout.edit_arguments(self._picture_thread)
             edited = await call_shielded(board.edit(**arguments))
             return edited.id
 

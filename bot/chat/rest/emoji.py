@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import discord
 
-from ..views.faces import NAMES, Uploaded
+from ..views.faces import EMOJI_NAMES, UploadedEmoji
 from .calls import CallFailed, call_shielded
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class AppEmoji:
         self._picture_thread = picture_thread
         self._enabled = enabled
         self._task: asyncio.Task[None] | None = None
-        self.uploaded: Uploaded = {}
+        self.uploaded: UploadedEmoji = {}
 
     async def __aenter__(self) -> "AppEmoji":
         await self.start()
@@ -68,18 +68,18 @@ class AppEmoji:
                 log.exception("A fault while uploading the board's emoji")
                 return
 
-    async def _upload(self) -> Uploaded:
+    async def _upload(self) -> UploadedEmoji:
         """Create the emoji that the application lacks, and return all of ours."""
         loop = asyncio.get_running_loop()
         existing = await call_shielded(self._client.fetch_application_emojis())
         by_name = {emoji.name: emoji for emoji in existing}
-        for name in NAMES:
+        for name in EMOJI_NAMES:
             full_name = PREFIX + name
             if full_name not in by_name:
                 image = await loop.run_in_executor(self._picture_thread, _draw, name)
                 creating = self._client.create_application_emoji(name=full_name, image=image)
                 by_name[full_name] = await call_shielded(creating)
-        return {name: str(by_name[PREFIX + name]) for name in NAMES}
+        return {name: str(by_name[PREFIX + name]) for name in EMOJI_NAMES}
 
 
 def _draw(name: str) -> bytes:

@@ -77,5 +77,5 @@ def _after_emoji_rejections(appearance: Appearance, rejections: int) -> Appearan
     if rejections < EMOJI_TRIES:
         return appearance
     if rejections == EMOJI_TRIES:
-        return appearance._replace(own_marks=False)
-    return appearance._replace(own_marks=False, uploaded={})
+        return appearance._replace(server_marks=False)
+    return appearance._replace(server_marks=False, uploaded={})

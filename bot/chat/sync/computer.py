@@ -20,14 +20,14 @@ class Computer:
 
     async def move(self, game: Game) -> Action[Change | None]:
         """Wait for the computer's move, and return the action that plays it."""
-        return _playing(game, await self._searches.move(game))
+        return _playing(game, await self._searches.find_move(game))
 
     async def quick_move(self, game: Game, age: float) -> Action[Change | None] | None:
         """Return the action that plays the computer's move, or None if it is not found quickly.
 
         `age` is how many seconds the interaction that is waiting has already taken.
         """
-        search = self._searches.move(game)
+        search = self._searches.find_move(game)
         await self._clock.wait(search, QUICK_SECONDS - age)
         if not search.done() or search.exception():
             return None

@@ -1,4 +1,4 @@
-"""Has the database finish its erasures, often enough that none takes a minute."""
+"""Makes sure that erased data leaves SQLite's files within a minute."""
 
 import logging
 
@@ -10,11 +10,11 @@ from ..tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-INTERVAL = 25 * SECOND  # leaves time for a second try
+INTERVAL = 25 * SECOND  # this leaves time for a second try
 
 
 class Erasures:
-    """Call `tick` every second. It works whether or not Discord can be reached."""
+    """Calls `Database.finish_erasures` at intervals, whether or not Discord can be reached."""
 
     def __init__(self, db: Database, clock: DiscordClock, tasks: Tasks) -> None:
         self._db = db
@@ -24,7 +24,7 @@ class Erasures:
         self._is_failing = False
 
     def tick(self) -> None:
-        """Finish the erasures in the background, if it is time."""
+        """Finish any erasures in the background, if it is time. Call this every second."""
         if self._clock.elapsed() >= self._next_at:
             self._next_at = self._clock.elapsed() + INTERVAL
             self._tasks.spawn(self._finish())
@@ -33,7 +33,7 @@ class Erasures:
         try:
             await self._db.finish_erasures()
         except DatabaseUnavailable as error:
-            if not self._is_failing:  # one entry, however long it lasts
+            if not self._is_failing:  # one entry in the log, however long it lasts
                 log.warning("Erased data may still be in the database's files: %s", error)
             self._is_failing = True
         else:

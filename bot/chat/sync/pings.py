@@ -38,7 +38,7 @@ class Pings:
 
     async def _send(self, change: Change, send_follow_up: SendPing | None) -> None:
         message = change.game.message
-        content = "\n".join(notices.ping(change.game, member) for member in change.pings)
+        content = "\n".join(notices.ping_text(change.game, member) for member in change.pings)
         if send_follow_up:
             ping_id = await send_follow_up(content, change.pings)
         else:

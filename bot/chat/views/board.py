@@ -7,7 +7,7 @@ from ...game import rematch
 from ...game.clock import PACES
 from ...game.ending import Reason
 from ...game.game import Game
-from ...game.seats import COMPUTER, OPEN
+from ...game.seats import COMPUTER, OPEN, is_member
 from ...locales import Language
 from . import buttons, phrases
 from .faces import Appearance
@@ -41,10 +41,10 @@ def board_view(game: Game, appearance: Appearance) -> Layout:
     if game.ending and not game.is_binding:
         return _unplayed_view(game, status, language)
 
-    stamp = _stamp(game)
+    moves_shown = _moves_for_ids(game)
 
     def make_id(action: str, index: int) -> str:
-        return buttons.make(action, game.id, index, stamp)
+        return buttons.make(action, game.id, index, moves_shown)
 
     overview = grid.overview()
     items = [
@@ -59,14 +59,14 @@ def board_view(game: Game, appearance: Appearance) -> Layout:
     return Layout(*items, colour=colour, draw=overview.draw, members=game.seats.members)
 
 
-def _stamp(game: Game) -> int | None:
+def _moves_for_ids(game: Game) -> int | None:
     """Return the number of moves to put in the squares' ids, or None if they don't need it.
 
     With it, the second press of a double tap is not taken for a second move. That could happen
     in a mode that reuses its buttons, and against the computer, which replies faster than the
     second press arrives.
     """
-    if game.board.reuses_buttons or game.seats.level:
+    if game.board.reuses_buttons or game.against_computer:
         return len(game.moves)
     return None
 
@@ -88,7 +88,7 @@ def _play_again_button(game: Game, language: Language) -> Item | None:
     if rematch.is_possible(game):
         return button(buttons.make("rematch", game.id), _("Rematch"), ButtonStyle.blurple)
     expired = game.ending is not None and game.ending.reason is Reason.LAPSED
-    challenger_is_member = game.seats.of(game.seats.challenger) > 0
+    challenger_is_member = is_member(game.seats.challenger_id)
     if expired and challenger_is_member and game.host_options.rematch:
         # Translators: A button, which challenges the member whose own challenge expired.
         return button(_challenge_back_id(game), _("Challenge back"), ButtonStyle.blurple)
@@ -97,11 +97,11 @@ def _play_again_button(game: Game, language: Language) -> Item | None:
 
 def _challenge_back_id(game: Game) -> str:
     """Return the id of Challenge back, which holds all that the new challenge needs."""
-    challenger = game.seats.of(game.seats.challenger)
+    challenger = game.seats.challenger_id
     pace_index = list(PACES).index(game.clock.pace or "normal")
     bot_in_channel = int(game.message.bot_in_channel)
-    invited_seat = game.seats.of(game.seats.invited)
-    invited = invited_seat if invited_seat > 0 else None
+    invited_seat = game.seats.opponent_id
+    invited = invited_seat if is_member(invited_seat) else None
     return buttons.make(f"challenge-{game.mode}", challenger, pace_index, bot_in_channel, invited)
 
 

@@ -8,8 +8,8 @@ from discord import ButtonStyle
 from ...core.geometry import grid_name
 from ...game.settings import ServerSettings
 
-# The bot's application emoji, by name. It holds every name in NAMES, or else is empty.
-Uploaded = Mapping[str, str]
+# The bot's application emoji, by name. It holds every name in EMOJI_NAMES, or else is empty.
+UploadedEmoji = Mapping[str, str]
 
 # What is special about a mark: it is the last move, is about to vanish, or is in the winning line.
 Highlight = Literal["last", "fading", "won"]
@@ -17,7 +17,7 @@ Highlight = Literal["last", "fading", "won"]
 _LARGEST_SIDE = 5
 
 # The names of the application emoji that the bot uploads. A free square's emoji shows its name.
-NAMES = [
+EMOJI_NAMES = [
     "x",
     "x_last",
     "x_fading",
@@ -48,8 +48,8 @@ class Appearance(NamedTuple):
     If Discord rejects a screen, it is sent again with a plainer appearance.
     """
 
-    uploaded: Uploaded
-    own_marks: bool = True  # whether the marks in a server's settings may replace X and O
+    uploaded: UploadedEmoji
+    server_marks: bool = True  # whether the marks in a server's settings may replace X and O
     pictures: bool = True
 
     def limited_by(self, *, may_attach: bool) -> "Appearance":
@@ -70,7 +70,7 @@ class Faces:
     A mark set in `settings` comes first, then an application emoji, then a standard one.
     """
 
-    def __init__(self, uploaded: Uploaded, settings: ServerSettings | None = None) -> None:
+    def __init__(self, uploaded: UploadedEmoji, settings: ServerSettings | None = None) -> None:
         self._uploaded = uploaded
         self._server_marks = {"x": settings.x_mark, "o": settings.o_mark} if settings else {}
 

@@ -48,7 +48,7 @@ class Grid:
         self.moves = position.moves
         self.picked_board = position.picked_board
         self.is_over = position.is_over
-        use_server_marks = self.allows_server_marks and appearance.own_marks
+        use_server_marks = self.allows_server_marks and appearance.server_marks
         self.faces = Faces(appearance.uploaded, settings if use_server_marks else None)
         self.may_use_pictures = appearance.pictures
         self.language = language
@@ -66,7 +66,7 @@ class Grid:
         _ = self.language.gettext
         lines = []
         for player in (1, 2):
-            squares = self.board.oldest_first(player)
+            squares = self.board.marks_oldest_first(player)
             if squares is None:
                 continue
             square_names = " → ".join(self.board.square_name(square) for square in squares)
@@ -81,7 +81,7 @@ class Grid:
         if self.moves:
             highlights[self.moves[-1]] = "last"
         if not self.is_over:
-            for square in self.board.next_to_go():
+            for square in self.board.next_to_vanish():
                 highlights[square] = "fading"
         side = self.board.side
         custom_ids = [make_id("move", square) for square in range(side * side)]

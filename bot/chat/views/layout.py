@@ -59,12 +59,12 @@ class Layout(ui.LayoutView):
         png = await asyncio.get_running_loop().run_in_executor(executor, self.draw)
         return [discord.File(BytesIO(png), _PICTURE_NAME)]
 
-    async def as_edit(self, executor: Executor) -> dict[str, Any]:
+    async def edit_arguments(self, executor: Executor) -> dict[str, Any]:
         """Return the keyword arguments of an edit that makes a message show this layout."""
         return {
             "view": self,
             "attachments": await self.files(executor),
-            "allowed_mentions": mentioning(*self.members),
+            "allowed_mentions": allow_mentions_of(*self.members),
         }
 
     def is_shown_by(self, message: discord.Message) -> bool:
@@ -72,7 +72,7 @@ class Layout(ui.LayoutView):
         return _text_and_buttons(ui.LayoutView.from_message(message)) == _text_and_buttons(self)
 
 
-def mentioning(*members: int | None) -> discord.AllowedMentions:
+def allow_mentions_of(*members: int | None) -> discord.AllowedMentions:
     """Return allowed mentions of these members and no others, whatever the host's default is."""
     unique_members = dict.fromkeys(members)
     users = [discord.Object(member) for member in unique_members if member]

@@ -17,7 +17,7 @@ def moved_view(game: Game) -> Layout:
     return Layout(text(f"[{label}]({link})"), colour=game.settings.colour)
 
 
-def ping(game: Game, member: int) -> str:
+def ping_text(game: Game, member: int) -> str:
     """Return the text that calls a member, who has probably looked away, back to their game."""
     return _ping_template(game, member).format(
         member=phrases.mention(member),
@@ -32,7 +32,7 @@ def _ping_template(game: Game, member: int) -> str:
     if game.series.offer:
         return _("{member}, you've been offered a rematch: {board}")
     if game.ending:
-        if game.ending.reason is Reason.TIME and member == game.seats.of(game.turn):
+        if game.ending.reason is Reason.TIME and member == game.seat_to_move:
             return _("{member}, you ran out of time and lost: {board}")
         return _("{member}, your game is over: {board}")
     if not game.accepted and not game.moves:
@@ -44,28 +44,28 @@ def _ping_template(game: Game, member: int) -> str:
     return _("{member}, it's your move: {board}")
 
 
-def accepted(game: Game) -> Layout:
+def accepted_view(game: Game) -> Layout:
     """Return the response to a command that accepted a waiting challenge. It links to the board."""
     _ = phrases.language_of(game).gettext
     seats = game.seats
     line = _("{member} accepted the challenge from {challenger}. Play here: {board}").format(
-        member=phrases.mention(seats.of(seats.invited)),
-        challenger=phrases.mention(seats.of(seats.challenger)),
+        member=phrases.mention(seats.opponent_id),
+        challenger=phrases.mention(seats.challenger_id),
         board=phrases.board_link(game.message),
     )
     return Layout(text(line), colour=game.settings.colour, members=seats.members)
 
 
 def question(
-    language: Language, yes_id: str, yes_label: str, *lines: str, no: str = "no"
+    language: Language, yes_id: str, yes_label: str, *lines: str, no_name: str = "no"
 ) -> Layout:
     """Return a private yes-or-no question about something that can't be undone.
 
-    `yes_id` is the whole id of the red button that confirms. `no` is the action in the id of No.
+    `yes_id` is the whole id of the red button that confirms. `no_name` is the name in the id of No.
     """
     _ = language.gettext
     yes_button = button(yes_id, yes_label, ButtonStyle.red)
-    no_button = button(buttons.make(no, 0), _("No"))
+    no_button = button(buttons.make(no_name, 0), _("No"))
     return Layout(text(*lines), ui.ActionRow(yes_button, no_button))
 
 

@@ -7,7 +7,7 @@ from discord import ui
 
 from ...core.geometry import other
 from ...core.levels import LEVELS
-from ...core.modes import MODES, in_discord
+from ...core.modes import MODES, discord_board_class
 from ...game import challenge
 from ...game.clock import DAY
 from ...game.game import Game
@@ -82,7 +82,7 @@ def _open_game_details(game: Game, member: int, language: Language) -> str:
     """Return the small print of an open game: a link that says who is next, and the deadline."""
     label = _who_is_next(game, member, language)
     details = f"[{label}]({phrases.board_link(game.message)})"
-    if not game.seats.level:  # a game against the computer has no clock
+    if not game.against_computer:  # a game against the computer has no clock
         details += SEPARATOR + phrases.deadline(game, language)
     return small(details)
 
@@ -95,7 +95,7 @@ def _who_is_next(game: Game, member: int, language: Language) -> str:
     if game.series.offer or challenge.can_join(game, member):
         # Translators: About a challenge, in a list of games.
         return bold(_("waiting for your answer"))
-    if game.seats.of(game.turn) == member:
+    if game.seat_to_move == member:
         return bold(_("your move"))
     if game.accepted:
         # Translators: It is the opponent's turn.
@@ -134,7 +134,7 @@ def _game_title(game: Game, member: int, language: Language) -> str:
     else:
         template = _("{mode} against {member}")
     title = template.format(mode=_(game.board.title), member=phrases.mention(opponent))
-    if game.seats.level:
+    if game.against_computer:
         title += SEPARATOR + _(LEVELS[game.seats.level])
     return title
 
@@ -178,7 +178,7 @@ def _command_entries(
 
     def add(description: str, *default_names: str) -> None:
         """Add one entry for these commands, unless the host has left all of them out."""
-        names = [language.names.of(default_name) for default_name in default_names]
+        names = [language.names.full_name(default_name) for default_name in default_names]
         mentions = [_command_mention(name, command_ids) for name in names if name]
         if mentions:
             entries.append(" ".join(mentions) + "\n" + small(description))
@@ -235,7 +235,7 @@ def _modes_list(language: Language) -> Item:
     _ = language.gettext
     lines = [heading(_("Modes"))]
     for mode in MODES:
-        board_class = in_discord(mode)
+        board_class = discord_board_class(mode)
         lines.append(bold(_(board_class.title)))
         lines.append(small(_(board_class.rule)))
     return text(*lines)

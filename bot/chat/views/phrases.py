@@ -8,7 +8,7 @@ from ...game.clock import DAY, HOUR, MINUTE, SECOND
 from ...game.game import Game
 from ...game.message import BoardMessage
 from ...game.refusals import Refused
-from ...game.seats import COMPUTER, OPEN
+from ...game.seats import COMPUTER, OPEN, is_member
 from ...locales import Language
 
 SEPARATOR = " · "  # between the parts of one line
@@ -58,7 +58,7 @@ def seat_label(seat: int, language: Language, level: str) -> str:
 
     Not all of these read as a name, so never put the label inside a sentence.
     """
-    if seat > 0:
+    if is_member(seat):
         return mention(seat)
     if seat == OPEN:
         return "?"

@@ -15,9 +15,9 @@ from .grid import Grid, MakeId, Position
 from .layout import Item, Layout, button, text
 from .phrases import SEPARATOR, bold, small
 
-# The stamp in a square's id is the number of moves played, plus this much for each wrong try.
-PER_MISS = 100
-_MAX_MISSES_IN_STAMP = 9999  # a stamp has at most six digits
+# A square's id holds the number of moves played, plus this much for each wrong try.
+ADDED_PER_MISS = 100
+_MAX_MISSES_IN_ID = 9999  # a number in an id has at most six digits
 _MAX_MISSES_SHARED = 9  # the red squares in a shared result
 
 # The member always plays X.
@@ -35,17 +35,17 @@ class PuzzleScreen:
         self._day = state.progress.day
         self._played = state.progress.moves  # the member's right moves, and the answers to them
 
-    def playing(self, appearance: Appearance, chosen: int | None = None) -> Layout:
+    def playing(self, appearance: Appearance, picked_board: int | None = None) -> Layout:
         """Return the screen for the position that the member has reached, solved or not.
 
-        `chosen` is the small board that they have picked, if they have picked one.
+        `picked_board` is the small board that they have picked, if they have picked one.
         """
         _ = self._language.gettext
-        grid = self._grid(appearance, self._played, picked_board=chosen)
+        grid = self._grid(appearance, self._played, picked_board=picked_board)
         if self._state.progress.solved:
             return self._solved_layout(grid)
         controls = []
-        if chosen is not None:
+        if picked_board is not None:
             controls.append(button(buttons.make("puzzle", self._day), _("Back")))
         return self._layout(
             grid,
@@ -55,7 +55,7 @@ class PuzzleScreen:
             controls=controls,
         )
 
-    def failed(self, appearance: Appearance, square: int, verdict: Verdict) -> Layout:
+    def wrong_move(self, appearance: Appearance, square: int, verdict: Verdict) -> Layout:
         """Return the screen for a wrong move on `square`, with the defender's answer to it.
 
         Every button on it, the squares included, goes back to the position before that move.
@@ -89,9 +89,9 @@ class PuzzleScreen:
 
     def _move_id(self, action: str, index: int) -> str:
         """Return the id of a button that moves on a square, or picks a small board."""
-        misses = min(self._state.progress.misses, _MAX_MISSES_IN_STAMP)
-        stamp = len(self._played) + PER_MISS * misses
-        return buttons.make(f"{action}-puzzle", self._day, index, stamp)
+        misses = min(self._state.progress.misses, _MAX_MISSES_IN_ID)
+        progress = len(self._played) + ADDED_PER_MISS * misses
+        return buttons.make(f"{action}-puzzle", self._day, index, progress)
 
     def _try_again_id(self, action: str, index: int) -> str:
         """Return the id of a square that acts as Try again. `index` only makes the id unique."""

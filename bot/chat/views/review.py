@@ -208,10 +208,9 @@ def _step_buttons(game: Game, review: Review, number: int, language: Language) -
     ]
     if next_slip := _next_slip_number(review, number):
         # The 0 keeps this id unique, as Previous or Next may go to the same move.
+        next_slip_id = buttons.make("step", game.id, next_slip, 0)
         # Translators: A button. A slip is a mistake.
-        controls.append(
-            button(buttons.make("step", game.id, next_slip, 0), _("Next slip"), ButtonStyle.blurple)
-        )
+        controls.append(button(next_slip_id, _("Next slip"), ButtonStyle.blurple))
     return controls
 
 

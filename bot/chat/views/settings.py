@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...game.clock import SECOND
-from ...game.settings import SETTING_TYPES, SETTINGS, ServerSettings, TimeLimits
-from ...locales import NAMES, Language
+from ...game.settings import SETTINGS, ServerSettings, TimeLimits
+from ...locales import LANGUAGE_NAMES, Language
 from . import buttons
 from .layout import Layout, text
 from .notices import question
@@ -37,13 +37,21 @@ def _shown(name: str, value: Any, language: Language) -> str:
     setting = SETTINGS[name]
     if name in TimeLimits._fields:
         return duration(value * SECOND, language)
-    if name == "language" and value in NAMES:
-        return NAMES[value]
-    if SETTING_TYPES[name] is bool:
-        # Translators: The value of a setting that is switched on.
-        yes = _("Yes")
-        return yes if value else _("No")
+    if name == "language" and value in LANGUAGE_NAMES:
+        return LANGUAGE_NAMES[value]
+    if isinstance(value, bool):
+        return on_or_off(value, language)
     return _(setting.choices.get(value) or setting.show(value))
+
+
+def on_or_off(is_on: bool, language: Language) -> str:
+    """Return the value of a setting that is a switch."""
+    _ = language.gettext
+    if is_on:
+        # Translators: The value of a setting, as in "Pings: on".
+        return _("on")
+    # Translators: The value of a setting, as in "Pings: off".
+    return _("off")
 
 
 def reset_question(guild_id: int, language: Language, changed_settings: bool) -> Layout:
@@ -59,7 +67,7 @@ def reset_question(guild_id: int, language: Language, changed_settings: bool) ->
         _("Reset the standings"),
         warning,
         puzzles_remain(language),
-        no="keep" if changed_settings else "no",
+        no_name="keep" if changed_settings else "no",
     )
 
 

@@ -11,7 +11,7 @@ from ...game import rematch
 from ...game.clock import PACES, end_of_day
 from ...game.ending import Ending, Reason, Remark
 from ...game.game import Game
-from ...game.seats import COMPUTER, FORGOTTEN, OPEN
+from ...game.seats import COMPUTER, FORGOTTEN, OPEN, is_member
 from ...locales import Language
 from . import phrases
 from .grid import Grid
@@ -30,8 +30,8 @@ _UNRATED: dict[str | None, str] = {
 }
 # Translators: A board line.
 _NO_RATING_AGAINST_COMPUTER = N_("Not rated against the computer")
-# Translators: This and the next five say why a game ended with no result.
-_VOID: dict[str | None, str] = {
+VOID_REASONS: dict[str | None, str] = {
+    # Translators: This and the next five say why a game ended with no result.
     Remark.MODERATOR: N_("A moderator ended it."),
     Remark.HOST: N_("Its organiser called it off."),
     Remark.NO_BOARD: N_("Its board was deleted, or out of my reach."),
@@ -121,7 +121,7 @@ class Status:
     def _name(self, player: int) -> str:
         """Return a name for use in a sentence: a member's mention, or else the player's mark."""
         seat = self._game.seats.of(player)
-        return phrases.mention(seat) if seat > 0 else self._mark(player)
+        return phrases.mention(seat) if is_member(seat) else self._mark(player)
 
     def _label(self, player: int) -> str:
         """Return who has a player's seat, in words that can only stand outside a sentence."""
@@ -194,7 +194,7 @@ class Status:
         """Return the line that says how long the player to move has."""
         _ = self._language.gettext
         game = self._game
-        if game.seats.level:
+        if game.against_computer:
             # Translators: A board line.
             return _("Take as long as you like")
         deadline = phrases.deadline(game, self._language)
@@ -271,12 +271,12 @@ class Status:
         game = self._game
         if game.ending is None or game.winner:
             return ""
-        if game.ending.remark in _VOID:
-            return _(_VOID[game.ending.remark])
+        if game.ending.remark in VOID_REASONS:
+            return _(VOID_REASONS[game.ending.remark])
         if not game.has_result:
             return _("A player erased their data.") if game.seats.has(FORGOTTEN) else ""
         if game.is_played_out:
-            return _(game.board.why_tied)
+            return _(game.board.tie_explanation)
         template = _("{member} ran out of time, but the opponent could no longer make a line.")
         return template.format(member=self._name(game.turn))
 
@@ -287,7 +287,7 @@ class Status:
             return self._first_win()
         if ending.remark in _UNRATED:
             return _(_UNRATED[ending.remark])
-        if self._game.seats.level:
+        if self._game.against_computer:
             return _(_NO_RATING_AGAINST_COMPUTER)
         if ending.x_change == 0 and ending.o_change == 0:
             # Translators: A board line. The favourite won, so no rating changed.
@@ -297,9 +297,9 @@ class Status:
             ratings.append(f"{self._mark(1)} {ending.x_rating} ({ending.x_change:+})")
         if ending.o_change is not None:
             ratings.append(f"{self._mark(2)} {ending.o_rating} ({ending.o_change:+})")
-        if not ratings:
-            return _("Not rated")
-        return _("Ratings: {ratings}").format(ratings=SEPARATOR.join(ratings))
+        if ratings:
+            return _("Ratings: {ratings}").format(ratings=SEPARATOR.join(ratings))
+        return _("A player erased their data.") if ending.rated else _("Not rated")
 
     def _first_win(self) -> str:
         """Return the line for a member's first win, or first tie, at a level of the computer."""
@@ -332,7 +332,7 @@ class Status:
             return self.rematch_offer()
         if not game.series.called_off:
             return ""
-        if game.seats.level:  # it may have been a rematch, or a game at the next level
+        if game.against_computer:  # it may have been a rematch, or a game at the next level
             return _("The next game was not played.")
         return _("The rematch was not played.")
 

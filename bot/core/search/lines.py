@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..geometry import Line, bit_mask, other
-from .node import SOLVABLE, WIN, one_move_earlier
+from .node import MAX_SOLVABLE_SQUARES, WIN, one_move_earlier
 
 # The weights of the estimate, chosen for the fewest losing moves on five by five.
 LINE_VALUES = {1: 30, 2: 20, 3: 3}  # the value of an open line, by how many marks it still needs
@@ -117,7 +117,7 @@ class LinesNode(NamedTuple):
 
     def solution(self) -> int | None:
         """Return the score under perfect play, or None if the grid is too large to solve."""
-        if len(self.grid.squares_best_first) > SOLVABLE:
+        if len(self.grid.squares_best_first) > MAX_SOLVABLE_SQUARES:
             return None
         return _solve(self)
 

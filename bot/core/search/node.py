@@ -13,7 +13,7 @@ WON = 1
 TIED = 0
 LOST = -1
 
-SOLVABLE = 9  # a grid of up to this many squares is solved by trying every move
+MAX_SOLVABLE_SQUARES = 9  # a grid of up to this many squares is solved by trying every move
 
 
 def proven_result(score: int) -> int:

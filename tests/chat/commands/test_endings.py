@@ -162,3 +162,53 @@ async def test_a_rematch_that_gives_up_its_place_is_announced(world, events, by_
     await world.press(ADA, challenge, "A1")
     assert [game for name, game in events if name == "cancel"] == [rematch.id]
     assert "was not played" in board.text
+
+
+def long_game_of_vanishing(length, rng):
+    """Return the moves of a game that nobody has won after this many."""
+    while True:
+        board = new_board("vanishing")
+        moves = []
+        for square in [4] + [None] * (length - 1):  # the first move may not be on an edge
+            quiet = [
+                free for free in board.legal_moves() if not board.after(free).is_win(board.turn)
+            ]
+            if not quiet:
+                break
+            moves.append(square or rng.choice(quiet))
+            board.move(board.turn, moves[-1])
+        else:
+            return moves
+
+
+def test_near_the_limit_of_vanishing_a_player_is_counted_out_exactly_when_they_cannot_win():
+    rng = Random(1)
+    answers = set()
+    for _ in range(20):
+        moves = long_game_of_vanishing(59, rng)
+        for length in range(50, 60):
+            board = replay("vanishing", moves[:length])
+            for player in (1, 2):
+                assert board.can_win(player) == can_ever_win(board, player), moves[:length]
+                answers.add(board.can_win(player))
+    assert answers == {True, False}
+
+
+async def test_running_out_of_time_on_the_last_move_of_vanishing_is_a_tie(world, url):
+    board = await world.start(ADA, opponent=LIN, mode="vanishing")
+    names = map(new_board("vanishing").square_name, long_game_of_vanishing(59, Random(1)))
+    await world.play(board, ADA, LIN, " ".join(names))
+    await world.wait(123)
+    assert "It's a tie" in board.text
+    assert f"<@{LIN}> ran out of time, but the opponent could no longer make a line" in board.text
+    audit(url)
+
+
+async def test_a_rated_game_is_not_called_unrated_once_both_players_are_forgotten(world):
+    board = await world.win(ADA, LIN)
+    for member in (ADA, LIN):
+        await world.cog.forget(member)
+    await world.press(SAM, board, "Rematch")  # a refused press brings the board up to date
+    assert f"<@{ADA}>" not in board.text
+    assert "Not rated" not in board.text
+    assert "A player erased their data." in board.text

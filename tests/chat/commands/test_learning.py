@@ -76,9 +76,9 @@ async def test_it_opens_before_the_deciding_move_and_steps_through_the_game(chat
     assert "Moves with a slip: 4 · 5" in message.text
     picture = Image.open(BytesIO(message.files["board.png"]))
     frames = [picture.getpixel((500, y)) for y in (54, 494)]
-    assert frames == [ImageColor.getrgb(colour) for colour in (sheet.BETTER, sheet.NOTICE)]
+    assert frames == [ImageColor.getrgb(colour) for colour in (sheet.BETTER, sheet.HIGHLIGHT)]
     middles = [picture.getpixel((598, y)) for y in (158, 598)]
-    assert middles == [ImageColor.getrgb(colour) for colour in (sheet.TILE, sheet.NOTICE)]
+    assert middles == [ImageColor.getrgb(colour) for colour in (sheet.TILE, sheet.HIGHLIGHT)]
 
     await chat.press(SAM, message, "Next slip")
     assert (

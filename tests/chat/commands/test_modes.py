@@ -53,7 +53,7 @@ async def test_a_free_move_in_ultimate_is_two_presses_with_a_way_back(chat, cloc
     assert "Back" not in board.controls
 
     picture = Image.open(BytesIO(board.files["board.png"]))
-    assert picture.getpixel(ultimate.corner(9 * 4 + 2)) == ImageColor.getrgb(sheet.NOTICE)
+    assert picture.getpixel(ultimate.corner(9 * 4 + 2)) == ImageColor.getrgb(sheet.HIGHLIGHT)
     live = [
         picture.getpixel(ultimate.corner(9 * n)) == ImageColor.getrgb(sheet.LIVE) for n in range(9)
     ]

@@ -8,7 +8,7 @@ import pytest
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, BOT, BOT_DM, KIM, LIN, SAM
 from tests.standin.process import search_workers, until
-from tictactoe_bot.core.modes import MODES, in_discord
+from tictactoe_bot.core.modes import MODES, discord_board_class
 from tictactoe_bot.workers import pool as search_pool
 
 
@@ -58,7 +58,7 @@ async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_revie
     rng, presses = random.Random(1), 1
     discord.calls.clear()
     board = await world.start(ADA, mode=mode, level="easy", first="opponent")
-    assert (in_discord(mode).rule in board.text) == (mode != "classic")
+    assert (discord_board_class(mode).rule in board.text) == (mode != "classic")
     while squares := board.free:
         assert f"<@{ADA}> to move" in board.text
         assert (await world.press(ADA, board, rng.choice(squares))).private == ""
@@ -108,13 +108,13 @@ async def test_a_slow_reply_comes_in_a_second_edit(world, discord, stuck_search)
 @pytest.fixture
 def stuck_search(monkeypatch):
     """Every search waits until the event that this returns is set."""
-    may_search, run = asyncio.Event(), search_pool._Queue.run
+    may_search, run = asyncio.Event(), search_pool._SearchQueue.run
 
     async def held(*args):
         await may_search.wait()
         return await run(*args)
 
-    monkeypatch.setattr(search_pool._Queue, "run", held)
+    monkeypatch.setattr(search_pool._SearchQueue, "run", held)
     return may_search
 
 

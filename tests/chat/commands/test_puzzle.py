@@ -8,13 +8,13 @@ from tests.core.solver import winning_first_moves
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, LIN
 from tests.standin.server import Fault
-from tictactoe_bot.core.puzzle import of_day
+from tictactoe_bot.core.puzzle import puzzle_for_day
 from tictactoe_bot.service.puzzles import puzzles
 
 
 def position(world, day):
     row = next((row for row in rows(world.url, "ttt_puzzles") if row["day"] == day), {"moves": ""})
-    puzzle, played = of_day(puzzles(), day), tuple(map(int, row["moves"].split()))
+    puzzle, played = puzzle_for_day(puzzles(), day), tuple(map(int, row["moves"].split()))
     right = winning_first_moves(puzzle.mode, puzzle.moves + played, puzzle.moves_left(played))
     return puzzle.board(played), right
 

@@ -24,7 +24,7 @@ from tests.standin.payloads import (
     SAM,
     UNJOINED,
 )
-from tictactoe_bot.core.modes import MODES, in_discord
+from tictactoe_bot.core.modes import MODES, discord_board_class
 from tictactoe_bot.game.ratings import Record, rate
 from tictactoe_bot.store import standings, tables
 from tictactoe_bot.store.formats import MIGRATIONS
@@ -53,7 +53,7 @@ def test_ties_lift_nobody():
 
 
 def test_the_index_ranks_after_as_many_games_as_the_rules_do():
-    assert tables.RANKED.text in (MIGRATIONS / "versions/0001_first_schema.py").read_text()
+    assert tables.IS_RANKED.text in (MIGRATIONS / "versions/0001_first_schema.py").read_text()
 
 
 @on_both
@@ -185,7 +185,7 @@ async def test_ttt_games_lists_open_and_recent_games(chat):
 
 async def test_help_gives_every_rule(chat):
     words = (await chat.command(ADA, "ttt help")).private
-    assert all(in_discord(mode).rule in words for mode in MODES)
+    assert all(discord_board_class(mode).rule in words for mode in MODES)
     assert "`/ttt board`" in words
 
 

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlalchemy import Engine, event
 
 from tests.databases import on_both, rows
 from tests.standin.payloads import ADA, GROUP_DM, LIN, MANAGER, SAM
@@ -150,6 +151,26 @@ def writes(world, url):
         yield writes
 
 
+@pytest.fixture
+def statements(world):
+    """The SQL that the bot has run, reads included. A test clears it to start counting."""
+    recorded = []
+
+    def record(_connection, _cursor, statement, *_):
+        recorded.append(statement)
+
+    event.listen(Engine, "before_cursor_execute", record)
+    yield recorded
+    event.remove(Engine, "before_cursor_execute", record)
+
+
+async def tick_through(world, seconds):
+    """Run the loop in every one of these seconds. `world.wait` skips those with nothing due."""
+    for _ in range(seconds):
+        await world.skip(1)
+        await world.tick()
+
+
 async def test_with_no_game_open_nothing_is_written(world, writes):
     await world.win(ADA, LIN)
     await world.wait(60)
@@ -160,10 +181,34 @@ async def test_with_no_game_open_nothing_is_written(world, writes):
     assert not writes()
 
 
-async def test_a_press_that_goes_well_is_one_transaction_and_one_call(world, discord, writes):
+@on_both
+async def test_an_idle_bot_does_not_even_read_its_database(world, statements):
+    await world.win(ADA, LIN)
+    await tick_through(world, 120)
+    assert statements
+    statements.clear()
+    await tick_through(world, 600)
+    assert statements == []
+
+
+@on_both
+async def test_nor_does_one_whose_games_are_all_waiting_for_a_move(world, statements):
+    board = await world.under_way(seconds=3600)
+    await tick_through(world, 960)  # the board's token expires meanwhile
+    statements.clear()
+    await tick_through(world, 600)
+    assert statements == []
+    await world.runs_out_in(board, 3600 - 1560)
+
+
+async def test_a_press_that_goes_well_is_one_transaction_and_one_call(
+    world, discord, writes, statements
+):
     board = await world.under_way()
     for member, square in ((ADA, "C3"), (LIN, "B1"), (ADA, "B3")):
+        statements.clear()
         await world.press(member, board, square)
+        assert [statement.split()[0] for statement in statements] == ["BEGIN", "SELECT", "UPDATE"]
         assert writes()
         await world.wait(19)
         assert not writes()
@@ -171,7 +216,7 @@ async def test_a_press_that_goes_well_is_one_transaction_and_one_call(world, dis
     assert discord.calls == ["callback"] * 3
 
 
-async def test_a_press_that_beats_the_receipt_for_the_one_before_costs_no_edit(world, discord):
+async def test_a_press_that_beats_the_record_of_the_one_before_costs_no_edit(world, discord):
     board = await world.under_way()
     await (await discord.press(ADA, board, "C3")).answered.wait()
     await world.press(LIN, board, "B1")

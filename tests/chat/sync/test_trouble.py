@@ -357,7 +357,7 @@ async def test_after_a_long_time_without_a_network_it_is_back_at_once(world, dis
 async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
     world, discord, monkeypatch, silent_before
 ):
-    monkeypatch.setattr("tictactoe_bot.standalone.network.OPEN_SECONDS", 0.5)
+    monkeypatch.setattr("tictactoe_bot.standalone.network.CONNECT_TIMEOUT_SECONDS", 0.5)
     monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0)
     gateway = discord.gateway
     gateway.silent = True
@@ -371,7 +371,7 @@ async def test_a_connection_that_opens_and_stays_silent_is_tried_again(
 
 
 async def test_a_connection_that_is_greeted_stays(world, discord, monkeypatch):
-    monkeypatch.setattr("tictactoe_bot.standalone.network.OPEN_SECONDS", 1)
+    monkeypatch.setattr("tictactoe_bot.standalone.network.CONNECT_TIMEOUT_SECONDS", 1)
     await world.restart()
     await asyncio.sleep(1.1)
     await disconnect(world, 0)

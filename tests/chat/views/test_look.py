@@ -13,7 +13,7 @@ from tests.databases import rows
 from tests.standin.payloads import ADA, HERE, LIN, MANAGER
 from tests.standin.process import until
 from tests.standin.server import Fault
-from tictactoe_bot.chat.views.faces import NAMES
+from tictactoe_bot.chat.views.faces import EMOJI_NAMES
 from tictactoe_bot.core.geometry import grid_name
 from tictactoe_bot.core.modes import MODES, replay
 from tictactoe_bot.core.ultimate import DRAWN
@@ -39,7 +39,7 @@ async def test_emoji_are_uploaded_once_and_fill_every_square(world, discord):
     discord.emoji.append({"id": "7", "name": "the_hosts_own"})
     for _ in range(2):
         await restart_with_emoji(world)
-    assert discord.calls.count("add_emoji") == len(NAMES)
+    assert discord.calls.count("add_emoji") == len(EMOJI_NAMES)
     board = await world.start(ADA, opponent=LIN, mode="vanishing")
     await world.play(board, ADA, LIN, "A1 B2 B1 C1 A3 A2")
     assert (
@@ -175,7 +175,7 @@ async def test_a_drawn_small_board_is_marked_in_the_picture_and_its_description(
     small_board = position.owners.index(DRAWN)
     left, top = ultimate.corner(9 * small_board)
     picture = Image.open(BytesIO(ultimate.draw(position, [], [])))
-    between_cells = left + ultimate.CELL + 1, top + ultimate.SMALL // 2
+    between_cells = left + ultimate.CELL_SIZE + 1, top + ultimate.SMALL_BOARD_SIZE // 2
     assert picture.getpixel(between_cells) == ImageColor.getrgb(sheet.TEXT)
 
     board = await chat.start(ADA, opponent=LIN, mode="ultimate")
