@@ -5,6 +5,7 @@ If a block is added to one of these pages, importing this module fails until the
 
 import re
 from pathlib import Path
+from textwrap import dedent
 
 ROOT = Path(__file__).parents[1]
 
@@ -12,12 +13,14 @@ ROOT = Path(__file__).parents[1]
 def blocks(page):
     """Return the source of each Python block on a page of the manual, in order."""
     markdown = (ROOT / page).read_text("utf-8")
-    return re.findall(r"```python\n(.*?)```", markdown, re.DOTALL)
+    return [dedent(block) for block in re.findall(r"```python\n(.*?) *```", markdown, re.DOTALL)]
 
 
 ONE_LINE, BLITZ = blocks("README.md")
 HOST, OPTIONS, DUELS, SIMCORD_TEST = blocks("docs/cog.md")
-(ENGINE,) = blocks("docs/architecture.md")
+ENGINE, BUTTON_HANDLER, BUTTON_ROUTE, BUTTON_VIEW, SETTING_FIELD, SETTING_MIGRATION, MODE = blocks(
+    "docs/architecture.md"
+)
 PAGES = {"README.md", "docs/cog.md", "docs/architecture.md"}
 
 # The line of HOST that loads the game.
