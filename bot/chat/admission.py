@@ -14,9 +14,9 @@ LOST_SECONDS = 2.8  # after this, no answer would reach Discord in time
 
 # Limits on the interactions in flight. Each may hold a socket, and a process often has only 1024.
 MAX_TASKS = 500
-MAX_WITH_REFUSALS = 900
-MEMBER_TASKS = 8  # the same two limits, for one member
-MEMBER_WITH_REFUSALS = 32
+DROP_ABOVE = 900  # between MAX_TASKS and this, an interaction is refused
+MAX_MEMBER_TASKS = 8  # the same two limits, for one member
+DROP_MEMBER_ABOVE = 32
 
 _STARTED_PER_ITERATION = 8  # of the event loop
 _REMEMBERED_IDS = 2048
@@ -27,7 +27,7 @@ class Decision(Enum):
 
     HANDLE = auto()
     TOO_FAST = auto()  # refuse it: its member has too many in flight
-    BUSY = auto()  # refuse it: the bot has
+    BUSY = auto()  # refuse it: the whole bot has too many in flight
     DROP = auto()  # there is no room or time even for a refusal
 
 
@@ -59,9 +59,9 @@ class Admission:
         """Yield the decision on a member's interaction, and count it until the block ends."""
         self._in_flight_by_member[member] += 1
         try:
-            if self._in_flight_by_member[member] > MEMBER_WITH_REFUSALS:
+            if self._in_flight_by_member[member] > DROP_MEMBER_ABOVE:
                 yield Decision.DROP
-            elif self._in_flight_by_member[member] > MEMBER_TASKS:
+            elif self._in_flight_by_member[member] > MAX_MEMBER_TASKS:
                 yield Decision.TOO_FAST
             else:
                 decision = await self._wait_to_start()
@@ -84,6 +84,6 @@ class Admission:
         if waited <= BUSY_SECONDS and self._in_flight < MAX_TASKS:
             return Decision.HANDLE
         self._on_overload()
-        if waited <= LOST_SECONDS and self._in_flight < MAX_WITH_REFUSALS:
+        if waited <= LOST_SECONDS and self._in_flight < DROP_ABOVE:
             return Decision.BUSY
         return Decision.DROP

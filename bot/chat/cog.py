@@ -43,7 +43,6 @@ from .arguments import LARGEST_ID, IdOrObject
 from .clock import DiscordClock
 from .commands import challenge, personal, prearranged, routes
 from .interactions import checks, dispatch
-from .rest.calls import CallFailed
 from .views import phrases
 
 Check = TypeVar("Check", bound=checks.SeatCheck)
@@ -268,8 +267,6 @@ class TicTacToeCog(commands.Cog, name="TicTacToe"):
             except DatabaseUnavailable as error:
                 log.error("The database is unavailable: %s", error)
                 raise Refused(Why.NO_DATABASE) from None
-            except CallFailed:
-                raise Refused(Why.NOT_POSTED) from None
         except Refused as refusal:
             refusal.words = phrases.refusal(refusal, locales.language(locale, app.config.names))
             raise

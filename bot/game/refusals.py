@@ -135,9 +135,9 @@ class Why(Enum):
 
 
 class Refused(Exception):
-    """A request was not carried out, and nothing was changed. This is not a fault in the bot.
+    """A request was refused, or has failed. `why` has the message that the member gets.
 
-    `member`, `when`, `boards` and `values` fill the placeholders in the message of `why`.
+    `member`, `when`, `boards` and `values` fill the placeholders in that message.
     """
 
     def __init__(

@@ -46,7 +46,7 @@ class Setting(NamedTuple):
 
     title: str  # on the settings screen
     description: str  # of the option of /ttt-settings
-    default: Any = None  # shown while the server has not set a value
+    shown_default: Any = None  # only for the settings screen: the field itself stays None
     choices: Mapping[str, str] = {}  # the only values allowed, each with its title
     bounds: Bounds | None = None
     parse: Callable[[str], Any] | None = None  # if given, the option is text, and this reads it
@@ -116,7 +116,7 @@ class ServerSettings:
         Setting(
             title=N_("Default mode"),
             description=N_("The mode of a game that names none"),
-            default=DEFAULT_MODE,
+            shown_default=DEFAULT_MODE,
             choices={mode: board.title for mode, board in MODES.items()},
         )
     )
@@ -124,7 +124,7 @@ class ServerSettings:
         Setting(
             title=N_("Default level"),
             description=N_("The computer's level in a game that names none"),
-            default=DEFAULT_LEVEL,
+            shown_default=DEFAULT_LEVEL,
             choices=LEVELS,
         )
     )
@@ -132,7 +132,7 @@ class ServerSettings:
         Setting(
             title=N_("Games at once in a channel"),
             description=N_("How many games a channel may hold at once"),
-            default=N_("no limit"),
+            shown_default=N_("no limit"),
             bounds=Bounds(1, 100, Why.BAD_CAP),
         )
     )
@@ -140,14 +140,14 @@ class ServerSettings:
         Setting(
             title=N_("Language"),
             description=N_("The language of the boards"),
-            default=N_("the server's language in Discord"),
+            shown_default=N_("the server's language in Discord"),
         )
     )
     x_mark: str | None = _declare(
         Setting(
             title=N_("Mark for X"),
             description=N_("An emoji to show for X"),
-            default="X",
+            shown_default="X",
             parse=_parse_mark,
         )
     )
@@ -155,7 +155,7 @@ class ServerSettings:
         Setting(
             title=N_("Mark for O"),
             description=N_("An emoji to show for O"),
-            default="O",
+            shown_default="O",
             parse=_parse_mark,
         )
     )
@@ -163,7 +163,7 @@ class ServerSettings:
         Setting(
             title=N_("Accent colour"),
             description=N_("The boards' accent colour, such as #5865F2"),
-            default=BLURPLE,
+            shown_default=BLURPLE,
             parse=_parse_colour,
             show="#{:06X}".format,
         )

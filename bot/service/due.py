@@ -21,7 +21,7 @@ from .changes import Change, refresh, store_change
 MAX_OVERTIME = 7 * DAY  # a turn that outages have stretched by this much ends with no result
 
 
-class Unchecked(NamedTuple):
+class NeedsBoardCheck(NamedTuple):
     """The game is about to end, but the caller first has to ask Discord if it can be played."""
 
     game: Game
@@ -48,10 +48,10 @@ def poll(tx: Transaction, shards: Shards, connected: Shards, now: int, limit: in
 
 def step(
     tx: Transaction, game: Game, now: int, outage: LastOutage, playable: bool | None = None
-) -> Change | Unchecked | None:
+) -> Change | NeedsBoardCheck | None:
     """Do the first thing that a game is due for.
 
-    After Unchecked, call this again with `playable`: whether members can press the game's board.
+    After NeedsBoardCheck, call this again with `playable`: whether the board can be pressed.
     """
     if game.message.due_at is None or game.message.due_at > now:
         return None
@@ -64,7 +64,7 @@ def step(
 
     fair_deadline = outage.fair_deadline(game.turn_length)
     if game.message.out_of_reach and fair_deadline <= now:
-        return Unchecked(game)
+        return NeedsBoardCheck(game)
 
     waits_for_bot = game.board_is_stale or game.computer_to_move
     needs_more_time = fair_deadline > deadline
@@ -85,7 +85,7 @@ def step(
         return store_change(tx, game, extended, now)
 
     if game.can_lose_on_time and playable is None:
-        return Unchecked(game)
+        return NeedsBoardCheck(game)
     if game.can_lose_on_time and not playable:
         games.save(tx, with_board_out_of_reach(game.with_next_version(), now))
         return None

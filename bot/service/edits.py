@@ -1,7 +1,7 @@
 """Works out what to store about a game after Discord has confirmed or rejected a board's edit.
 
-Every change is stored with its board stale, and due again after RETRY. So an edit that fails
-with no clear answer needs no record: the loop will repeat it.
+A change that has to be shown is stored with its board stale, and due again after RETRY. So an
+edit that fails with no clear answer needs no record: the loop will repeat it.
 """
 
 from ..game.clock import GRACE, RETRY, SECOND

@@ -51,10 +51,12 @@ def counted_games(tx: Transaction, member: int) -> list[Game]:
     return [game for game in games.open_of(tx, member) if member in _committed_members(game)]
 
 
-def check_room(open_games: list[Game], member: int, for_opponent: bool = False) -> Game | None:
-    """Refuse if a member has no room for another game beside their `open_games`.
+def game_to_end_for_room(
+    open_games: list[Game], member: int, for_opponent: bool = False
+) -> Game | None:
+    """Return the game against the computer to end, if a member needs room for another game.
 
-    If ending a game against the computer would make room, return that game instead.
+    Return None if there is room beside their `open_games`, and refuse if none can be made.
     `for_opponent`: the member's opponent gets the refusal, so it must not link their boards.
     """
     if len(open_games) < MAX_OPEN:

@@ -187,7 +187,9 @@ def _check_joining(tx: Transaction, game: Game, joining: list[int], now: int) ->
     to_end = []
     for member in joining:
         open_games = limits.counted_games(tx, member)
-        if practice := limits.check_room(open_games, member, for_opponent=member != presser):
+        if practice := limits.game_to_end_for_room(
+            open_games, member, for_opponent=member != presser
+        ):
             to_end.append(practice)
     if game.series.offer:  # no room is needed until the offer is accepted
         return ()

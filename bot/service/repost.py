@@ -1,4 +1,4 @@
-"""Moves a game to a new message: for /ttt board, or because its own can't be edited."""
+"""Reposts a game on a new message: for /ttt board, or because its own can't be edited."""
 
 from ..game import turns
 from ..game.clock import MINUTE
@@ -9,7 +9,7 @@ from ..store import counters, games
 from ..store.rows import Transaction
 from .changes import Change, store_change
 
-COOLDOWN = MINUTE  # between two moves of the same board
+COOLDOWN = MINUTE  # between two reposts of the same board
 
 
 def games_in_channel(tx: Transaction, member: int, channel_id: int) -> list[Game]:
@@ -20,44 +20,44 @@ def games_in_channel(tx: Transaction, member: int, channel_id: int) -> list[Game
     return sorted(here, key=lambda game: game.id, reverse=True)
 
 
-def movable_game(tx: Transaction, game_id: int, member: int, now: int) -> Game:
-    """Return a game, and refuse if `member` may not move its board now."""
+def game_to_repost(tx: Transaction, game_id: int, member: int, now: int) -> Game:
+    """Return a game, and refuse if `member` may not repost its board now."""
     game = games.get(tx, game_id)
     if game is None:
         raise Refused(Why.GAME_OVER)
-    _check_movable(tx, game, member, now)
+    _check_may_repost(tx, game, member, now)
     return game
 
 
-def move_for_member(
+def repost_for_member(
     tx: Transaction, game: Game, now: int, member: int, to: SentMessage, board_was_lost: bool
 ) -> Change:
-    """Move a game to a new message, for one of its players.
+    """Repost a game on a new message, for one of its players.
 
     A new warning gives the player to move more time. So they get one only if they did not cause
-    the move: their opponent made it before the deadline, or the old board could not be pressed.
+    the repost: their opponent made it before the deadline, or the old board could not be pressed.
     """
-    _check_movable(tx, game, member, now)
+    _check_may_repost(tx, game, member, now)
     counters.add(tx, f"moved {game.id}", now, expires=now + COOLDOWN)
-    moved = _on_new_message(game, to)
+    reposted = _on_new_message(game, to)
     by_opponent = member != game.seat_to_move and now < (game.clock.deadline or 0)
     if by_opponent or board_was_lost:
-        moved = moved.with_clock(warned=False)
-    return store_change(tx, game, moved, now)
+        reposted = reposted.with_clock(warned=False)
+    return store_change(tx, game, reposted, now)
 
 
-def move_out_of_reach(tx: Transaction, game: Game, now: int, to: SentMessage) -> Change:
-    """Move a game whose board is out of reach to a message that the bot can edit."""
+def replace_unreachable_board(tx: Transaction, game: Game, now: int, to: SentMessage) -> Change:
+    """Repost a game whose board is out of reach, on a message that the bot can edit."""
     turns.check_open(game)
     return store_change(tx, game, _on_new_message(game, to), now)
 
 
-def _check_movable(tx: Transaction, game: Game, member: int, now: int) -> None:
+def _check_may_repost(tx: Transaction, game: Game, member: int, now: int) -> None:
     turns.check_open(game)
     game.seats.check_seated(member)
-    recent_moves = counters.get(tx, f"moved {game.id}", now)
-    if recent_moves.total:
-        raise Refused(Why.MOVED_LATELY, when=recent_moves.expires, boards=[game.message])
+    recent_reposts = counters.get(tx, f"moved {game.id}", now)
+    if recent_reposts.total:
+        raise Refused(Why.MOVED_LATELY, when=recent_reposts.expires, boards=[game.message])
 
 
 def _on_new_message(game: Game, message: SentMessage) -> Game:

@@ -36,7 +36,7 @@ class GameRequest(NamedTuple):
     host_options: HostOptions
 
 
-class AlreadyAsked(NamedTuple):
+class MatchingChallenge(NamedTuple):
     """No game was begun, because a matching challenge is waiting for the member to accept it."""
 
     game_id: int
@@ -44,18 +44,18 @@ class AlreadyAsked(NamedTuple):
 
 def challenge(
     tx: Transaction, now: int, request: GameRequest, defaults: TimeLimits
-) -> Change | AlreadyAsked:
+) -> Change | MatchingChallenge:
     """Begin a game, within the limits on challenges."""
     locks.members(tx, request.member, request.opponent)
     if games.get(tx, request.message.first_game_id):
         raise RepeatedInteraction
     if waiting := _matching_challenge(tx, request, now):
-        return AlreadyAsked(waiting.id)
+        return MatchingChallenge(waiting.id)
 
     game = _new_game(tx, request, defaults, now)
     open_games = limits.counted_games(tx, request.member)
     ended_for_room: tuple[Change, ...] = ()
-    if practice := limits.check_room(open_games, request.member):
+    if practice := limits.game_to_end_for_room(open_games, request.member):
         ended_for_room = end_to_make_room(tx, [practice], now)
     limits.check_challenge(tx, game, open_games, now)
     limits.check_channel(tx, game, now)

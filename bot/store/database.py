@@ -112,7 +112,8 @@ class Database:
         try:
             return await asyncio.wrap_future(job)
         except asyncio.CancelledError:
-            if waited_too_long:
+            task = asyncio.current_task()
+            if waited_too_long and task and not task.cancelling():
                 raise DatabaseUnavailable("it is not answering") from None
             raise
         finally:

@@ -72,7 +72,7 @@ async def challenge_back(ctx: Context) -> None:
         raise Refused(Why.UNKNOWN_BUTTON)
     if ctx.member_id == challenger:
         raise Refused(Why.OWN_CHALLENGE)
-    if button.invited and ctx.member_id != button.invited:
+    if button.invited_id and ctx.member_id != button.invited_id:
         raise Refused(Why.NOT_YOUR_GAME)
     ctx.bot_in_channel = bool(button.second)  # as the first challenge's command found it
     options = start.Options(mode=button.mode, pace=list(PACES)[pace_index])
@@ -120,7 +120,9 @@ def _moves_first(first: str | None) -> bool:
     return first != "opponent"
 
 
-async def _post_challenge(ctx: Context, request: start.GameRequest) -> Game | start.AlreadyAsked:
+async def _post_challenge(
+    ctx: Context, request: start.GameRequest
+) -> Game | start.MatchingChallenge:
     """Begin a game and post its board, unless a matching challenge is already waiting."""
     ping = (request.opponent,) if is_member(request.opponent) else ()
 
@@ -135,7 +137,7 @@ async def _post_challenge(ctx: Context, request: start.GameRequest) -> Game | st
         partial(start.challenge, request=request, defaults=ctx.app.config.time_limits),
         lambda action: ctx.app.boards.post(ctx.interaction.id, action, send, ctx.reply.age),
     )
-    if isinstance(result, start.AlreadyAsked):
+    if isinstance(result, start.MatchingChallenge):
         return result
     if ping and ctx.reply.posted_by_edit:  # an edit pings nobody
         await ctx.app.pings.update(result._replace(pings=ping), ctx.reply.ping)
@@ -156,6 +158,7 @@ async def _accept_challenge(ctx: Context, game_id: int) -> Game | None:
         notice = await ctx.reply.post(notices.accepted_view(game), ping=(game.seats.challenger_id,))
         if not notice.private and await ctx.app.painter.is_out_of_reach(game):
             # The link leads nowhere, so the notice itself becomes the board.
-            move = await ctx.app.boards.edit(game_id, partial(repost.move_out_of_reach, to=notice))
-            await ctx.app.painter.link_old_board(move)
+            replace = partial(repost.replace_unreachable_board, to=notice)
+            reposted = await ctx.app.boards.edit(game_id, replace)
+            await ctx.app.painter.link_old_board(reposted)
     return game

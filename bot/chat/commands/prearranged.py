@@ -55,7 +55,10 @@ async def post_game(
 async def _message_in(app: App, channel: discord.abc.Snowflake) -> BoardMessage:
     """Describe the message for a new game in a channel. If only its id is known, fetch it."""
     if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-        channel = await call_shielded(app.bot.fetch_channel(channel.id))
+        try:
+            channel = await call_shielded(app.bot.fetch_channel(channel.id))
+        except CallFailed:
+            raise Refused(Why.NOT_POSTED) from None
 
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         guild_id = channel.guild.id

@@ -76,7 +76,7 @@ async def refuse(app: App, interaction: discord.Interaction, why: Why) -> None:
 async def host_context(app: App, interaction: discord.Interaction) -> AsyncIterator[Context]:
     """Yield a Context for an interaction of the host's own. Errors are left to the host."""
     async with _admitted(app, interaction) as (ctx, decision):
-        _check_room(app, decision)
+        _refuse_if_busy(app, decision)
         yield ctx
 
 
@@ -98,7 +98,7 @@ async def _admitted(
 async def _run(ctx: Context, decision: Decision, handler: Handler, on_board: bool) -> str:
     """Run a handler behind the checks, send any refusal, and return the outcome for the metrics."""
     try:
-        _check_room(ctx.app, decision)
+        _refuse_if_busy(ctx.app, decision)
         is_ours = on_board or await _claim(ctx)
         if is_ours and await checks.passes_interaction_check(ctx):
             await handler(ctx)
@@ -113,7 +113,7 @@ async def _run(ctx: Context, decision: Decision, handler: Handler, on_board: boo
     return "ok"
 
 
-def _check_room(app: App, decision: Decision) -> None:
+def _refuse_if_busy(app: App, decision: Decision) -> None:
     """Refuse an interaction that was not admitted, or that came as the bot is stopping."""
     if decision is Decision.TOO_FAST:
         raise Refused(Why.TOO_FAST)

@@ -175,7 +175,7 @@ class Reply:
         return self._interaction.response.type is _THINKING and not self._placeholder_is_filled
 
     async def _has_responded(self) -> bool:
-        """Return whether a first response has gone out. If not, the caller has to send it."""
+        """Stop deferring by itself, and return whether a first response has already gone out."""
         await self.stop_deferring()
         return self._interaction.response.is_done()
 

@@ -39,7 +39,7 @@ class BoardEditor:
 
     @asynccontextmanager
     async def rate_limited(self, channel_id: int, token_expires: int | None) -> AsyncIterator[None]:
-        """Wait until a board may be called on: one at a time in a channel, and few in a second.
+        """Wait for a slot to edit or read a board: one at a time in a channel, and few a second.
 
         There is no wait while the board's token lasts, as those limits don't apply to a token.
         """
@@ -68,11 +68,11 @@ class BoardEditor:
             return edited.id
 
         try:
-            return await self._call_on_board(message, by_token, by_channel)
+            return await self._request_board(message, by_token, by_channel)
         except CallFailed as failure:
             if failure.code != calls.THREAD_ARCHIVED or not await self._reopen_thread(message):
                 raise
-        return await self._call_on_board(message, by_token, by_channel)
+        return await self._request_board(message, by_token, by_channel)
 
     async def check_playable(self, message: BoardMessage) -> None:
         """Raise CallFailed if Discord does not answer, or says that nobody could press a board."""
@@ -83,7 +83,7 @@ class BoardEditor:
         async def by_channel(board: discord.PartialMessage) -> discord.Message:
             return await self._read(board.fetch())
 
-        board = await _none_if_no_access(self._call_on_board(message, by_token, by_channel))
+        board = await _none_if_no_access(self._request_board(message, by_token, by_channel))
         if board is None:
             # Presses work in a channel that the bot can't see, but not once it has left the server.
             if message.bot_in_channel and message.guild_id:
@@ -101,13 +101,13 @@ class BoardEditor:
             return failure.was_rejected
         return False
 
-    async def _call_on_board(
+    async def _request_board(
         self,
         message: BoardMessage,
         by_token: Callable[[discord.Webhook, int], Awaitable[T]],
         by_channel: Callable[[discord.PartialMessage], Awaitable[T]],
     ) -> T:
-        """Call on a board by its token or, if that can't reach it, through its channel."""
+        """Make a request about a board by its token or, if that fails, through its channel."""
         failure = CallFailed(403, calls.MISSING_ACCESS)
         token = message.token
         if token and token.expires > self._clock.now() and token not in self._dead_tokens:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class GameChanger:
-    """The database's half of BoardUpdater. It never calls Discord."""
+    """Commits a change to a game, and announces it. It never calls Discord."""
 
     def __init__(
         self,

@@ -50,7 +50,7 @@ class EditBuffer:
         if due:
             await self._db.run(games.save_messages, due)
         for game in due:
-            if self.get(game.id) is game:  # or a newer edit has replaced it meanwhile
+            if self.get(game.id) is game:  # keep a newer one that came during the write
                 del self._buffered[game.id]
         if self._buffered:
             self._alarm.ring_by(min(buffered.write_at for buffered in self._buffered.values()))

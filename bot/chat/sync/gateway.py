@@ -45,12 +45,11 @@ class Gateway:
         self._connected: dict[int, bool] = {}  # a shard is missing until it first connects
         if client.is_ready():
             self._connected = dict.fromkeys(self.shard_ids, True)
-        self._silent_since: dict[
-            int, float
-        ] = {}  # the last frame before a heartbeat went unanswered
+        # For each shard that left a heartbeat unanswered: the time of its last frame before that.
+        self._silent_since: dict[int, float] = {}
         self._samples: dict[int, _Sample] = {}
         self._heartbeats: dict[int, asyncio.Task[None]] = {}
-        self._library_has_changed = False
+        self._has_logged_library_change = False
 
     @property
     def shard_ids(self) -> list[int]:
@@ -95,12 +94,12 @@ class Gateway:
 
     def is_up(self, shard: int) -> bool:
         """Return whether a shard is connected, and is not known to have gone silent."""
-        if self._library_has_changed or not self._connected.get(shard):
+        if not self._connected.get(shard):
             return False
         try:
             last_frame = undocumented.last_frame_time(self._client, shard)
         except AttributeError as error:
-            self._pause_for_changed_library(error)
+            self._on_library_change(error)
             return False
         return shard not in self._silent_since or self._silent_since[shard] != last_frame
 
@@ -109,7 +108,7 @@ class Gateway:
         try:
             could_check = await self._send_heartbeat_if_needed(shard)
         except AttributeError as error:
-            self._pause_for_changed_library(error)
+            self._on_library_change(error)
             return False
         return could_check and self.is_up(shard)
 
@@ -163,9 +162,9 @@ class Gateway:
             self._silent_since[shard] = last_frame
             self._outages.record(shard)
 
-    def _pause_for_changed_library(self, error: AttributeError) -> None:
-        """Count every shard as down from now on, since a silent one could not be noticed."""
-        if not self._library_has_changed:
+    def _on_library_change(self, error: AttributeError) -> None:
+        """Record an outage, since a silent connection could not be noticed, and log why once."""
+        if not self._has_logged_library_change:
             log.error(
                 "discord.py %s has changed what the game reads to notice a dead connection (%s). "
                 "The clocks are paused, so that nobody loses unfairly. Upgrade the game, or "
@@ -174,7 +173,7 @@ class Gateway:
                 error,
                 undocumented.KNOWN_VERSION,
             )
-        self._library_has_changed = True
+        self._has_logged_library_change = True
         self._outages.record()
 
     async def _on_connect(self, shard: int | None = None) -> None:

@@ -36,11 +36,11 @@ class Loop:
             self._tasks.spawn(self._visit_due_games())
 
     async def _visit_due_games(self) -> None:
-        shards = self._gateway.shards
         # A game that is being visited is still due, so the poll returns it again.
         already_visiting = set(self._visiting)
         limit = min(len(already_visiting) + VISITS_PER_TICK, MAX_VISITS_IN_FLIGHT)
         try:
+            shards = self._gateway.shards
             due_games = await self._poller.poll(shards, self._gateway.connected_shards, limit)
         finally:
             self._is_polling = False

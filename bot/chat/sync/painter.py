@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class BoardPainter:
-    """Discord's half of BoardUpdater. It never changes a game."""
+    """Sends a game's board to Discord, and records the outcome. It never changes a game."""
 
     def __init__(
         self,
@@ -71,12 +71,12 @@ class BoardPainter:
             return last_edit.message.out_of_reach
         return await self._editor.is_unplayable(game.message)
 
-    async def link_old_board(self, move: Change) -> None:
+    async def link_old_board(self, repost: Change) -> None:
         """Replace the message that a game has moved from with a link to the new one."""
-        if move.before and move.before.has_unconfirmed_edit:
+        if repost.before and repost.before.has_unconfirmed_edit:
             # That edit may yet cover the link, so do this again once it no longer can.
-            self._links_to_repeat[move.game.message.first_game_id] = move
-        await self._link(move)
+            self._links_to_repeat[repost.game.message.first_game_id] = repost
+        await self._link(repost)
 
     async def _send(self, game: Game, send: Callable[[Layout], Awaitable[T]]) -> T:
         return await self._sender.send(partial(board_view, game), send, game.message.guild_id)
@@ -94,10 +94,10 @@ class BoardPainter:
         else:
             self._record_success(change, game.with_message(id=message_id))
 
-    async def _link(self, move: Change) -> None:
-        if move.before:
+    async def _link(self, repost: Change) -> None:
+        if repost.before:
             with suppress(CallFailed):
-                await self._editor.edit(move.before.message, moved_view(move.game))
+                await self._editor.edit(repost.before.message, moved_view(repost.game))
 
     def _record_success(self, change: Change, shown: Game) -> Game:
         """Record that a change was shown. `shown` is its game, with what the edit has revealed."""

@@ -20,7 +20,7 @@ SHARED_INTERVAL = 5 * SECOND
 
 
 class Poller:
-    """Decides when to poll, and polls. `is_failing` is true while the clocks are paused."""
+    """Decides when to poll, and polls. `is_failing`: the last poll failed, or the loop died."""
 
     def __init__(
         self,

@@ -150,16 +150,19 @@ class BoardUpdater:
     async def _post_or_delete(
         self, change: Change, send: Callable[[Layout], Awaitable[SentMessage]]
     ) -> Change:
-        """Post a new game's board. If that has certainly failed, delete the game and raise."""
+        """Post a new game's board. If that has certainly failed, delete the game and refuse."""
         self._start_computer(change.game)
         try:
             posted = await self._painter.post(change, send)
-        except (Refused, CallFailed) as error:
-            if isinstance(error, CallFailed) and error.may_have_succeeded:
+        except Refused:
+            await self._changer.delete(change.game.id)
+            raise
+        except CallFailed as failure:
+            if failure.may_have_succeeded:
                 self.show_soon(change)
                 return change
             await self._changer.delete(change.game.id)
-            raise
+            raise Refused(Why.NOT_POSTED) from None
         await self._changer.save_message(posted)  # links to the board need its id at once
         return change._replace(game=posted)
 

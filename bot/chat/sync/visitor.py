@@ -50,7 +50,7 @@ class Visitor:
     async def _step(self, game_id: int, shard: int, playable: bool | None = None) -> None:
         step = partial(due.step, outage=self._outages.last_for(shard), playable=playable)
         result = await self._boards.edit(game_id, step)
-        if not isinstance(result, due.Unchecked):
+        if not isinstance(result, due.NeedsBoardCheck):
             return
 
         playable = await self._is_playable(result.game, shard)

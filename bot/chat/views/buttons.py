@@ -48,7 +48,7 @@ class ButtonId(NamedTuple):
     subject: int
     first: int | None  # the small numbers after the subject
     second: int | None
-    invited: int | None
+    invited_id: int | None
 
 
 def make(name: str, subject: int, *numbers: int | None) -> str:
@@ -85,7 +85,7 @@ def parse(custom_id: str) -> ButtonId:
         subject=int(match["subject"]),
         first=_optional_number(match["first"]),
         second=_optional_number(match["second"]),
-        invited=_optional_number(match["invited"]),
+        invited_id=_optional_number(match["invited"]),
     )
 
 

@@ -19,7 +19,7 @@ def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Lang
         value = getattr(settings, name)
         if value is None:
             line = _("{setting}: {value} (default)")
-            value = defaults._asdict().get(name, setting.default)
+            value = defaults._asdict().get(name, setting.shown_default)
         else:
             line = _("{setting}: {value}")
         title = _(setting.title)
