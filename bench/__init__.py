@@ -1,1 +1,1 @@
-"""Benchmarks and the soak. Run them from the project's folder: `python -m bench.speed`."""
+"""Benchmarks and the soak test. Run them from the project's folder: `python -m bench.speed`."""

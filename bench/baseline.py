@@ -1,4 +1,4 @@
-"""The least a discord.py bot can do to show the same board: in memory, with no clock."""
+"""The simplest discord.py bot that shows the same board as ours: in memory, with no clock."""
 
 import os
 import time
@@ -7,21 +7,28 @@ import discord
 from discord import ButtonStyle, ui
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
-NAMES = [f"{column}{row}" for row in "123" for column in "abc"]
+SQUARE_NAMES = ["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]
+EMOJI_ID = 10**18
+BLURPLE = 0x5865F2
+
+# These are indexed by side: 0 for X, and 1 for O.
+MARKS = ("x", "o")
+STYLES = (ButtonStyle.blurple, ButtonStyle.red)
 
 
 def emoji(name: str) -> str:
-    """Return an application emoji, like the bot's own."""
-    return f"<:ttt_{name}:{10**18}>"
+    """Return the markup for an application emoji, like those of the real bot."""
+    return f"<:ttt_{name}:{EMOJI_ID}>"
 
 
 class Square(ui.Button["Board"]):
-    """One of the nine."""
+    """The button for one of the nine squares."""
 
     async def callback(self, interaction: discord.Interaction) -> None:
+        """Play this square, if it is the member's turn."""
         board = self.view
         assert board is not None
-        if interaction.user.id != board.players[len(board.moves) % 2]:
+        if interaction.user.id != board.member_ids[len(board.moves) % 2]:
             await interaction.response.send_message("Not your turn.", ephemeral=True)
             return
         board.play(board.squares.index(self))
@@ -29,51 +36,67 @@ class Square(ui.Button["Board"]):
 
 
 class Board(ui.LayoutView):
-    """A game."""
+    """One game, and the message that shows it."""
 
-    def __init__(self, game_id: int, players: tuple[int, int]) -> None:
+    def __init__(self, game_id: int, member_ids: tuple[int, int]) -> None:
         super().__init__(timeout=None)
-        self.game_id, self.players, self.moves = game_id, players, list[int]()
-        self.mentions = discord.AllowedMentions(users=[discord.Object(each) for each in players])
+        self.game_id = game_id
+        self.member_ids = member_ids  # X, then O
+        self.moves: list[int] = []
+        self.mentions = discord.AllowedMentions(
+            users=[discord.Object(member_id) for member_id in member_ids]
+        )
         self.squares = [
-            Square(emoji=emoji(name), custom_id=f"ttt:move:{game_id}:{n}")
-            for n, name in enumerate(NAMES)
+            Square(emoji=emoji(name), custom_id=f"ttt:move:{game_id}:{square}")
+            for square, name in enumerate(SQUARE_NAMES)
         ]
         rows = [ui.ActionRow(*self.squares[start : start + 3]) for start in (0, 3, 6)]
-        self.status, self.controls = ui.TextDisplay(""), ui.ActionRow(self._control("Resign"))
-        self.add_item(ui.Container(self.status, *rows, self.controls, accent_colour=0x5865F2))
-        self._say(f"<@{players[0]}> to move")
+        self.status = ui.TextDisplay("")
+        self.controls = ui.ActionRow(self._make_control("Resign"))
+        self.add_item(ui.Container(self.status, *rows, self.controls, accent_colour=BLURPLE))
+        self._set_status(f"<@{member_ids[0]}> to move")
 
     def play(self, square: int) -> None:
-        """Make the next move."""
-        player = len(self.moves) % 2
+        """Make the next move, and update the layout."""
+        side = len(self.moves) % 2
         self.moves.append(square)
-        self.squares[square].emoji = emoji("xo"[player])
-        self.squares[square].style = (ButtonStyle.blurple, ButtonStyle.red)[player]
-        won = any(set(self.moves[player::2]).issuperset(line) for line in LINES)
-        if not won and len(self.moves) < 9:
-            return self._say(f"<@{self.players[1 - player]}> to move")
-        for each in self.squares:
-            each.disabled = True
-        self.controls.clear_items().add_item(self._control("Rematch")).add_item(
-            self._control("Review")
-        )
-        self.stop()
-        return self._say(f"<@{self.players[player]}> wins" if won else "It's a tie")
+        self.squares[square].emoji = emoji(MARKS[side])
+        self.squares[square].style = STYLES[side]
+        has_won = any(set(self.moves[side::2]).issuperset(line) for line in LINES)
+        if has_won:
+            self._end(f"<@{self.member_ids[side]}> wins")
+        elif len(self.moves) == len(SQUARE_NAMES):
+            self._end("It's a tie")
+        else:
+            self._set_status(f"<@{self.member_ids[1 - side]}> to move")
 
-    def _control(self, label: str) -> ui.Button["Board"]:
+    def _end(self, result: str) -> None:
+        """Show the game as over, and stop listening for presses."""
+        for button in self.squares:
+            button.disabled = True
+        self.controls.clear_items()
+        self.controls.add_item(self._make_control("Rematch"))
+        self.controls.add_item(self._make_control("Review"))
+        self.stop()
+        self._set_status(result)
+
+    def _make_control(self, label: str) -> ui.Button["Board"]:
+        """Return a button for the row under the grid. It does nothing when pressed."""
         return ui.Button(label=label, custom_id=f"ttt:{label.lower()}:{self.game_id}")
 
-    def _say(self, words: str) -> None:
-        x, o = self.players
+    def _set_status(self, headline: str) -> None:
+        """Write the text above the grid, with the same lines as the real bot's."""
+        x_id, o_id = self.member_ids
         self.status.content = (
-            f"{emoji('x_text')} <@{x}> vs {emoji('o_text')} <@{o}>\n{emoji('x_text')} **{words}**\n"
-            f"-# Last move: B2\n-# Time runs out <t:{int(time.time())}:R>"
+            f"{emoji('x_text')} <@{x_id}> vs {emoji('o_text')} <@{o_id}>\n"
+            f"{emoji('x_text')} **{headline}**\n"
+            "-# Last move: B2\n"
+            f"-# Time runs out <t:{int(time.time())}:R>"
         )
 
 
 def main() -> None:
-    """Run against the stand-in, as the bot does in the benchmarks."""
+    """Run the bot. The benchmark's environment points it at the stand-in for Discord."""
     client = discord.Client(intents=discord.Intents.none())
     tree = discord.app_commands.CommandTree(client)
 

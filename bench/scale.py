@@ -1,200 +1,209 @@
-"""A large database against one a tenth of its size, in turn: `python -m bench.scale`."""
+"""Compare costs on a large database and on one a tenth of its size: `python -m bench.scale`.
+
+The two are measured alternately, so that a change in the machine's speed affects both.
+"""
 
 import argparse
 import asyncio
-import sqlite3
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, closing
-from functools import partial
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bench.driver import Subject, running
-from tests.databases import create
-from tests.standin.payloads import ADA, GUILD
+from bench.driver import RunningBot, run_bot
+from bench.large_database import GAMES_PER_MEMBER, PAGE_SIZE, QUIET_GUILD, LargeDatabase
+from tests.standin.payloads import ADA
 from tictactoe_bot.chat.api_types import result_of
-from tictactoe_bot.game.clock import DAY, GRACE, LastOutage
-from tictactoe_bot.game.ratings import month_of
-from tictactoe_bot.service import due, edits
-from tictactoe_bot.service.members import forget
-from tictactoe_bot.store import games as stored
+from tictactoe_bot.game.clock import GRACE, LastOutage
+from tictactoe_bot.service import due, edits, members
+from tictactoe_bot.store import games, tables
 from tictactoe_bot.store.database import Database
 from tictactoe_bot.store.rows import Transaction
 from tictactoe_bot.store.schedule import Shards
-from tictactoe_bot.store.tables import games
 
-GAMES_EACH = 100  # so the members, all ranked in one server, grow with the games
-REPEATS = 100
-QUIET_GUILD = GUILD + 1  # its one page of results is spread through the whole database
+# How much each round does.
+GAMES_PER_ROUND = 20
+COMMANDS_PER_ROUND = 100
+TIMEOUTS_PER_ROUND = 100
 
-
-def fill(path: Path, finished: int) -> int:
-    """Store `finished` games, a tenth as many open ones, and standings. Return the members."""
-    create(f"sqlite:///{path}")
-    rng, members, now = Random(1), 2 * finished // GAMES_EACH, int(time.time() * 1000)
-    blank = {column.name: None if column.nullable else 0 for column in games.c}
-    blank |= {"mode": "classic", "level": "", "locale": "en-US", "guild_id": GUILD, "joined": 1}
-    blank |= {"challenger": 1, "rematch": 1, "invite_clock": DAY, "move_clock": DAY}
-
-    def rows() -> Iterator[dict[str, Any]]:
-        for number in range(1, finished * 11 // 10 + 1):
-            x, o = (ADA + member for member in rng.sample(range(members), 2))
-            row = blank | {"id": number, "first_game_id": number, "x_id": x, "o_id": o}
-            row["channel_id"], deadline = rng.randrange(1000), now + DAY - number % 1000
-            if number <= finished:
-                yield row | {
-                    "moves": "0 3 1 4 2",
-                    "ending": "line",
-                    "winner": 1,
-                    "ended_at": number,
-                    "result_cursor": number,
-                    "guild_id": QUIET_GUILD if number % (finished // REPEATS) == 0 else GUILD,
-                }
-            else:
-                yield row | {"moves": "0 4", "deadline": deadline, "due_at": deadline}
-
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("PRAGMA cache_size = -500000")
-        marks = ", ".join(f":{name}" for name in blank)
-        connection.executemany(
-            f"INSERT INTO ttt_games ({', '.join(blank)}) VALUES ({marks})", rows()
-        )
-        connection.executemany(
-            f"INSERT INTO ttt_records VALUES (?, {GUILD}, 'classic', '', 50, 50, 0, 0, 100, ?, 2)",
-            ((ADA + member, rng.gauss(25, 4)) for member in range(members)),
-        )
-        connection.execute(
-            "INSERT INTO ttt_rungs SELECT guild_id, mode, CAST(mu AS INTEGER), count(*)"
-            " FROM ttt_records GROUP BY 1, 2, 3"
-        )
-        for month in range(month_of(now) - 11, month_of(now) + 1):  # all play every month
-            connection.execute(
-                f"INSERT INTO ttt_months SELECT user_id, guild_id, mode, {month},"
-                " CAST(10 * mu AS INTEGER) - 250, 4, 4, 0 FROM ttt_records"
-            )
-        connection.execute(
-            "INSERT OR IGNORE INTO ttt_rivals SELECT min(x_id, o_id), max(x_id, o_id), guild_id,"
-            " 1, 0, 0 FROM ttt_games WHERE ended_at IS NOT NULL ORDER BY 1, 2"
-        )
-    return members
+MEMBER_WITH_NO_GAMES = ADA - 1
+ONLY_SHARD = Shards(ids=[0], total=1)
+NO_OUTAGE = LastOutage(ended=0, long_ended=0)
 
 
-class Site:
-    """A running bot on one of the two databases. Each measure returns milliseconds."""
+class Installation:
+    """A running bot and its database. Each public method measures one cost, in milliseconds."""
 
-    def __init__(self, subject: Subject, db: Database, members: int) -> None:
-        self.subject, self.db, self.members, self.rng = subject, db, members, Random(2)
-        self.next_open = members * GAMES_EACH // 2 + 1
+    def __init__(self, bot: RunningBot, db: Database, member_count: int) -> None:
+        self.bot = bot
+        self.db = db
+        self.member_count = member_count
+        self.finished_games = member_count * GAMES_PER_MEMBER // 2
+        self.next_open_game_id = self.finished_games + 1
+        self.rng = Random(2)
 
-    async def press(self) -> float:
-        """The bot's CPU for a press, over whole games."""
-        before = self.subject.cpu()
-        presses = sum([await self.subject.play_game(self.rng) for _ in range(REPEATS // 5)])
-        return (self.subject.cpu() - before) * 1000 / presses
+    async def press_cpu(self) -> float:
+        """Return the bot's CPU time for a press, averaged over whole games."""
+        cpu_before = self.bot.cpu_seconds()
+        presses = 0
+        for _ in range(GAMES_PER_ROUND):
+            presses += await self.bot.play_game(self.rng)
+        return (self.bot.cpu_seconds() - cpu_before) * 1000 / presses
 
-    async def stats(self) -> float:
-        """The bot's CPU for /ttt stats about one member, from another."""
-        return await self._command("ttt stats", lambda: {"member": self._member()})
+    async def timeouts_cpu(self) -> float:
+        """Return the CPU time of the loop's queries, in a tick in which 100 games time out."""
+        game_ids = range(self.next_open_game_id, self.next_open_game_id + TIMEOUTS_PER_ROUND)
+        self.next_open_game_id = game_ids.stop
+        return await self.db.run(_measure_timeouts, game_ids)
 
-    async def leaderboard(self) -> float:
-        """The bot's CPU for /ttt leaderboard, from a member in any place."""
-        return await self._command("ttt leaderboard", dict)
+    async def stats_cpu(self) -> float:
+        """Return the bot's CPU time for /ttt stats, when one member asks about another."""
+        return await self._command_cpu("ttt stats", lambda: {"member": self._random_member()})
 
-    async def month(self) -> float:
-        """The bot's CPU for this month's /ttt leaderboard."""
-        return await self._command("ttt leaderboard", lambda: {"period": "month"})
+    async def leaderboard_cpu(self) -> float:
+        """Return the bot's CPU time for /ttt leaderboard, from a member of any rank."""
+        return await self._command_cpu("ttt leaderboard", lambda: {})
 
-    async def timeouts(self) -> float:
-        """The CPU for the loop's queries in a second in which 100 games run out of time."""
-        first, self.next_open = self.next_open, self.next_open + REPEATS
+    async def monthly_leaderboard_cpu(self) -> float:
+        """Return the bot's CPU time for this month's /ttt leaderboard."""
+        return await self._command_cpu("ttt leaderboard", lambda: {"period": "month"})
 
-        def timeouts(tx: Transaction) -> float:
-            now = int(time.time() * 1000)
-            for game_id in range(first, self.next_open):
-                tx.execute(
-                    games.update()
-                    .filter_by(id=game_id)
-                    .values({"deadline": now - GRACE, "due_at": now, "warned": True})
-                )
-            before = time.thread_time()
-            shards = Shards([0], 1)
-            step = partial(due.step, outage=LastOutage(ended=0, long_ended=0), playable=True)
-            due_games = due.poll(tx, shards, shards, now, REPEATS).due_games
-            changes = [step(tx, edits.lock_game(tx, game.id, None), now) for game in due_games]
-            assert sum(change.ended for change in changes) == REPEATS
-            stored.save_messages(tx, [edits.confirmed(change, now) for change in changes])
-            return (time.thread_time() - before) * 1000
+    async def results_time(self) -> float:
+        """Return the time to fetch a page of results, from anywhere among them."""
+        cursor = self.rng.randrange(self.finished_games - PAGE_SIZE)
+        return await self._page_time(cursor=cursor, guild_id=None)
 
-        return await self.db.run(timeouts)
+    async def quiet_server_results_time(self) -> float:
+        """Return the time to fetch a page of results, for a server that has only that page."""
+        return await self._page_time(cursor=0, guild_id=QUIET_GUILD)
 
-    async def results(self) -> float:
-        """The time for a page of 100 results, from anywhere among them."""
-        return await self._page(self.rng.randrange(self.members * GAMES_EACH // 2 - REPEATS), None)
+    async def start_time(self) -> float:
+        """Return the time from the bot's launch to its login at the gateway."""
+        await self.bot.process.stop()
+        started_at = time.monotonic()
+        await self.bot.process.start()
+        return _ms_since(started_at)
 
-    async def quiet_server(self) -> float:
-        """The time for a page of 100 results, in a server that has only those."""
-        return await self._page(0, QUIET_GUILD)
+    async def forget_time(self) -> float:
+        """Return how long games have to wait while the tables are rewritten after /ttt forget.
 
-    async def start(self) -> float:
-        """The time from launch to the gateway's login."""
-        await self.subject.bot.stop()
-        before = time.monotonic()
-        await self.subject.bot.start()
-        return (time.monotonic() - before) * 1000
-
-    async def forget(self) -> float:
-        """The time for which games wait, while the tables are rewritten after /ttt forget."""
-        await self.subject.bot.stop()  # or it might do the rewriting first
-        await self.db.run(forget, ADA - 1)
-        before = time.monotonic()
+        This leaves the bot stopped.
+        """
+        await self.bot.process.stop()  # otherwise it might do the rewriting first
+        await self.db.run(members.forget, MEMBER_WITH_NO_GAMES)
+        started_at = time.monotonic()
         await self.db.finish_erasures()
-        return (time.monotonic() - before) * 1000
+        return _ms_since(started_at)
 
-    async def _page(self, after: int, guild_id: int | None) -> float:
-        before = time.monotonic()
-        found = await self.db.run(stored.results_after, after, guild_id, REPEATS)
-        assert len([result_of(game) for game in found]) == REPEATS
-        return (time.monotonic() - before) * 1000
+    async def _page_time(self, *, cursor: int, guild_id: int | None) -> float:
+        """Return the time to read the results after `cursor`, and convert them for a host."""
+        started_at = time.monotonic()
+        page = await self.db.run(games.results_after, cursor, guild_id, PAGE_SIZE)
+        results = [result_of(game) for game in page]
+        assert len(results) == PAGE_SIZE
+        return _ms_since(started_at)
 
-    def _member(self) -> int:
-        return ADA + self.rng.randrange(self.members)
-
-    async def _command(self, name: str, options: Callable[[], dict[str, Any]]) -> float:
-        before = self.subject.cpu()
-        for _ in range(REPEATS):
-            message = await self.subject.members.show(self._member(), name, **options())
+    async def _command_cpu(self, name: str, make_options: Callable[[], dict[str, Any]]) -> float:
+        """Return the bot's CPU time for a command, averaged over random members."""
+        cpu_before = self.bot.cpu_seconds()
+        for _ in range(COMMANDS_PER_ROUND):
+            message = await self.bot.members.show(self._random_member(), name, **make_options())
             assert "rating" in message.text, message.text
-        return (self.subject.cpu() - before) * 1000 / REPEATS
+        return (self.bot.cpu_seconds() - cpu_before) * 1000 / COMMANDS_PER_ROUND
+
+    def _random_member(self) -> int:
+        return ADA + self.rng.randrange(self.member_count)
 
 
-async def main(finished: int, rounds: int) -> None:
-    """Measure and print."""
-    async with AsyncExitStack() as stack:
-        folder, sites = stack.enter_context(TemporaryDirectory()), []
-        paths = {Path(folder, f"{size}.db"): size for size in (finished, finished // 10)}
-        for path, members in [(path, fill(path, size)) for path, size in paths.items()]:
-            url = f"sqlite:///{path}"
-            subject = await stack.enter_async_context(running(DATABASE_URL=url))
-            sites.append(Site(subject, await stack.enter_async_context(Database(url)), members))
-            print(
-                f"{paths[path]} finished games, {members} members: {path.stat().st_size >> 20} MB"
-            )
-        measures: list[Callable[[Site], Awaitable[float]]]
-        measures = [Site.press, Site.timeouts, Site.stats, Site.leaderboard, Site.month]
-        measures += [Site.results, Site.quiet_server, Site.start, Site.forget]
-        for measure in measures:
-            costs = [[await measure(site) for site in sites] for _ in range(rounds)]
-            large, small = map(median, zip(*costs, strict=True))
-            ratio = median(large / small for large, small in costs)
-            print(f"{measure.__name__:12} {large:8.2f} ms against {small:8.2f} ms, {ratio:.2f}x")
+Measurement = Callable[[Installation], Awaitable[float]]
+
+MEASUREMENTS: dict[str, Measurement] = {
+    "press": Installation.press_cpu,
+    "timeouts": Installation.timeouts_cpu,
+    "stats": Installation.stats_cpu,
+    "leaderboard": Installation.leaderboard_cpu,
+    "month": Installation.monthly_leaderboard_cpu,
+    "results": Installation.results_time,
+    "quiet_server": Installation.quiet_server_results_time,
+    "start": Installation.start_time,
+    "forget": Installation.forget_time,
+}
+
+
+def _ms_since(started_at: float) -> float:
+    return (time.monotonic() - started_at) * 1000
+
+
+def _measure_timeouts(tx: Transaction, game_ids: range) -> float:
+    """Make these games overdue, end them as the loop would, and return the ending's CPU time."""
+    now = int(time.time() * 1000)
+    for game_id in game_ids:
+        update = tables.games.update().filter_by(id=game_id)
+        tx.execute(update.values(deadline=now - GRACE, due_at=now, warned=True))
+
+    cpu_before = time.thread_time()
+    poll = due.poll(tx, shards=ONLY_SHARD, connected=ONLY_SHARD, now=now, limit=len(game_ids))
+    changes = []
+    for due_game in poll.due_games:
+        game = edits.lock_game(tx, due_game.id, last_edit=None)
+        changes.append(due.step(tx, game, now, outage=NO_OUTAGE, playable=True))
+    endings = [change for change in changes if change.ended]
+    assert len(endings) == len(game_ids)
+    games.save_messages(tx, [edits.confirmed(change, now) for change in changes])
+    return (time.thread_time() - cpu_before) * 1000
+
+
+@asynccontextmanager
+async def install(database: LargeDatabase) -> AsyncIterator[Installation]:
+    """Run a bot on a filled database, open the database here too, and print its size."""
+    async with run_bot(DATABASE_URL=database.url) as bot, Database(database.url) as db:
+        megabytes = database.path.stat().st_size // 2**20
+        print(
+            f"{database.finished_games} finished games, {database.member_count} members: "
+            f"{megabytes} MB"
+        )
+        yield Installation(bot, db, database.member_count)
+
+
+async def compare(name: str, large: Installation, small: Installation, rounds: int) -> None:
+    """Take one of MEASUREMENTS on both installations in each round, and print the medians."""
+    measure = MEASUREMENTS[name]
+    large_costs = []
+    small_costs = []
+    ratios = []
+    for _ in range(rounds):
+        large_ms = await measure(large)
+        small_ms = await measure(small)
+        large_costs.append(large_ms)
+        small_costs.append(small_ms)
+        ratios.append(large_ms / small_ms)
+    print(
+        f"{name:12} {median(large_costs):8.2f} ms against {median(small_costs):8.2f} ms, "
+        f"{median(ratios):.2f}x"
+    )
+
+
+async def main(finished_games: int, rounds: int) -> None:
+    """Fill both databases, run a bot on each, and print every measurement."""
+    with TemporaryDirectory() as folder:
+        large_database = LargeDatabase(Path(folder, "large.db"), finished_games)
+        small_database = LargeDatabase(Path(folder, "small.db"), finished_games // 10)
+        large_database.fill()
+        small_database.fill()
+        async with install(large_database) as large, install(small_database) as small:
+            for name in MEASUREMENTS:
+                await compare(name, large, small, rounds)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--finished", type=int, default=1_000_000)
+    parser.add_argument(
+        "--finished", type=int, default=1_000_000, help="finished games in the large database"
+    )
     parser.add_argument("--rounds", type=int, default=9)
-    asyncio.run(main(**vars(parser.parse_args())))
+    args = parser.parse_args()
+    asyncio.run(main(finished_games=args.finished, rounds=args.rounds))

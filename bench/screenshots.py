@@ -1,6 +1,6 @@
-"""Every screen at phone width, in SimCord's imitation of Discord: `python -m bench.screenshots`.
+"""Take a screenshot of every screen, at phone width: `python -m bench.screenshots`.
 
-It needs the dependency group `screenshots`, and Chromium on PATH.
+SimCord imitates Discord for it. It needs the dependency group `screenshots`, and Chromium on PATH.
 """
 
 import argparse
@@ -23,353 +23,443 @@ from tests.core.reference import drawn_small_board, random_moves
 from tictactoe_bot import TicTacToeCog, choose_move, locales
 from tictactoe_bot.chat.views.faces import EMOJI_NAMES
 from tictactoe_bot.core.geometry import grid_name
-from tictactoe_bot.core.puzzle import judge, puzzle_for_day
+from tictactoe_bot.core.puzzle import Puzzle, judge, puzzle_for_day
 from tictactoe_bot.game.clock import DAY
 from tictactoe_bot.pictures import emoji
 from tictactoe_bot.service.puzzles import puzzles
 from tictactoe_bot.store import games
-from tictactoe_bot.store import puzzles as progress
+from tictactoe_bot.store import puzzles as puzzle_progress
 
-WIDTH = 390
-TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
+PHONE_WIDTH = 390
+TIED_GAME = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
+SQUARES_PER_SMALL_BOARD = 9
 
 
 class Studio:
-    """Two members in a channel, who play and have their picture taken."""
+    """A simulated channel, in which members use the bot and screenshots are taken."""
 
-    def __init__(self, env: simcord.Env, cog: TicTacToeCog, folder: Path, only: list[str]) -> None:
-        self.env, self.app, self.folder, self.only = env, cog._app, folder, only
+    def __init__(
+        self, env: simcord.Env, cog: TicTacToeCog, folder: Path, prefixes: list[str]
+    ) -> None:
+        self.env = env
         self.cog = cog
-        self.guild = guild = env.create_guild()
-        self.channel = guild.create_text_channel("games")
-        managers = guild.create_role(
+        self.app = cog._app
+        self.folder = folder
+        self.prefixes = prefixes  # of the screenshots to take; with none, all are taken
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("games")
+        managers = self.guild.create_role(
             "Managers", permissions=discord.Permissions(administrator=True)
         )
-        self.ada = guild.add_member(env.create_user("ada"), roles=[managers])
-        self.lin = guild.add_member(env.create_user("lin"))
-        self.sam = guild.add_member(env.create_user("sam"))
-        self.mod = guild.add_member(env.create_user("kim"), roles=[managers])
-        ids = {
-            name: discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id
-            for name in EMOJI_NAMES
-        }
-        self.assets = {
-            f"{CDN_BASE}/emojis/{ids[name]}.png": (f"{name}.png", emoji.draw(name))
-            for name in EMOJI_NAMES
-        }
+        self.ada = self.guild.add_member(env.create_user("ada"), roles=[managers])
+        self.lin = self.add_member("lin")
+        self.sam = self.add_member("sam")
+        self.moderator = self.guild.add_member(env.create_user("kim"), roles=[managers])
+        self.emoji_files = {}  # by URL: the file's name and its contents
+        for name in EMOJI_NAMES:
+            emoji_id = discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id
+            url = f"{CDN_BASE}/emojis/{emoji_id}.png"
+            self.emoji_files[url] = (f"{name}.png", emoji.draw(name))
 
-    async def shoot(self, name: str, message: Any, viewer: Any = None) -> None:
-        """Save a picture of a message as it is now."""
-        if self.only and not name.startswith(tuple(self.only)):
+    def add_member(self, name: str) -> Any:
+        """Add a member with no roles to the server, and return them."""
+        return self.guild.add_member(self.env.create_user(name))
+
+    async def screenshot(self, name: str, message: Any, viewer: Any = None) -> None:
+        """Save a picture of a message as it is now, seen by Ada or by `viewer`."""
+        if self.prefixes and not name.startswith(tuple(self.prefixes)):
             return
-        options = {"viewers": [viewer or self.ada], "width": WIDTH, "assets": self.assets}
         async with self.env.preview(
-            self.channel, presentation_time=self.env.now(), **options
+            self.channel,
+            presentation_time=self.env.now(),
+            viewers=[viewer or self.ada],
+            width=PHONE_WIDTH,
+            assets=self.emoji_files,
         ) as page:
             await page.screenshot(self.folder / f"{name}.png", target=message)
 
     async def slash(self, name: str, by: Any = None, **options: Any) -> Any:
-        """Use a command, and return its answer."""
-        return (await (by or self.ada).slash(self.channel, name, **options)).response
+        """Use a command, as Ada or as the member `by`, and return its answer."""
+        member = by or self.ada
+        result = await member.slash(self.channel, name, **options)
+        return result.response
+
+    def find_message(self, message_id: int) -> Any:
+        """Return a message of the channel as it is now."""
+        history = self.channel.history(viewer=self.ada)
+        return next(message for message in history if message.id == message_id)
 
     def buttons(self, message: Any) -> list[Any]:
         """Return a message's buttons as they are now."""
-        now = next(m for m in self.channel.history(viewer=self.ada) if m.id == message.id)
-        parts = discord.ui.LayoutView.from_message(now).walk_children()
-        return [part for part in parts if isinstance(part, discord.ui.Button)]
+        layout = discord.ui.LayoutView.from_message(self.find_message(message.id))
+        return [item for item in layout.walk_children() if isinstance(item, discord.ui.Button)]
 
-    async def press(self, member: Any, message: Any, which: str) -> Any:
+    async def press(self, member: Any, message: Any, name: str) -> Any:
         """Press a button by its label, or a square by its name. Return the last new message."""
         buttons = self.buttons(message)
-        squares = [each for each in buttons if not each.label]
-        names = {grid_name(n, round(len(squares) ** 0.5)): each for n, each in enumerate(squares)}
-        target = (names | {each.label: each for each in buttons})[which]
-        result = await member.click(message, custom_id=target.custom_id)
+        squares = [button for button in buttons if not button.label]
+        side = round(len(squares) ** 0.5)
+        by_name = {grid_name(number, side): button for number, button in enumerate(squares)}
+        by_name |= {button.label: button for button in buttons}
+        result = await member.click(message, custom_id=by_name[name].custom_id)
         return result.followups[-1] if result.followups else result.response
 
-    async def play(self, message: Any, squares: str) -> None:
-        """Have Ada and Lin take turns."""
+    async def play(
+        self, message: Any, squares: str, members: tuple[Any, Any] | None = None
+    ) -> None:
+        """Have Ada and Lin, or these two `members`, press the named squares alternately."""
+        members = members or (self.ada, self.lin)
         for number, square in enumerate(squares.split()):
-            await self.press((self.ada, self.lin)[number % 2], message, square)
+            await self.press(members[number % 2], message, square)
+
+    async def resign(self, member: Any, message: Any) -> None:
+        """Press Resign, and confirm it."""
+        question = await self.press(member, message, "Resign")
+        await self.press(member, question, "Yes, resign")
 
     async def play_ultimate(self, message: Any, presses: int, rng: Random) -> None:
-        """Press free squares at random, for whoever's turn it is."""
+        """Have Ada and Lin press free squares at random, this many times or until the game ends."""
+        members = (self.ada, self.lin)
         for _ in range(presses):
-            free = [b for b in self.buttons(message) if b.emoji and b.emoji.name[-1].isdigit()]
-            if not (free := [each for each in free if not each.disabled]):
+            free_squares = [button for button in self.buttons(message) if _is_free_square(button)]
+            if not free_squares:
                 return
-            custom_id = rng.choice(free).custom_id
-            mover = (self.ada, self.lin)[int(custom_id.split(":")[-1]) % 2]
-            await mover.click(message, custom_id=custom_id)
+            custom_id = rng.choice(free_squares).custom_id
+            move_count = int(custom_id.split(":")[-1])
+            await members[move_count % 2].click(message, custom_id=custom_id)
 
     async def replay_ultimate(
-        self, message: Any, players: tuple[Any, Any], moves: list[int]
+        self, message: Any, members: tuple[Any, Any], moves: list[int]
     ) -> None:
         """Play these moves, picking the small board first wherever that is asked."""
-        for turn, square in enumerate(moves):
-            for action, part in ("pick", square // 9), ("move", square):
-                wanted = (
-                    b.custom_id for b in self.buttons(message) if f":{action}:" in b.custom_id
-                )
-                for custom_id in [each for each in wanted if each.split(":")[3] == str(part)]:
-                    await players[turn % 2].click(message, custom_id=custom_id)
+        for number, square in enumerate(moves):
+            member = members[number % 2]
+            await self._press_if_shown(member, message, "pick", square // SQUARES_PER_SMALL_BOARD)
+            await self._press_if_shown(member, message, "move", square)
+
+    async def _press_if_shown(self, member: Any, message: Any, action: str, number: int) -> None:
+        """Press the button whose id is `ttt:ACTION:GAME:NUMBER:...`, if the message has one."""
+        for button in self.buttons(message):
+            id_parts = button.custom_id.split(":")
+            if id_parts[1] == action and id_parts[3] == str(number):
+                await member.click(message, custom_id=button.custom_id)
 
 
-async def classic(s: Studio) -> None:
-    """A whole game, and all that follows it."""
-    board = await s.slash("tictactoe", opponent=s.lin, pace="blitz")
-    await s.shoot("classic-1-challenge", board)
-    await s.press(s.lin, board, "B2")
-    await s.shoot("classic-2-accepted", board)
-    await s.press(s.ada, board, "Cancel")
-    await s.shoot("classic-3-withdrawn", board)
-    board = await s.slash("tictactoe", opponent=s.lin)
-    await s.play(board, "A1 C1 B2 C3")
-    await s.shoot("classic-4-playing", board)
-    await s.shoot("classic-5-resign", await s.press(s.ada, board, "Resign"))
-    old, board = board, await s.slash("ttt board")
-    await s.shoot("classic-6-moved", old)
-    await s.play(board, "C2 A3 A2")
-    await s.press(s.lin, board, "Rematch")
-    await s.shoot("classic-7-won", board)
-    await s.shoot("list-games-offer", await s.slash("ttt games"))
-    await s.shoot("review-classic", await s.press(s.ada, board, "Review"))
-    await s.press(s.ada, board, "Rematch")
-    await s.shoot("classic-8-rematch", board)
-    await s.press(s.ada, board, "Cancel")
-    await s.shoot("classic-8-unplayed", board)
-    board = await s.slash("tictactoe", opponent=s.lin)
-    await s.shoot("classic-8-joined", await s.slash("tictactoe", s.lin, opponent=s.ada))
-    for order in (s.ada, s.lin), (s.lin, s.ada):
-        for number, square in enumerate(TIE.split()):
-            await s.press(order[number % 2], board, square)
-        for member in order if order[0] is s.ada else ():
-            await s.press(member, board, "Rematch")
-    await s.press(s.ada, board, "Try Vanishing")
-    await s.shoot("classic-8-two-ties", board)
-    long_name = s.guild.add_member(s.env.create_user("wolfgang_amadeus_mozart_the_2nd"))
-    board = await s.slash("tictactoe", opponent=long_name)
-    for number, square in enumerate(("A1", "B2", "C3")):
-        await s.press((s.ada, long_name)[number % 2], board, square)
-        await s.shoot(f"classic-8-long-name-{number}", board)
-    await s.slash("ttt-mod end", s.mod, member=long_name)
-    await s.env.advance_time(2)
-    await s.shoot("classic-8-void", board)
+def _is_free_square(button: Any) -> bool:
+    """Return whether a button is enabled and shows a square's name, such as the emoji `ttt_a1`."""
+    return bool(button.emoji) and button.emoji.name[-1].isdigit() and not button.disabled
 
 
-async def modes(s: Studio) -> None:
-    """The other modes, and the other opponents."""
-    board = await s.slash("tictactoe", mode="vanishing")
-    await s.press(s.ada, board, "A1")
-    await s.shoot("mode-open", board)
-    await s.press(s.lin, board, "B2")
-    await s.play(board, "B1 C1 A3 A2")
-    await s.shoot("mode-vanishing", board)
-    board = await s.slash("tictactoe", opponent=s.lin, mode="five", pace="daily")
-    await s.play(board, "C3 B2 C2 C4 D3 B3")
-    await s.shoot("mode-five", board)
-    board = await s.slash("tictactoe", opponent=s.lin, mode="ultimate")
-    await s.play_ultimate(board, 44, rng := Random(3))
-    await s.shoot("mode-ultimate", board)
-    await s.play_ultimate(board, 99, rng)
-    await s.shoot("mode-ultimate-over", board)
-    await s.shoot("review-ultimate", await s.press(s.ada, board, "Review"))
-    board = await s.slash("tictactoe", level="hard")
-    await s.press(s.ada, board, "A1")
-    await s.shoot("mode-computer", board)
-    game = await s.cog.start_game(
-        s.channel.id, s.sam.id, s.ada.id, note="🏆 Cup, round 2", rematch=False
+async def classic(studio: Studio) -> None:
+    """Show a classic game from its challenge to its end, and all that can follow it."""
+    board = await studio.slash("tictactoe", opponent=studio.lin, pace="blitz")
+    await studio.screenshot("classic-1-challenge", board)
+    await studio.press(studio.lin, board, "B2")
+    await studio.screenshot("classic-2-accepted", board)
+    await studio.press(studio.ada, board, "Cancel")
+    await studio.screenshot("classic-3-withdrawn", board)
+    board = await studio.slash("tictactoe", opponent=studio.lin)
+    await studio.play(board, "A1 C1 B2 C3")
+    await studio.screenshot("classic-4-playing", board)
+    await studio.screenshot("classic-5-resign", await studio.press(studio.ada, board, "Resign"))
+    old_board = board
+    board = await studio.slash("ttt board")
+    await studio.screenshot("classic-6-moved", old_board)
+    await studio.play(board, "C2 A3 A2")
+    await studio.press(studio.lin, board, "Rematch")
+    await studio.screenshot("classic-7-won", board)
+    await studio.screenshot("list-games-offer", await studio.slash("ttt games"))
+    await studio.screenshot("review-classic", await studio.press(studio.ada, board, "Review"))
+    await studio.press(studio.ada, board, "Rematch")
+    await studio.screenshot("classic-8-rematch", board)
+    await studio.press(studio.ada, board, "Cancel")
+    await studio.screenshot("classic-8-unplayed", board)
+    board = await studio.slash("tictactoe", opponent=studio.lin)
+    await studio.screenshot(
+        "classic-8-joined", await studio.slash("tictactoe", by=studio.lin, opponent=studio.ada)
     )
-    board = next(each for each in s.channel.history(viewer=s.ada) if each.id == game.message_id)
-    await s.shoot("host-1-arranged", board)
-    await s.press(s.ada, await s.press(s.ada, board, "Resign"), "Yes, resign")
-    await s.shoot("host-2-no-show", board)
-    await s.shoot("list-which-game", await s.slash("ttt board"))
+    await studio.play(board, TIED_GAME)
+    await studio.press(studio.ada, board, "Rematch")
+    await studio.press(studio.lin, board, "Rematch")
+    await studio.play(board, TIED_GAME, members=(studio.lin, studio.ada))
+    await studio.press(studio.ada, board, "Try Vanishing")
+    await studio.screenshot("classic-8-two-ties", board)
+    wolfgang = studio.add_member("wolfgang_amadeus_mozart_the_2nd")
+    board = await studio.slash("tictactoe", opponent=wolfgang)
+    moves = [(studio.ada, "A1"), (wolfgang, "B2"), (studio.ada, "C3")]
+    for number, (member, square) in enumerate(moves):
+        await studio.press(member, board, square)
+        await studio.screenshot(f"classic-8-long-name-{number}", board)
+    await studio.slash("ttt-mod end", by=studio.moderator, member=wolfgang)
+    await studio.env.advance_time(2)
+    await studio.screenshot("classic-8-void", board)
 
 
-async def other_marks(s: Studio) -> None:
-    """A board before the emoji are uploaded, and one with a server's own marks."""
-    uploaded, s.app.emoji.uploaded = s.app.emoji.uploaded, {}
-    board = await s.slash("tictactoe", opponent=s.lin, mode="vanishing")
-    await s.play(board, "A1 B2 B1 C1 A3 A2")
-    await s.shoot("marks-standard", board)
-    s.app.emoji.uploaded = uploaded
-    await s.shoot(
+async def modes(studio: Studio) -> None:
+    """Show the other modes, an open challenge, the computer, and a game that a host arranged."""
+    board = await studio.slash("tictactoe", mode="vanishing")
+    await studio.press(studio.ada, board, "A1")
+    await studio.screenshot("mode-open", board)
+    await studio.press(studio.lin, board, "B2")
+    await studio.play(board, "B1 C1 A3 A2")
+    await studio.screenshot("mode-vanishing", board)
+    board = await studio.slash("tictactoe", opponent=studio.lin, mode="five", pace="daily")
+    await studio.play(board, "C3 B2 C2 C4 D3 B3")
+    await studio.screenshot("mode-five", board)
+    board = await studio.slash("tictactoe", opponent=studio.lin, mode="ultimate")
+    rng = Random(3)
+    await studio.play_ultimate(board, presses=44, rng=rng)
+    await studio.screenshot("mode-ultimate", board)
+    await studio.play_ultimate(board, presses=99, rng=rng)
+    await studio.screenshot("mode-ultimate-over", board)
+    await studio.screenshot("review-ultimate", await studio.press(studio.ada, board, "Review"))
+    board = await studio.slash("tictactoe", level="hard")
+    await studio.press(studio.ada, board, "A1")
+    await studio.screenshot("mode-computer", board)
+    game = await studio.cog.start_game(
+        studio.channel.id, studio.sam.id, studio.ada.id, note="🏆 Cup, round 2", rematch=False
+    )
+    board = studio.find_message(game.message_id)
+    await studio.screenshot("host-1-arranged", board)
+    await studio.resign(studio.ada, board)
+    await studio.screenshot("host-2-no-show", board)
+    await studio.screenshot("list-which-game", await studio.slash("ttt board"))
+
+
+async def other_marks(studio: Studio) -> None:
+    """Show a board before the emoji are uploaded, and one with a server's own marks."""
+    uploaded = studio.app.emoji.uploaded
+    studio.app.emoji.uploaded = {}
+    board = await studio.slash("tictactoe", opponent=studio.lin, mode="vanishing")
+    await studio.play(board, "A1 B2 B1 C1 A3 A2")
+    await studio.screenshot("marks-standard", board)
+    studio.app.emoji.uploaded = uploaded
+    await studio.screenshot(
         "list-settings",
-        await s.slash("ttt-settings", x_mark="🐱", o_mark="🐶", move_seconds=86_400),
+        await studio.slash("ttt-settings", x_mark="🐱", o_mark="🐶", move_seconds=86_400),
     )
-    await s.play(board, "C2 C3")
-    await s.shoot("marks-own", board)
-    await s.slash("ttt-settings", reset="all")
+    await studio.play(board, "C2 C3")
+    await studio.screenshot("marks-own", board)
+    await studio.slash("ttt-settings", reset="all")
 
 
-async def in_each_language(s: Studio) -> None:
-    """A challenge in every language, and a game that the computer wins."""
-    board = await s.slash("tictactoe", opponent=s.lin, mode="vanishing")
+async def in_each_language(studio: Studio) -> None:
+    """Show a challenge in every language, and a game that the computer wins."""
+    board = await studio.slash("tictactoe", opponent=studio.lin, mode="vanishing")
     for code in locales.LANGUAGE_NAMES:
-        await s.slash("ttt-settings", language=code)
-        await s.press(s.sam, board, "A1")  # an onlooker's press only repaints it
-        await s.shoot(f"language-{code}", board)
-    await s.slash("ttt-settings", reset="all")
-    await s.press(s.sam, board, "A1")
-    await s.press(s.ada, board, "Cancel")
-    board = await s.slash("tictactoe", level="master")
+        await studio.slash("ttt-settings", language=code)
+        await studio.press(studio.sam, board, "A1")  # an onlooker's press only refreshes the board
+        await studio.screenshot(f"language-{code}", board)
+    await studio.slash("ttt-settings", reset="all")
+    await studio.press(studio.sam, board, "A1")
+    await studio.press(studio.ada, board, "Cancel")
+    board = await studio.slash("tictactoe", level="master")
     for square in ("A1", "B1", "A2"):
-        await s.press(s.ada, board, square)
-    await s.shoot("mode-computer-wins", board)
-    await s.shoot("review-computer", await s.press(s.ada, board, "Review"))
+        await studio.press(studio.ada, board, square)
+    await studio.screenshot("mode-computer-wins", board)
+    await studio.screenshot("review-computer", await studio.press(studio.ada, board, "Review"))
 
 
-async def lists(s: Studio) -> None:
-    """The screens of /ttt, and a challenge that lapses."""
+async def lists(studio: Studio) -> None:
+    """Show the screens of /ttt, a challenge that lapses, and a clock's warning."""
     for name in ("help", "stats", "leaderboard", "games", "challenges", "forget"):
-        await s.shoot(f"list-{name}", await s.slash(f"ttt {name}"))
-    await s.shoot("list-month", await s.slash("ttt leaderboard", period="month"))
-    await s.slash("ttt-settings", invite_seconds=15)
-    board = await s.slash("tictactoe", s.lin, opponent=s.ada)
-    await s.env.advance_time(20)
-    await s.shoot("classic-9-lapsed", board)
-    board = await s.slash("tictactoe", opponent=s.sam, pace="blitz")
-    await s.press(s.ada, board, "A1")
-    await s.press(s.sam, board, "B2")
-    await s.shoot("clock-1-running", board)
-    await s.env.advance_time(14)
+        await studio.screenshot(f"list-{name}", await studio.slash(f"ttt {name}"))
+    await studio.screenshot("list-month", await studio.slash("ttt leaderboard", period="month"))
+    await studio.slash("ttt-settings", invite_seconds=15)
+    board = await studio.slash("tictactoe", by=studio.lin, opponent=studio.ada)
+    await studio.env.advance_time(20)
+    await studio.screenshot("classic-9-lapsed", board)
+    board = await studio.slash("tictactoe", opponent=studio.sam, pace="blitz")
+    await studio.press(studio.ada, board, "A1")
+    await studio.press(studio.sam, board, "B2")
+    await studio.screenshot("clock-1-running", board)
+    await studio.env.advance_time(14)
     for code in locales.LANGUAGE_NAMES:
-        await s.slash("ttt-settings", language=code)
-        await s.press(s.lin, board, "A1")
-        await s.shoot(f"clock-2-warning-{code}", board)
-    await s.slash("ttt-settings", reset="all")
+        await studio.slash("ttt-settings", language=code)
+        await studio.press(studio.lin, board, "A1")
+        await studio.screenshot(f"clock-2-warning-{code}", board)
+    await studio.slash("ttt-settings", reset="all")
 
 
-async def learning(s: Studio) -> None:
-    """Three days of puzzles, and a first win against the computer."""
-    for number in range(3):
-        message = await s.slash("ttt puzzle")
-        puzzle, played = puzzle_for_day(puzzles(), s.app.clock.now() // DAY), ()
-        await s.shoot(f"puzzle-{puzzle.mode}-1", message)
-        for right in [False] + [True] * puzzle.length:
-            legal = puzzle.board(played).legal_moves()
-            square = next(each for each in legal if judge(puzzle, played, each).is_correct == right)
-            names = puzzle.board().square_name(square).split("/")
-            is_free_move = len(puzzle.board(played).live_boards()) > 1
-            for name in names if is_free_move else names[-1:]:
-                await s.press(s.ada, message, name)
-            if not right:
-                await s.shoot(f"puzzle-{puzzle.mode}-2-wrong", message)
-                await s.press(s.ada, message, "Try again")
-            elif (answer := judge(puzzle, played, square).answer) is None:
+async def daily_puzzles(studio: Studio) -> None:
+    """Show three days of puzzles."""
+    for day in range(3):
+        message = await studio.slash("ttt puzzle")
+        puzzle = puzzle_for_day(puzzles(), studio.app.clock.now() // DAY)
+        await studio.screenshot(f"puzzle-{puzzle.mode}-1", message)
+        await _play_puzzle_move(studio, message, puzzle, played=(), correct=False)
+        await studio.screenshot(f"puzzle-{puzzle.mode}-2-wrong", message)
+        await studio.press(studio.ada, message, "Try again")
+
+        played: tuple[int, ...] = ()
+        for _ in range(puzzle.length):
+            square = await _play_puzzle_move(studio, message, puzzle, played=played, correct=True)
+            answer = judge(puzzle, played, square).answer
+            if answer is None:
                 break
-            else:
-                played += (square, answer)
-                await s.shoot(f"puzzle-{puzzle.mode}-2-right", message)
-        await s.shoot(f"puzzle-{puzzle.mode}-3-solved", message)
-        if number == 0:
-            await s.shoot("puzzle-shared", await s.press(s.ada, message, "Share"))
-        await s.app.db.run(progress.erase_member, s.ada.id)
+            played += (square, answer)
+            await studio.screenshot(f"puzzle-{puzzle.mode}-2-right", message)
+        await studio.screenshot(f"puzzle-{puzzle.mode}-3-solved", message)
+        if day == 0:
+            await studio.screenshot(
+                "puzzle-shared", await studio.press(studio.ada, message, "Share")
+            )
+        await studio.app.db.run(puzzle_progress.erase_member, studio.ada.id)
         puzzles().pop(0)  # tomorrow's puzzle becomes today's
 
-    board = await s.slash("tictactoe", level="easy", mode="vanishing")
-    await s.shoot("ladder-1-opening", board)
-    while (
-        not (over := [b for b in s.buttons(board) if b.label == "Review"])
-        or "Next" not in s.buttons(board)[9].label
-    ):
-        if over:
-            await s.press(s.ada, board, "Rematch")
-        game = max(await s.app.db.run(games.open_of, s.ada.id), key=lambda game: game.id)
-        await s.press(
-            s.ada, board, game.board.square_name(choose_move(game.board, "master", Random(1)))
-        )
-    await s.shoot("ladder-2-first-win", board)
-    await s.shoot("review-vanishing", await s.press(s.ada, board, "Review"))
-    await s.press(s.ada, board, "Next level: Medium")
-    await s.press(s.ada, board, "Cancel")
-    await s.shoot("ladder-2-not-played", board)
-    await s.shoot("ladder-3-stats", await s.slash("ttt stats"))
-    await s.shoot("list-mod-remove", await s.slash("ttt-mod remove", member=s.lin))
-    await s.shoot("list-mod-ban", await s.slash("ttt-mod ban", member=s.lin))
-    await s.shoot("list-mod-bans", await s.slash("ttt-mod bans"))
+
+async def _play_puzzle_move(
+    studio: Studio, message: Any, puzzle: Puzzle, *, played: tuple[int, ...], correct: bool
+) -> int:
+    """Have Ada play a correct or a wrong move, after those `played`. Return its square."""
+    position = puzzle.board(played)
+    square = next(
+        square
+        for square in position.legal_moves()
+        if judge(puzzle, played, square).is_correct == correct
+    )
+    names = position.square_name(square).split("/")  # in ultimate, the small board comes first
+    has_to_pick_board = len(position.live_boards()) > 1
+    if not has_to_pick_board:
+        names = names[-1:]
+    for name in names:
+        await studio.press(studio.ada, message, name)
+    return square
 
 
-async def endings(s: Studio) -> None:
-    """Verdicts on a lost game, challenges at ultimate, and what moderators are told."""
-    eve, joe = (s.guild.add_member(s.env.create_user(name)) for name in ("eve", "דנה"))
-    for number in range(11):
-        x, o = (eve, joe) if number % 2 else (joe, eve)
-        if number == 0:
-            board = await s.slash("tictactoe", x, opponent=o)
-        else:
-            await s.press(x, board, "Rematch")
-            await s.press(o, board, "Rematch")
-        for turn, square in enumerate(("A1", "B1", "B2", "C3", "A2", "C1", "A3")):
-            await s.press((x, o)[turn % 2], board, square)
-    await s.shoot("ending-daily-limit", board)
-    review = await s.press(s.ada, board, "Review")
-    for number in range(2, 8):
-        await s.shoot(f"ending-review-{number}", review)
-        if number < 7:
-            await s.press(s.ada, review, "Next")
-    await s.shoot("ending-month", await s.slash("ttt leaderboard", period="month"))
-    await s.shoot("ending-last-month", await s.slash("ttt leaderboard", period="last-month"))
-    await s.shoot("ending-member-s-help", await s.slash("ttt help", eve), eve)
+async def _beat_the_computer(studio: Studio, board: Any) -> None:
+    """Have Ada play the best moves, with rematches, until she is offered the next level."""
+    while True:
+        labels = [button.label for button in studio.buttons(board) if button.label]
+        is_over = "Review" in labels
+        if is_over and "Next" in labels[0]:
+            return
+        if is_over:
+            await studio.press(studio.ada, board, "Rematch")
+        open_games = await studio.app.db.run(games.open_of, studio.ada.id)
+        position = max(open_games, key=lambda game: game.id).board
+        square = choose_move(position, "master", Random(1))
+        await studio.press(studio.ada, board, position.square_name(square))
 
-    board = await s.slash("tictactoe", eve, opponent=joe, mode="ultimate")
-    await s.shoot("ending-ultimate-1-challenge", board)
-    await s.press(eve, board, "B2")
-    await s.shoot("ending-ultimate-2-picked", board)
-    await s.press(joe, board, "A1")
-    await s.press(eve, board, "Back")
-    await s.shoot("ending-ultimate-3-free-choice", board)
+
+async def first_win(studio: Studio) -> None:
+    """Show a first win against the computer, and then the screens of /ttt-mod."""
+    board = await studio.slash("tictactoe", level="easy", mode="vanishing")
+    await studio.screenshot("ladder-1-opening", board)
+    await _beat_the_computer(studio, board)
+    await studio.screenshot("ladder-2-first-win", board)
+    await studio.screenshot("review-vanishing", await studio.press(studio.ada, board, "Review"))
+    await studio.press(studio.ada, board, "Next level: Medium")
+    await studio.press(studio.ada, board, "Cancel")
+    await studio.screenshot("ladder-2-not-played", board)
+    await studio.screenshot("ladder-3-stats", await studio.slash("ttt stats"))
+    await studio.screenshot(
+        "list-mod-remove", await studio.slash("ttt-mod remove", member=studio.lin)
+    )
+    await studio.screenshot("list-mod-ban", await studio.slash("ttt-mod ban", member=studio.lin))
+    await studio.screenshot("list-mod-bans", await studio.slash("ttt-mod bans"))
+
+
+async def endings(studio: Studio) -> None:
+    """Show the review of a lost game, challenges at ultimate, and what moderators are told."""
+    eve = studio.add_member("eve")
+    joe = studio.add_member("דנה")  # a name that is written from right to left
+    x_wins = "A1 B1 B2 C3 A2 C1 A3"
+    x_member = joe
+    o_member = eve
+    board = await studio.slash("tictactoe", by=x_member, opponent=o_member)
+    await studio.play(board, x_wins, members=(x_member, o_member))
+    for _ in range(10):  # enough to pass the daily limit on rated games
+        x_member, o_member = o_member, x_member
+        await studio.press(x_member, board, "Rematch")
+        await studio.press(o_member, board, "Rematch")
+        await studio.play(board, x_wins, members=(x_member, o_member))
+    await studio.screenshot("ending-daily-limit", board)
+    review = await studio.press(studio.ada, board, "Review")
+    await studio.screenshot("ending-review-2", review)
+    for move_number in range(3, 8):
+        await studio.press(studio.ada, review, "Next")
+        await studio.screenshot(f"ending-review-{move_number}", review)
+    await studio.screenshot("ending-month", await studio.slash("ttt leaderboard", period="month"))
+    await studio.screenshot(
+        "ending-last-month", await studio.slash("ttt leaderboard", period="last-month")
+    )
+    await studio.screenshot(
+        "ending-member-s-help", await studio.slash("ttt help", by=eve), viewer=eve
+    )
+
+    board = await studio.slash("tictactoe", by=eve, opponent=joe, mode="ultimate")
+    await studio.screenshot("ending-ultimate-1-challenge", board)
+    await studio.press(eve, board, "B2")
+    await studio.screenshot("ending-ultimate-2-picked", board)
+    await studio.press(joe, board, "A1")
+    await studio.press(eve, board, "Back")
+    await studio.screenshot("ending-ultimate-3-free-choice", board)
     for code in locales.LANGUAGE_NAMES:
-        await s.slash("ttt-settings", language=code)
-        await s.press(s.sam, board, "A1")
-        await s.shoot(f"free-choice-{code}", board)
-    await s.slash("ttt-settings", reset="all")
-    await s.press(s.sam, board, "A1")
-    await s.press(joe, board, "Cancel")
-    await s.shoot("ending-ultimate-4-cancelled", board)
-    board = await s.slash("tictactoe", eve, opponent=joe, mode="ultimate")
-    await s.replay_ultimate(board, (eve, joe), drawn_small_board())
-    await s.shoot("ending-ultimate-5-drawn-board", board)
+        await studio.slash("ttt-settings", language=code)
+        await studio.press(studio.sam, board, "A1")
+        await studio.screenshot(f"free-choice-{code}", board)
+    await studio.slash("ttt-settings", reset="all")
+    await studio.press(studio.sam, board, "A1")
+    await studio.press(joe, board, "Cancel")
+    await studio.screenshot("ending-ultimate-4-cancelled", board)
+    board = await studio.slash("tictactoe", by=eve, opponent=joe, mode="ultimate")
+    await studio.replay_ultimate(board, (eve, joe), drawn_small_board())
+    await studio.screenshot("ending-ultimate-5-drawn-board", board)
 
-    board = await s.slash("tictactoe", opponent=eve, pace="daily")
-    await s.press(s.ada, board, "A1")
-    await s.press(eve, board, "B2")
-    await s.slash("tictactoe", eve, level="easy")
-    await s.shoot("ending-ban", await s.slash("ttt-mod ban", member=eve))
-    await s.shoot("ending-ban-again", await s.slash("ttt-mod ban", member=eve))
-    await s.shoot("ending-nothing-to-end", await s.slash("ttt-mod end", member=joe))
-    await s.press(s.ada, await s.press(s.ada, board, "Resign"), "Yes, resign")
-    await s.shoot("ending-banned-player", board)
-    await s.shoot("ending-ping", s.channel.history(viewer=s.ada)[-1])
-    answer = await s.ada.slash(s.channel, "ttt-settings", reset="standings", colour="00ff00")
-    await s.shoot("ending-reset-1", question := answer.followups[-1])
-    await s.press(s.ada, question, "No")
-    await s.shoot("ending-reset-2", question)
-
-
-async def slips_and_refusals(s: Studio) -> None:
-    """A small board that was given away, and members who can't be picked."""
-    kai, max_ = (s.guild.add_member(s.env.create_user(name)) for name in ("kai", "max"))
-    board = await s.slash("tictactoe", kai, opponent=max_, mode="ultimate")
-    await s.replay_ultimate(board, (kai, max_), random_moves("ultimate", Random(7)))
-    review = await s.press(s.ada, board, "Review")
-    await s.shoot("review-gave-away-a-board", review)
-
-    robot = s.guild.add_member(s.env.create_user("robot", bot=True))
-    await s.shoot("refusal-bot", await s.slash("ttt-mod ban", member=robot))
-    member = await s.cog.bot.get_guild(s.guild.id).fetch_member(max_.id)
-    await member.timeout(s.env.now() + timedelta(hours=1))
-    await s.shoot("refusal-timed-out", await s.slash("tictactoe", opponent=max_))
+    board = await studio.slash("tictactoe", opponent=eve, pace="daily")
+    await studio.press(studio.ada, board, "A1")
+    await studio.press(eve, board, "B2")
+    await studio.slash("tictactoe", by=eve, level="easy")
+    await studio.screenshot("ending-ban", await studio.slash("ttt-mod ban", member=eve))
+    await studio.screenshot("ending-ban-again", await studio.slash("ttt-mod ban", member=eve))
+    await studio.screenshot("ending-nothing-to-end", await studio.slash("ttt-mod end", member=joe))
+    await studio.resign(studio.ada, board)
+    await studio.screenshot("ending-banned-player", board)
+    await studio.screenshot("ending-ping", studio.channel.history(viewer=studio.ada)[-1])
+    answer = await studio.ada.slash(
+        studio.channel, "ttt-settings", reset="standings", colour="00ff00"
+    )
+    question = answer.followups[-1]
+    await studio.screenshot("ending-reset-1", question)
+    await studio.press(studio.ada, question, "No")
+    await studio.screenshot("ending-reset-2", question)
 
 
-SCENES = classic, modes, other_marks, in_each_language, lists, learning, endings, slips_and_refusals
+async def slips_and_refusals(studio: Studio) -> None:
+    """Show a review in which a small board was given away, and members who can't be picked."""
+    kai = studio.add_member("kai")
+    max_ = studio.add_member("max")
+    board = await studio.slash("tictactoe", by=kai, opponent=max_, mode="ultimate")
+    await studio.replay_ultimate(board, (kai, max_), random_moves("ultimate", Random(7)))
+    review = await studio.press(studio.ada, board, "Review")
+    await studio.screenshot("review-gave-away-a-board", review)
+
+    robot = studio.guild.add_member(studio.env.create_user("robot", bot=True))
+    await studio.screenshot("refusal-bot", await studio.slash("ttt-mod ban", member=robot))
+    member = await studio.cog.bot.get_guild(studio.guild.id).fetch_member(max_.id)
+    await member.timeout(studio.env.now() + timedelta(hours=1))
+    await studio.screenshot("refusal-timed-out", await studio.slash("tictactoe", opponent=max_))
 
 
-async def main(folder: Path, only: list[str]) -> None:
-    """Play through every screen."""
+# Each scene starts from the games and standings that the earlier ones left.
+SCENES = [
+    classic,
+    modes,
+    other_marks,
+    in_each_language,
+    lists,
+    daily_puzzles,
+    first_win,
+    endings,
+    slips_and_refusals,
+]
+
+
+async def main(folder: Path, prefixes: list[str]) -> None:
+    """Play through every scene, and save the screenshots in `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    # SimCord would look for a browser that Playwright downloads.
+    # Otherwise SimCord would look for a browser that Playwright downloads.
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
     with TemporaryDirectory() as scratch:
         host = commands.Bot("!", intents=discord.Intents.default())
@@ -381,7 +471,7 @@ async def main(folder: Path, only: list[str]) -> None:
             await host.tree.sync()
 
         async with simcord.run(host, settle_timeout=60) as env:
-            studio = Studio(env, cog, folder, only)
+            studio = Studio(env, cog, folder, prefixes)
             for scene in SCENES:
                 await scene(studio)
             await host.remove_cog(cog.qualified_name)
@@ -391,4 +481,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the PNG files go")
     parser.add_argument("only", nargs="*", help="take only those whose names start with these")
-    asyncio.run(main(**vars(parser.parse_args())))
+    args = parser.parse_args()
+    asyncio.run(main(args.folder, prefixes=args.only))

@@ -1,1 +1,1 @@
-"""Many games through every kind of trouble, and a judge of what was shown."""
+"""Plays many games through every kind of disruption, and judges what their boards showed."""

@@ -1,6 +1,6 @@
-"""Many games through every kind of trouble, then a judge and an audit: `python -m bench.soak`.
+"""Play many games through every kind of disruption, then judge them: `python -m bench.soak`.
 
-The seed fixes what each member does and which troubles there are, but not how they interleave.
+The seed fixes what each member does and which disruptions there are, but not how they interleave.
 """
 
 import argparse
@@ -10,94 +10,133 @@ import re
 import sys
 import time
 from collections import Counter
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from typing import Any
 
-from bench.driver import running
-from bench.soak.judge import OVER, Judge
+from bench.driver import RunningBot, run_bot
+from bench.soak.comparison import check_boards_match_games
+from bench.soak.disruptions import Disruptions
+from bench.soak.judge import Judge, is_on_the_clock
 from bench.soak.players import Players
-from bench.soak.troubles import Troubles
-from tests.audit import audit, grid_of, moves_of
+from tests.audit import audit
 from tests.standin.proxy import far_away
-from tictactoe_bot.core.modes import replay
+from tests.standin.server import Discord
 
-TURN = 12
-EXPECTED = ("a late answer", "a second answer")  # the soak itself provokes these
+TURN_SECONDS = 12
+CHANNEL_RATE_LIMIT = (5, 5)  # five calls in five seconds
+LATE_EDIT_WAIT_SECONDS = 30
+ENDING_WAIT_SECONDS = TURN_SECONDS + 100
+EXPECTED_VIOLATIONS = ("a late answer", "a second answer")  # the soak itself provokes these
+MAX_BREACHES_PRINTED = 12
 
 
-def check_shown(judge: Judge, games: list[dict[str, Any]]) -> None:
-    """Every board ever shown has to be a point in its stored game, and the last one its end."""
-    stored = {game["id"]: game for game in games}
+async def play_games(
+    bot: RunningBot, judge: Judge, disruptions: Disruptions, args: argparse.Namespace
+) -> None:
+    """Play at all the tables, with disruptions for as long as there are games to start."""
+    players = Players(bot.discord, judge, disruptions, args.games)
+    tables = [players.run_table(number, args.seed) for number in range(args.tables)]
+    await asyncio.gather(disruptions.run(args.every, players.have_started_all_games), *tables)
+
+
+async def wait_for_endings(discord: Discord, judge: Judge) -> None:
+    """Let Discord work normally again, and give the bot time to end the abandoned games."""
+    discord.faults.clear()
+    await asyncio.sleep(LATE_EDIT_WAIT_SECONDS)  # a late edit may yet land
+    for _ in range(ENDING_WAIT_SECONDS):
+        if not any(is_on_the_clock(views[-1]) for views in judge.views.values()):
+            return
+        await asyncio.sleep(1)
+
+
+def breaches_of_limits(discord: Discord) -> list[str]:
+    """Return a breach for each call that did not keep to Discord's limits."""
+    breaches = [
+        f"rule 3, {violation}: "
+        for violation in discord.violations
+        if violation not in EXPECTED_VIOLATIONS
+    ]
+    for _ in range(discord.limits.too_fast):
+        breaches.append("rule 3, over the global rate limit: ")
+    return breaches
+
+
+def breaches_in_log(log: str) -> list[str]:
+    """Return a breach for each logged error that the disruptions don't explain."""
+    breaches = []
+    for line in log.splitlines():
+        is_expected = "unavailable" in line or "reconnect" in line
+        if " ERROR " in line and not is_expected:
+            breaches.append(f"a fault: {line}")
+    return breaches
+
+
+def shown_game_ids(judge: Judge) -> set[int]:
+    """Return the ids of all the games that a board showed."""
+    game_ids: set[int] = set()
     for views in judge.views.values():
-        for view in views:
-            game, (count, action, first, grid) = stored[view.game], view.position
-            if game["mode"] == "ultimate":
-                board = replay("ultimate", moves_of(game)[:count])
-                cells = board.owners if action == "pick" else board.cells[first:][: len(grid)]
-                assert grid == "".join(".XO-"[content] for content in cells), game
-            else:
-                assert grid == grid_of(game, count), game
-            if view.result:
-                assert game["ending"] and (count == len(moves_of(game)) or count < 2), game
-                winner = {1: game["x_id"], 2: game["o_id"]}.get(game["winner"])
-                who = f"<@{winner}>" if winner != -1 else "Computer"
-                assert who in view.result if winner else "wins" not in view.result, game
-        last = stored[views[-1].game]
-        assert last["rematch_id"] in (None, last["previous_id"]), views[-1]
+        game_ids.update(view.game_id for view in views)
+    return game_ids
+
+
+def print_summary(judge: Judge, disruptions: Disruptions, seconds: float) -> None:
+    """Print how many games were played, and what happened to them."""
+    game_count = len(shown_game_ids(judge))
+    print(f"{game_count} games in {seconds:.0f} s, {judge.losses_on_time} of them lost on time.")
+    print(f"An older edit covered a newer board {judge.boards_overwritten} times.")
+    print(f"{len(judge.deleted_at)} boards were deleted.")
+    print(f"Disruptions: {dict(disruptions.counts)}")
+
+
+def print_breaches(breaches: list[str]) -> None:
+    """Print how many breaches there were of each kind, and an even sample of them."""
+    kinds = Counter(re.sub(r"\d+ s|:.*", "", breach) for breach in breaches)
+    print(dict(kinds))
+    step = 1 + len(breaches) // MAX_BREACHES_PRINTED
+    for breach in sorted(breaches)[::step]:
+        print(breach)
+
+
+def print_success(judge: Judge, games: list[dict[str, Any]]) -> None:
+    """Print how the games ended, and that all the checks passed."""
+    game_ids = shown_game_ids(judge)
+    endings = Counter(game["ending"] for game in games if game["id"] in game_ids)
+    print(f"Endings: {dict(endings)}")
+    boards = sum(len(views) for views in judge.views.values())
+    print(f"No rule was broken, and every rating and all {boards} shown boards match the store.")
 
 
 async def main(args: argparse.Namespace) -> int:
-    """Play, judge and audit. Return the exit status."""
-    started = time.monotonic()
-    gc.disable()  # a collection here would be trouble that the judge knows nothing of
-    with far_away(args.postgres, args.round_trip) if args.postgres else nullcontext() as url:
-        async with running(DATABASE_URL=url, MOVE_SECONDS=TURN, INVITE_SECONDS=TURN) as subject:
-            discord = subject.discord
-            judge = Judge(TURN, lambda: discord.clock())
-            discord.limits.per_channel = 5, 5
-            troubles = Troubles(subject, judge, args.postgres, args.seed)
-            players = Players(discord, judge, troubles, args.games)
-            await asyncio.gather(
-                troubles.run(args.every, done=lambda: players.to_start <= 0),
-                *(players.table(number, args.seed) for number in range(args.tables)),
-            )
-            discord.faults.clear()
-            await asyncio.sleep(30)  # a late edit may yet land
-            for _ in range(TURN + 100):
-                if any(
-                    views[-1].progress != OVER and not views[-1].patient
-                    for views in judge.views.values()
-                ):
-                    await asyncio.sleep(1)
-            breaches = judge.verdict()
-            breaches += [f"rule 3, {each}: " for each in discord.violations if each not in EXPECTED]
-            breaches += ["rule 3, over the global rate limit: "] * discord.limits.too_fast
-            await subject.bot.stop()
+    """Play the games, judge them, and audit the database. Return the exit status."""
+    started_at = time.monotonic()
+    gc.disable()  # a collection here would be a disruption that the judge knows nothing of
+    async with AsyncExitStack() as stack:
+        proxy_url = None
+        if args.postgres:
+            proxy_url = stack.enter_context(far_away(args.postgres, args.round_trip))
+        bot = await stack.enter_async_context(
+            run_bot(DATABASE_URL=proxy_url, MOVE_SECONDS=TURN_SECONDS, INVITE_SECONDS=TURN_SECONDS)
+        )
+        discord = bot.discord
+        discord.limits.per_channel = CHANNEL_RATE_LIMIT
+        # A disruption replaces `discord.clock`, so it has to be looked up each time.
+        judge = Judge(TURN_SECONDS, discord_clock=lambda: discord.clock())
+        disruptions = Disruptions(bot, judge, args.postgres, args.seed)
 
-            seen = {view.game for views in judge.views.values() for view in views}
-            seconds = time.monotonic() - started
-            print(f"{len(seen)} games in {seconds:.0f} s, {judge.forfeits} of them lost on time.")
-            print(f"An older edit covered a newer board {judge.overwritten} times.")
-            print(f"{len(judge.deleted)} boards were deleted.")
-            print(f"Trouble: {dict(troubles.counts)}")
-            errors = [line for line in subject.bot.log.splitlines() if " ERROR " in line]
-            faults = [
-                each for each in errors if "unavailable" not in each and "reconnect" not in each
-            ]
-            if breaches := breaches + [f"a fault: {each}" for each in faults]:
-                print(
-                    dict(Counter(re.sub(r"\d+ s|:.*", "", each) for each in breaches)),
-                    *sorted(breaches)[:: 1 + len(breaches) // 12],
-                    sep="\n",
-                )
-                return 1
-            direct = args.postgres or f"sqlite:///{subject.bot.folder}/tictactoe.db"
-            stored = audit(direct, clock_was_set=True)
-            check_shown(judge, stored)
-            assert "secret" not in subject.bot.log
-    print(f"Endings: {dict(Counter(game['ending'] for game in stored if game['id'] in seen))}")
-    boards = sum(map(len, judge.views.values()))
-    print(f"No rule was broken, and every rating and all {boards} shown boards match the store.")
+        await play_games(bot, judge, disruptions, args)
+        await wait_for_endings(discord, judge)
+        breaches = judge.find_breaches() + breaches_of_limits(discord)
+        await bot.process.stop()
+        print_summary(judge, disruptions, time.monotonic() - started_at)
+        breaches += breaches_in_log(bot.process.log)
+        if breaches:
+            print_breaches(breaches)
+            return 1
+
+        games = audit(args.postgres or bot.sqlite_url, clock_was_set=True)
+        check_boards_match_games(judge, games)
+        assert "secret" not in bot.process.log  # the stand-in's tokens contain this word
+    print_success(judge, games)
     return 0
 
 
@@ -107,10 +146,12 @@ if __name__ == "__main__":
     parser.add_argument("--tables", type=int, default=120, help="games at once")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--every", type=float, default=20, help="seconds between troubles, on average"
+        "--every", type=float, default=20, help="seconds between disruptions, on average"
     )
     parser.add_argument(
-        "--postgres", help="an empty database; by default a new SQLite file is used"
+        "--postgres", help="the URL of an empty database; by default a new SQLite file is used"
     )
-    parser.add_argument("--round-trip", type=int, default=20, help="to it, in milliseconds")
+    parser.add_argument(
+        "--round-trip", type=int, default=20, help="milliseconds to PostgreSQL and back"
+    )
     sys.exit(asyncio.run(main(parser.parse_args())))
