@@ -5,15 +5,31 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
+from tests.standin.codes import ChannelType, CommandType, ContextType, OptionType
+
+DISCORD_EPOCH_MS = 1_420_070_400_000
+TIME_SHIFT = 22  # an id holds its time above this many bits, and a server's shard goes by that time
+
 BOT = 900_000_000_000_000_001  # also the application's id
 OTHER_BOT = 900_000_000_000_000_002
-ADA, LIN, SAM, KIM, EVE = (100_000_000_000_000_001 + n for n in range(5))
-GUILD = 50_000_000_000 << 22  # on shard 0; adding 1 << 22 gives the next shard
+ADA = 100_000_000_000_000_001
+LIN = 100_000_000_000_000_002
+SAM = 100_000_000_000_000_003
+KIM = 100_000_000_000_000_004
+EVE = 100_000_000_000_000_005
+GUILD = 50_000_000_000 << TIME_SHIFT  # on shard 0; adding 1 << TIME_SHIFT gives the next shard
 TOKEN = "not-a-real.bot.secret-0123456789"
 
-EPHEMERAL, LOADING, V2 = 1 << 6, 1 << 7, 1 << 15
-PEOPLE = "opponent", "member", "target", "friend", "rival"  # the options that name somebody
-STAMP = "2026-01-01T00:00:00+00:00"
+# The flags of a message.
+EPHEMERAL = 1 << 6
+LOADING = 1 << 7  # the "thinking" placeholder
+V2 = 1 << 15  # laid out with version 2 components
+
+MEMBER_OPTIONS = ("opponent", "member", "target", "friend", "rival")  # their values are members
+OPTION_TYPES = {str: OptionType.STRING, int: OptionType.INTEGER, bool: OptionType.BOOLEAN}
+TIMESTAMP = "2026-01-01T00:00:00+00:00"
+MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+SAME_AS_CALLER = -1
 
 MEMBER = Permissions(send_messages=True, send_messages_in_threads=True, use_external_apps=True)
 
@@ -24,14 +40,16 @@ class Place:
 
     guild: int | None = GUILD
     channel: int = 300_000_000_000_000_001
-    joined: bool = True  # with no guild: the DM with the bot, and not one between people
+    # Whether the bot is in the server. With no server: whether this is the DM with the bot.
+    joined: bool = True
     thread: bool = False
-    private: bool = False  # the thread is
-    locale: str = "en-US"
+    private: bool = False  # whether the thread is private
+    locale: str = "en-US"  # of the member who acts
     guild_locale: str = "en-US"
-    permissions: int = MEMBER.value
-    attach_files: bool = True
-    others: int | None = -1  # a named member's permissions: -1 as the caller's, None if no member
+    permissions: int = MEMBER.value  # of the member who acts
+    attach_files: bool = True  # whether the bot may
+    # The permissions of anyone whom an option names, or None if they are not in the server.
+    others: int | None = SAME_AS_CALLER
     others_timed_out_until: str | None = None
 
 
@@ -42,16 +60,18 @@ BOT_DM = Place(guild=None, channel=300_000_000_000_000_002)
 GROUP_DM = Place(guild=None, channel=300_000_000_000_000_003, joined=False)
 THREAD = Place(channel=300_000_000_000_000_005, thread=True)
 PRIVATE_THREAD = Place(channel=300_000_000_000_000_006, thread=True, private=True)
-UNJOINED = Place(guild=GUILD + (2 << 22), channel=300_000_000_000_000_004, joined=False)
+UNJOINED = Place(guild=GUILD + (2 << TIME_SHIFT), channel=300_000_000_000_000_004, joined=False)
 
 
 def snowflakes(clock):
     """Yield ids, each with the time at which it was asked for."""
     for count in itertools.count():
-        yield (round(clock() * 1000) - 1_420_070_400_000) << 22 | count % 2**22
+        milliseconds = round(clock() * 1000) - DISCORD_EPOCH_MS
+        yield (milliseconds << TIME_SHIFT) | (count % 2**TIME_SHIFT)
 
 
 def user(user_id):
+    """Return the JSON of a user."""
     return {
         "id": str(user_id),
         "username": f"user{user_id % 1000}",
@@ -64,9 +84,10 @@ def user(user_id):
 
 
 def membership(place):
+    """Return the JSON of a server's member, with the place's permissions and without its user."""
     return {
         "roles": [],
-        "joined_at": STAMP,
+        "joined_at": TIMESTAMP,
         "flags": 0,
         "deaf": False,
         "mute": False,
@@ -75,6 +96,7 @@ def membership(place):
 
 
 def application(endpoint_url):
+    """Return the JSON of the bot's application."""
     return {
         "id": str(BOT),
         "name": "Tic-tac-toe",
@@ -90,19 +112,31 @@ def application(endpoint_url):
 
 
 def channel(place):
+    """Return the JSON of a place's channel, thread or DM."""
     data = {"id": str(place.channel), "name": "games"}
     if not place.guild:
-        return data | {"type": 1 if place.joined else 3, "recipients": [user(ADA)]}
-    data |= {"guild_id": str(place.guild), "parent_id": None, "position": 0, "type": 0}
-    if place.thread:
-        about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": STAMP}
-        data["type"] = 12 if place.private else 11
-        data |= {"parent_id": "1", "owner_id": str(ADA), "thread_metadata": about}
-        data |= {"message_count": 1, "member_count": 1}
-    return data
+        channel_type = ChannelType.DM if place.joined else ChannelType.GROUP_DM
+        return data | {"type": channel_type, "recipients": [user(ADA)]}
+    data |= {"guild_id": str(place.guild), "parent_id": None, "position": 0}
+    if not place.thread:
+        return data | {"type": ChannelType.TEXT}
+    return data | {
+        "type": ChannelType.PRIVATE_THREAD if place.private else ChannelType.PUBLIC_THREAD,
+        "parent_id": "1",
+        "owner_id": str(ADA),
+        "thread_metadata": {
+            "archived": False,
+            "auto_archive_duration": 60,
+            "archive_timestamp": TIMESTAMP,
+        },
+        "message_count": 1,
+        "member_count": 1,
+    }
 
 
-def interaction(interaction_id, token, kind, member, place, data):
+def interaction(interaction_id, *, token, kind, member_id, place, data):
+    """Return the data of an INTERACTION_CREATE event."""
+    # Where the bot has not joined, it is used through Ada's own install. Keys are InstallTypes.
     owners = {"0": str(place.guild or 0)} if place.joined else {"1": str(ADA)}
     event = {
         "id": str(interaction_id),
@@ -115,40 +149,60 @@ def interaction(interaction_id, token, kind, member, place, data):
         "channel_id": str(place.channel),
         "locale": place.locale,
         "app_permissions": str(Permissions(attach_files=place.attach_files).value),
-        "attachment_size_limit": 10 << 20,
+        "attachment_size_limit": MAX_UPLOAD_BYTES,
         "authorizing_integration_owners": owners,
         "entitlements": [],
     }
     if not place.guild:
-        return event | {"context": 1 if place.joined else 2, "user": user(member)}
+        context = ContextType.BOT_DM if place.joined else ContextType.PRIVATE_CHANNEL
+        return event | {"context": context, "user": user(member_id)}
     return event | {
-        "context": 0,
+        "context": ContextType.GUILD,
         "guild_id": str(place.guild),
         "guild": {"id": str(place.guild), "locale": place.guild_locale, "features": []},
         "guild_locale": place.guild_locale,
-        "member": membership(place) | {"user": user(member)},
+        "member": membership(place) | {"user": user(member_id)},
     }
 
 
 def command(name, place, options):
-    """The data of a slash command or, with the option `target`, of an Apps menu entry."""
-    people = [value for key, value in options.items() if key in PEOPLE]
-    resolved = {"users": {str(person): user(person) for person in people}}
-    if place.guild and place.others is not None:
-        theirs = place if place.others < 0 else Place(permissions=place.others)
-        timeout = {"communication_disabled_until": place.others_timed_out_until}
-        resolved["members"] = {str(person): membership(theirs) | timeout for person in people}
+    """Return the data of a slash command or, with the option `target`, of an Apps menu entry."""
+    member_ids = [value for key, value in options.items() if key in MEMBER_OPTIONS]
+    resolved = _resolved(member_ids, place)
     if "target" in options:
-        return {"id": "1", "type": 2, "name": name, "target_id": str(people[0])} | {
-            "resolved": resolved
+        return {
+            "id": "1",
+            "type": CommandType.USER_MENU,
+            "name": name,
+            "target_id": str(member_ids[0]),
+            "resolved": resolved,
         }
-    given = [
-        {"name": key, "type": 6, "value": str(value)}
-        if value in people
-        else {"name": key, "type": {str: 3, int: 4, bool: 5}[type(value)], "value": value}
-        for key, value in options.items()
-    ]
+    option_data = [_option(key, value, member_ids) for key, value in options.items()]
     name, _, subcommand = name.partition(" ")
     if subcommand:
-        given = [{"name": subcommand, "type": 1, "options": given}]
-    return {"id": "1", "type": 1, "name": name, "options": given, "resolved": resolved}
+        option_data = [{"name": subcommand, "type": OptionType.SUBCOMMAND, "options": option_data}]
+    return {
+        "id": "1",
+        "type": CommandType.SLASH,
+        "name": name,
+        "options": option_data,
+        "resolved": resolved,
+    }
+
+
+def _option(name, value, member_ids):
+    """Return the JSON of one option of a slash command."""
+    if value in member_ids:
+        return {"name": name, "type": OptionType.USER, "value": str(value)}
+    return {"name": name, "type": OPTION_TYPES[type(value)], "value": value}
+
+
+def _resolved(member_ids, place):
+    """Return what Discord tells the bot about the members whom a command's options name."""
+    resolved = {"users": {str(member_id): user(member_id) for member_id in member_ids}}
+    if place.guild and place.others is not None:
+        permissions = place.permissions if place.others == SAME_AS_CALLER else place.others
+        details = membership(Place(permissions=permissions))
+        details["communication_disabled_until"] = place.others_timed_out_until
+        resolved["members"] = {str(member_id): dict(details) for member_id in member_ids}
+    return resolved

@@ -1,4 +1,4 @@
-"""The stand-in's REST side, and the members' side: commands and presses."""
+"""The stand-in itself: the REST API that the bot calls, and the members who use the bot."""
 
 import asyncio
 import json
@@ -10,34 +10,80 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.standin import payloads
+from tests.standin.codes import (
+    CommandType,
+    ComponentType,
+    ErrorCode,
+    InstallType,
+    InteractionType,
+    ResponseType,
+)
+from tests.standin.commands import as_stored, check_commands, command_key
+from tests.standin.errors import InvalidBody, Rejected, require
 from tests.standin.gateway import Gateway
 from tests.standin.limits import Limits
-from tests.standin.message import Invalid, Message, check_commands, require, walk
-from tests.standin.payloads import EPHEMERAL, HERE, LOADING, Place
+from tests.standin.message import Message, walk
+from tests.standin.payloads import EPHEMERAL, HERE, LOADING, MAX_UPLOAD_BYTES, Place
 
 ANSWER_SECONDS = 3
+TOKEN_SECONDS = 15 * 60
+MAX_EMOJI_BYTES = 256 * 1024
 
-
-class Refusal(Exception):
-    def __init__(self, status, code, message="refused"):
-        self.status, self.code, self.message = status, code, message
+# The keys are the kinds of call, which tests use with `calls`, `faults` and `bodies`.
+# The method `Discord._serve_KIND` serves each kind.
+ROUTES = {
+    "me": ("GET", "/users/@me"),
+    "gateway": ("GET", "/gateway"),
+    "guilds": ("GET", "/users/@me/guilds"),
+    "application": ("GET", "/oauth2/applications/@me"),
+    "gateway_bot": ("GET", "/gateway/bot"),
+    "list_commands": ("GET", "/applications/{app}/commands"),
+    "sync": ("PUT", "/applications/{app}/commands"),
+    "register": ("POST", "/applications/{app}/commands"),
+    "unregister": ("DELETE", "/applications/{app}/commands/{command}"),
+    "list_emoji": ("GET", "/applications/{app}/emojis"),
+    "add_emoji": ("POST", "/applications/{app}/emojis"),
+    "callback": ("POST", "/interactions/{id}/{token}/callback"),
+    "follow_up": ("POST", "/webhooks/{app}/{token}"),
+    "token_read": ("GET", "/webhooks/{app}/{token}/messages/{message}"),
+    "token_edit": ("PATCH", "/webhooks/{app}/{token}/messages/{message}"),
+    "token_delete": ("DELETE", "/webhooks/{app}/{token}/messages/{message}"),
+    "guild": ("GET", "/guilds/{guild}"),
+    "member": ("GET", "/guilds/{guild}/members/{member}"),
+    "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
+    "channel": ("GET", "/channels/{channel}"),
+    "reopen": ("PATCH", "/channels/{channel}"),
+    "thread_member": ("GET", "/channels/{channel}/thread-members/{member}"),
+    "post": ("POST", "/channels/{channel}/messages"),
+    "channel_delete": ("DELETE", "/channels/{channel}/messages/{message}"),
+    "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
+    "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
+}
 
 
 @dataclass
 class Fault:
-    """What to do to one request: stall it, act on it or not, then answer wrongly."""
+    """A way for one call to go wrong. Add it to `Discord.faults`, under the kind of call.
 
-    status: int | None = None  # None answers as usual
-    code: int = 0
+    A call that gets `status`, `reset` or `garbled` has no effect, unless `applied` is set.
+    """
+
+    status: int | None = None  # reject the call with this HTTP status
+    code: int = 0  # Discord's error code in the rejection
     applied: bool = False
-    reset: bool = False
-    garbled: bool = False
-    stall: float = 0
-    until: asyncio.Event | None = None  # stall until this is set
-    retry_after: float = 0.05
-    is_global: bool = False
-    message: str = "refused"
-    page: str = ""  # something in front of Discord answers with this, and with `status`
+    reset: bool = False  # cut the connection instead of answering
+    garbled: bool = False  # answer with something that is not JSON
+    stall: float = 0  # first wait this many seconds
+    until: asyncio.Event | None = None  # first wait until this is set
+    retry_after: float = 0.05  # for a 429
+    is_global: bool = False  # for a 429
+    message: str = "refused"  # the text in the rejection
+    page: str = ""  # a proxy in front of Discord answers with this page, and with `status`
+
+    @property
+    def spoils_answer(self):
+        """Whether the bot gets something other than the usual answer."""
+        return bool(self.status or self.reset or self.garbled)
 
 
 @dataclass
@@ -56,404 +102,505 @@ class Exchange:
 
     id: int
     place: Place
-    event: dict
-    pressed: Message | None
-    created: float
-    began: float = 0  # by a clock that a test of wrong clocks does not set
-    sent_at: float = field(default_factory=time.monotonic)
+    event: dict  # the data of INTERACTION_CREATE
+    pressed: Message | None  # the message whose button was pressed
+    created: float  # by `Discord.clock`
+    created_steady: float = 0  # by `Discord.steady_clock`
+    sent_at: float = field(default_factory=time.monotonic)  # in real time
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     response_type: int | None = None
-    seconds: float | None = None
-    original: Message | None = None
-    messages: list = field(default_factory=list)
-    choices: list | None = None
+    seconds: float | None = None  # the real time that the first answer took
+    original: Message | None = None  # the message that the token reaches as @original
+    messages: list = field(default_factory=list)  # all that the bot sent, even if since deleted
+    choices: list | None = None  # the answer to an autocomplete
 
     @property
     def standing(self):
+        """The messages that the bot sent and has not deleted."""
         return [message for message in self.messages if not message.deleted]
 
     @property
     def private(self):
+        """The text that only the member sees, or "" if there is none."""
         return "\n".join(message.text for message in self.standing if message.private)
 
 
+@dataclass
+class Call:
+    """One REST request from the bot."""
+
+    params: dict  # from both the path and the query string
+    body: dict | list | None
+    files: dict  # the contents of each upload, by file name
+
+
 class Discord:
-    """Use with `async with`. `violations` lists what the real Discord would have refused."""
+    """A stand-in for Discord, on loopback. Use it with `async with`.
+
+    A test acts as a member with `command` and `press`. It reads the attributes to see what the
+    bot did, and sets them to change how Discord behaves.
+    """
 
     def __init__(self, clock=time.time, port=0, tls=None):
-        self.port, self.tls = port, tls
+        self.port = port
+        self.tls = tls
         self.clock = clock  # ids hold its time, and tokens expire by it
-        self.steady = time.monotonic if clock is time.time else clock
-        self.gateway = Gateway(self.steady)
-        self.messages, self.exchanges = {}, {}  # by id; by token
-        self.commands, self.calls, self.violations, self.roles = [], [], [], []
-        self.bodies = None  # a list, to keep (kind, JSON) of every request
-        self.faults = defaultdict(deque)  # by kind of call
-        self.on_edit = self.on_edit_of_deleted = lambda message: None
-        self.on_fault = lambda message_id, fault: None
-        self.endpoint_url = self.privacy_policy_url = None
-        self.user_install = True
-        self.portal = {}  # fields of the application
-        self.servers = [{"id": "1", "name": "Games", "permissions": "8"}]
-        self.threads = {}  # by id, from the first interaction in each
-        self.manages_threads = False  # the bot has that permission
-        self.removed_from = set()  # the ids of servers
-        self.force_private = False
-        self.emoji, self.refused_emoji = [], set()
-        self.logins_left = 1000
-        self.login_reset_ms = 86_400_000
-        self.outage = None  # set this to a Fault, which every call then gets
+        # Answers are timed by a clock that stays right when a test sets the machine's time.
+        self.steady_clock = time.monotonic if clock is time.time else clock
+        self.gateway = Gateway(self.steady_clock)
         self.limits = Limits()
         self._ids = payloads.snowflakes(lambda: self.clock())
 
+        # What has happened.
+        self.messages = {}  # by id
+        self.exchanges = {}  # by token
+        self.threads = {}  # by id, from the first interaction in each
+        self.commands = []
+        self.emoji = []
+        self.roles = []  # (guild, member, role) for each role that the bot gave
+        self.calls = []  # the kind of each call
+        self.violations = []  # the bot's mistakes, which the real Discord would reject too
+        self.bodies = None  # set this to a list, to record (kind, JSON) of every call
+
+        # Hooks.
+        self.on_edit = lambda message: None  # also called for a new message
+        self.on_edit_of_deleted = lambda message: None
+        self.on_fault = lambda message_id, fault: None
+
+        # What goes wrong.
+        self.faults = defaultdict(deque)  # by kind of call; each call uses up one
+        self.outage = None  # set this to a Fault, which every call then gets
+        self.force_private = False  # make every new message ephemeral
+        self.refused_emoji = set()  # the names of emoji that Discord rejects on a button
+        self.removed_from = set()  # the ids of servers that have removed the bot
+
+        # How the application is set up.
+        self.endpoint_url = None
+        self.privacy_policy_url = None
+        self.user_install = True  # members may install it on their accounts
+        self.portal = {}  # more fields of the application, as set in the developer portal
+        self.servers = [{"id": "1", "name": "Games", "permissions": "8"}]
+        self.manages_threads = False  # whether the bot has the permission Manage Threads
+        self.logins_left = 1000
+        self.login_reset_ms = 86_400_000
+
     async def __aenter__(self):
-        hook = "/webhooks/{app}/{token}"
-        routes = {
-            "me": ("GET", "/users/@me"),
-            "gateway": ("GET", "/gateway"),
-            "guilds": ("GET", "/users/@me/guilds"),
-            "application": ("GET", "/oauth2/applications/@me"),
-            "gateway_bot": ("GET", "/gateway/bot"),
-            "list_commands": ("GET", "/applications/{app}/commands"),
-            "sync": ("PUT", "/applications/{app}/commands"),
-            "register": ("POST", "/applications/{app}/commands"),
-            "unregister": ("DELETE", "/applications/{app}/commands/{command}"),
-            "list_emoji": ("GET", "/applications/{app}/emojis"),
-            "add_emoji": ("POST", "/applications/{app}/emojis"),
-            "callback": ("POST", "/interactions/{id}/{token}/callback"),
-            "follow_up": ("POST", hook),
-            "token_read": ("GET", hook + "/messages/{message}"),
-            "token_edit": ("PATCH", hook + "/messages/{message}"),
-            "guild": ("GET", "/guilds/{guild}"),
-            "member": ("GET", "/guilds/{guild}/members/{member}"),
-            "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
-            "token_delete": ("DELETE", hook + "/messages/{message}"),
-            "channel": ("GET", "/channels/{channel}"),
-            "reopen": ("PATCH", "/channels/{channel}"),
-            "thread_member": ("GET", "/channels/{channel}/thread-members/{member}"),
-            "post": ("POST", "/channels/{channel}/messages"),
-            "channel_delete": ("DELETE", "/channels/{channel}/messages/{message}"),
-            "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
-            "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
-        }
-        app = web.Application(client_max_size=10 << 20)
+        app = web.Application(client_max_size=MAX_UPLOAD_BYTES)
         app.router.add_get("/gateway", self.gateway.handle)
         app.router.add_get("/", self.gateway.handle)
-        for kind, (method, path) in routes.items():
-            app.router.add_route(method, "/api/v10" + path, self._handler(kind))
+        for kind, (method, path) in ROUTES.items():
+            app.router.add_route(method, "/api/v10" + path, self._make_handler(kind))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await self._runner.setup()
-        await web.TCPSite(
-            self._runner, "127.0.0.1", self.port, backlog=2048, ssl_context=self.tls
-        ).start()
+        site = web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=2048, ssl_context=self.tls)
+        await site.start()
         self.port = self._runner.addresses[0][1]
-        self.gateway.url = f"{'wss' if self.tls else 'ws'}://127.0.0.1:{self.port}/gateway"
+        scheme = "wss" if self.tls else "ws"
+        self.gateway.url = f"{scheme}://127.0.0.1:{self.port}/gateway"
         return self
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    # The members' side. Each returns once the event is sent.
+    # What members do. Each returns its Exchange once the event is sent, before the bot answers.
 
     async def command(self, member_id, name, place=HERE, /, **options):
-        return await self._begin(2, member_id, place, payloads.command(name, place, options))
+        """Use a command, such as "ttt stats"."""
+        data = payloads.command(name, place, options)
+        return await self._interact(InteractionType.COMMAND, member_id, place, data)
 
     async def type_into(self, member_id, name, place, **option):
+        """Type into one option of a command, which asks the bot to autocomplete it."""
         data = payloads.command(name, place, option)
         data["options"][0]["focused"] = True
-        return await self._begin(4, member_id, place, data)
+        return await self._interact(InteractionType.AUTOCOMPLETE, member_id, place, data)
 
-    async def press(self, member_id, message, which, place=None, on_the_way=None):
-        """`on_the_way` is awaited between the press and its event."""
-        data = {"component_type": 2, "custom_id": message.button_id(which)}
-        return await self._begin(3, member_id, place or message.place, data, message, on_the_way)
+    async def press(self, member_id, message, button, place=None, on_the_way=None):
+        """Press a button, given as its label, its square's name or its id.
+
+        `on_the_way` is awaited after the press, and before its event is sent.
+        """
+        data = {"component_type": ComponentType.BUTTON, "custom_id": message.button_id(button)}
+        return await self._interact(
+            InteractionType.COMPONENT,
+            member_id,
+            place or message.place,
+            data,
+            pressed=message,
+            on_the_way=on_the_way,
+        )
 
     def adopt(self, message, tokens):
-        """Take on a message from an earlier run, with the tokens whose response it was."""
+        """Add a message from an earlier run, with the tokens whose response it was."""
         self.messages[message.id] = message
         for token in tokens:
             self.exchanges[token] = Exchange(
-                0, message.place, {}, None, self.clock(), response_type=4, original=message
+                id=0,
+                place=message.place,
+                event={},
+                pressed=None,
+                created=self.clock(),
+                response_type=ResponseType.MESSAGE,
+                original=message,
             )
 
     async def deliver(self, exchange):
-        shard = ((exchange.place.guild or 0) >> 22) % self.gateway.shard_count
+        """Send an interaction's event to the shard of its server."""
+        shard = ((exchange.place.guild or 0) >> payloads.TIME_SHIFT) % self.gateway.shard_count
         await self.gateway.dispatch(shard, "INTERACTION_CREATE", exchange.event)
 
-    async def _begin(self, kind, member_id, place, data, pressed=None, on_the_way=None):
+    async def _interact(self, kind, member_id, place, data, pressed=None, on_the_way=None):
+        """Create an interaction, send it to the bot, and return its Exchange."""
         if place.thread:
             thread = self.threads.setdefault(place.channel, Thread(place))
             assert not thread.locked, "members can do nothing in a locked thread"
             thread.archived = False  # Discord's client reopens it first
-        number = next(self._ids)
-        token = f"interaction-secret-{number}"
-        event = payloads.interaction(number, token, kind, member_id, place, data)
+        interaction_id = next(self._ids)
+        token = f"interaction-secret-{interaction_id}"
+        event = payloads.interaction(
+            interaction_id, token=token, kind=kind, member_id=member_id, place=place, data=data
+        )
         if pressed:
             event["message"] = pressed.payload()
-        exchange = self.exchanges[token] = Exchange(
-            number, place, event, pressed, self.clock(), self.steady()
+        exchange = Exchange(
+            id=interaction_id,
+            place=place,
+            event=event,
+            pressed=pressed,
+            created=self.clock(),
+            created_steady=self.steady_clock(),
         )
+        self.exchanges[token] = exchange
         if on_the_way:
             await on_the_way
         await self.deliver(exchange)
         return exchange
 
-    # The bot's side.
+    # What every REST call goes through.
 
-    def _handler(self, kind):
-        serve = getattr(self, f"_{kind}")
+    def _make_handler(self, kind):
+        """Return the aiohttp handler for one kind of call."""
+        serve = getattr(self, f"_serve_{kind}")
 
         async def handle(request):
-            self.calls.append(kind)
-            try:
-                body, files = await _read(request)
-            except ConnectionError:
-                return web.Response(status=400)
-            if self.bodies is not None and body is not None:
-                self.bodies.append((kind, json.loads(json.dumps(body))))
-            path = {**request.match_info, **request.query}
-            fault = self.outage or (self.faults[kind].popleft() if self.faults[kind] else Fault())
-            headers = {}
-            if kind == "channel_edit" and not fault.status:
-                headers, wait = self.limits.take(path["channel"])
-                fault = Fault(429, retry_after=wait) if wait else fault
-            if fault != Fault():
-                exchange = self.exchanges.get(path.get("token"))
-                subject = exchange and (exchange.pressed or exchange.original)
-                self.on_fault(subject.id if subject else _number(path.get("message")), fault)
-            if fault.page:
-                return web.Response(status=fault.status, text=fault.page)
-            if fault.stall:
-                await asyncio.sleep(fault.stall)
-            if fault.until:
-                await fault.until.wait()
-            try:
-                as_bot = request.headers.get("Authorization") == f"Bot {payloads.TOKEN}"
-                if not (as_bot or "token" in path or kind == "gateway"):
-                    raise Refusal(401, 0)
-                spoiled = fault.status or fault.reset or fault.garbled
-                answer = serve(path, body, files) if fault.applied or not spoiled else 0
-                if fault.status:
-                    raise Refusal(fault.status, fault.code, fault.message)
-            except Invalid as error:
-                self.violations.append(f"{kind}: {error}")
-                return _json({"code": 50035, "message": str(error)}, 400)
-            except Refusal as refusal:
-                error = {
-                    "code": refusal.code,
-                    "message": refusal.message,
-                    "retry_after": fault.retry_after,
-                }
-                return _json(error | {"global": fault.is_global}, refusal.status, headers)
-            if fault.reset and request.transport:
-                request.transport.abort()
-            if fault.garbled:
-                return web.Response(text="<html>")
-            if answer is None:
-                return web.Response(status=204)
-            return _json(answer, headers=headers)
+            return await self._handle(kind, serve, request)
 
         return handle
 
-    def _me(self, *_):
+    async def _handle(self, kind, serve, request):
+        """Record a call, apply its fault, and answer it with what `serve` returns or raises."""
+        self.calls.append(kind)
+        try:
+            call = await _read_call(request)
+        except ConnectionError:
+            return web.Response(status=400)
+        if self.bodies is not None and call.body is not None:
+            body_copy = json.loads(json.dumps(call.body))  # serving the call may change the body
+            self.bodies.append((kind, body_copy))
+
+        fault, headers = self._choose_fault(kind, call)
+        if fault != Fault():
+            self.on_fault(self._affected_message_id(call), fault)
+        if fault.page:
+            return web.Response(status=fault.status, text=fault.page)
+        if fault.stall:
+            await asyncio.sleep(fault.stall)
+        if fault.until:
+            await fault.until.wait()
+
+        answer = None
+        try:
+            _check_authorization(kind, request, call)
+            if fault.applied or not fault.spoils_answer:
+                answer = serve(call)
+            if fault.status:
+                raise Rejected(fault.status, fault.code, fault.message)
+        except InvalidBody as error:
+            self.violations.append(f"{kind}: {error}")
+            return _json_response({"code": ErrorCode.INVALID_FORM_BODY, "message": str(error)}, 400)
+        except Rejected as rejection:
+            return _rejection_response(rejection, fault, headers)
+
+        if fault.reset and request.transport:
+            request.transport.abort()
+        if fault.garbled:
+            return web.Response(text="<html>")
+        if answer is None:
+            return web.Response(status=204)
+        return _json_response(answer, headers=headers)
+
+    def _choose_fault(self, kind, call):
+        """Return a call's fault, which is `Fault()` if it has none, and its rate limit headers."""
+        if self.outage:
+            fault = self.outage
+        elif self.faults[kind]:
+            fault = self.faults[kind].popleft()
+        else:
+            fault = Fault()
+        headers = {}
+        if kind == "channel_edit" and not fault.status:
+            headers, retry_after = self.limits.count_edit(call.params["channel"])
+            if retry_after:
+                fault = Fault(429, retry_after=retry_after)
+        return fault, headers
+
+    def _affected_message_id(self, call):
+        """Return the id of the message that a call is about, or 0 if there is none."""
+        exchange = self.exchanges.get(call.params.get("token"))
+        if exchange and exchange.pressed:
+            return exchange.pressed.id
+        if exchange and exchange.original:
+            return exchange.original.id
+        message_id = call.params.get("message", "")
+        return int(message_id) if message_id.isdigit() else 0
+
+    # Calls about the application.
+
+    def _serve_me(self, call):
         return payloads.user(payloads.BOT)
 
-    def _application(self, *_):
-        return (
-            payloads.application(self.endpoint_url)
-            | self.portal
-            | {"privacy_policy_url": self.privacy_policy_url}
-        )
+    def _serve_application(self, call):
+        application = payloads.application(self.endpoint_url) | self.portal
+        application["privacy_policy_url"] = self.privacy_policy_url
+        return application
 
-    def _gateway(self, *_):
+    def _serve_gateway(self, call):
         return {"url": self.gateway.url}
 
-    def _guilds(self, path, *_):
-        later = [each for each in self.servers if int(each["id"]) > int(path.get("after", 0))]
-        return later[: int(path["limit"])]
-
-    def _gateway_bot(self, *_):
-        limit = {"total": 1000, "remaining": self.logins_left, "reset_after": self.login_reset_ms}
-        limit["max_concurrency"] = 1
+    def _serve_gateway_bot(self, call):
+        limit = {
+            "total": 1000,
+            "remaining": self.logins_left,
+            "reset_after": self.login_reset_ms,
+            "max_concurrency": 1,
+        }
         return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
 
-    def _list_commands(self, path, *_):
-        hidden = () if path.get("with_localizations") == "true" else ("_localizations",)
-        return [_as_stored(command, hidden) for command in self.commands]
+    def _serve_list_commands(self, call):
+        with_translations = call.params.get("with_localizations") == "true"
+        return [as_stored(command, with_translations) for command in self.commands]
 
-    def _sync(self, path, body, files):
-        check_commands(body)
-        kept = {(command["type"], command["name"]) for command in body}
-        if any(c["type"] == 4 and (4, c["name"]) not in kept for c in self.commands):
-            raise Refusal(400, 50240)
-        written = [self._register(path, command, files) for command in body]
-        self.commands = [c for c in self.commands if (c["type"], c["name"]) in kept]
-        return written
+    def _serve_sync(self, call):
+        """Replace all commands. Discord does not let that remove an Activity's entry point."""
+        check_commands(call.body)
+        kept_keys = {command_key(command) for command in call.body}
+        for command in self.commands:
+            if command["type"] == CommandType.ENTRY_POINT and command_key(command) not in kept_keys:
+                raise Rejected(400, ErrorCode.ENTRY_POINT_REMOVED)
+        stored = [self._store_command(command) for command in call.body]
+        self.commands = [command for command in self.commands if command_key(command) in kept_keys]
+        return stored
 
-    def _register(self, _path, body, _files):
+    def _serve_register(self, call):
+        return self._store_command(call.body)
+
+    def _serve_unregister(self, call):
+        command_id = call.params["command"]
+        self.commands = [command for command in self.commands if command["id"] != command_id]
+
+    def _store_command(self, body):
+        """Add a command, or replace the one with the same type and name, keeping its id."""
         check_commands([body])
-        if not self.user_install and 1 in (body.get("integration_types") or []):
-            raise Refusal(400, 50035)
-        same = [c for c in self.commands if (c["type"], c["name"]) == (body["type"], body["name"])]
-        command = body | {"id": same[0]["id"] if same else str(next(self._ids))}
-        self.commands = [c for c in self.commands if c not in same] + [command]
-        return _as_stored(command)
+        install_types = body.get("integration_types") or []
+        if InstallType.USER in install_types and not self.user_install:
+            raise Rejected(400, ErrorCode.INVALID_FORM_BODY)
+        key = command_key(body)
+        replaced = [command for command in self.commands if command_key(command) == key]
+        others = [command for command in self.commands if command_key(command) != key]
+        command_id = replaced[0]["id"] if replaced else str(next(self._ids))
+        command = body | {"id": command_id}
+        self.commands = [*others, command]
+        return as_stored(command)
 
-    def _unregister(self, path, *_):
-        self.commands = [command for command in self.commands if command["id"] != path["command"]]
-
-    def _list_emoji(self, *_):
+    def _serve_list_emoji(self, call):
         return {"items": self.emoji}
 
-    def _add_emoji(self, _path, body, _files):
-        require(re.fullmatch(r"\w{2,32}", body["name"]), "an emoji's name")
-        require(
-            body["image"].startswith("data:image/png") and len(body["image"]) < 256 << 10,
-            "an image",
-        )
-        if any(each["name"] == body["name"] for each in self.emoji):
-            raise Refusal(400, 50035)
-        self.emoji.append({"id": str(next(self._ids)), "name": body["name"]})
-        return self.emoji[-1]
+    def _serve_add_emoji(self, call):
+        name = call.body["name"]
+        require(re.fullmatch(r"\w{2,32}", name), "an emoji's name")
+        image = call.body["image"]
+        require(image.startswith("data:image/png") and len(image) < MAX_EMOJI_BYTES, "an image")
+        if any(emoji["name"] == name for emoji in self.emoji):
+            raise Rejected(400, ErrorCode.INVALID_FORM_BODY)
+        emoji = {"id": str(next(self._ids)), "name": name}
+        self.emoji.append(emoji)
+        return emoji
 
-    def _callback(self, path, body, files):
-        exchange = self.exchanges[path["token"]]
+    # Calls about servers.
+
+    def _serve_guilds(self, call):
+        after = int(call.params.get("after", 0))
+        servers = [server for server in self.servers if int(server["id"]) > after]
+        return servers[: int(call.params["limit"])]
+
+    def _serve_guild(self, call):
+        if int(call.params["guild"]) in self.removed_from:
+            raise Rejected(404, ErrorCode.UNKNOWN_GUILD)
+        return {"id": call.params["guild"], "name": "Games"}
+
+    def _serve_member(self, call):
+        return payloads.membership(HERE) | {"user": payloads.user(int(call.params["member"]))}
+
+    def _serve_add_role(self, call):
+        guild_id = int(call.params["guild"])
+        member_id = int(call.params["member"])
+        role_id = int(call.params["role"])
+        self.roles.append((guild_id, member_id, role_id))
+
+    # Calls with an interaction's token.
+
+    def _serve_callback(self, call):
+        """Take the first answer to an interaction."""
+        exchange = self.exchanges[call.params["token"]]
         if exchange.response_type:
             self.violations.append("a second answer")
-            raise Refusal(400, 40060)
-        if self.steady() - exchange.began > ANSWER_SECONDS:
+            raise Rejected(400, ErrorCode.ALREADY_ACKNOWLEDGED)
+        if self.steady_clock() - exchange.created_steady > ANSWER_SECONDS:
             self.violations.append("a late answer")
-            raise Refusal(404, 10062)
-        kind, data = body["type"], body.get("data") or {}
-        if kind == 8:
-            require(exchange.event["type"] == 4 and len(data["choices"]) <= 25, "the choices")
-            exchange.response_type, exchange.choices = kind, data["choices"]
-            exchange.answered.set()
-            return {"interaction": {"id": str(exchange.id), "type": 4}}
-        if kind in (4, 5):
-            exchange.original = self._create(exchange.place, data, files, exchange)
-            if kind == 5:
-                exchange.original.flags |= LOADING
-        else:
-            require(kind in (6, 7) and exchange.pressed, f"response type {kind} is not allowed")
-            if kind == 7:
-                self._edit(exchange.pressed, data, files)
-            exchange.original = exchange.pressed
-        exchange.response_type, exchange.seconds = kind, time.monotonic() - exchange.sent_at
+            raise Rejected(404, ErrorCode.UNKNOWN_INTERACTION)
+        response_type = call.body["type"]
+        data = call.body.get("data") or {}
+        if response_type == ResponseType.AUTOCOMPLETE:
+            return _accept_choices(exchange, data)
+        exchange.original = self._apply_response(exchange, response_type, data, call.files)
+        exchange.response_type = response_type
+        exchange.seconds = time.monotonic() - exchange.sent_at
         exchange.answered.set()
-        if not path.get("with_response"):
-            return None
-        message = exchange.original
-        receipt = {"id": str(exchange.id), "type": exchange.event["type"]}
-        receipt["response_message_id"] = str(message.id)
-        receipt["response_message_ephemeral"] = message.private
-        resource = {"type": kind} | ({"message": message.payload()} if kind in (4, 7) else {})
-        return {"interaction": receipt, "resource": resource}
+        if call.params.get("with_response"):
+            return _callback_result(exchange)
+        return None
 
-    def _follow_up(self, path, body, files):
-        exchange = self._live(path)
-        if exchange.response_type == 5 and exchange.original.flags & LOADING:
-            return self._edit(exchange.original, body, files)  # it fills the placeholder
-        return self._create(exchange.place, body, files, exchange).payload()
+    def _apply_response(self, exchange, response_type, data, files):
+        """Create or edit the message of a first answer, and return it."""
+        if response_type in (ResponseType.MESSAGE, ResponseType.DEFERRED_MESSAGE):
+            message = self._create_message(exchange.place, data, files, exchange)
+            if response_type == ResponseType.DEFERRED_MESSAGE:
+                message.flags |= LOADING
+            return message
+        is_update = response_type in (ResponseType.DEFERRED_UPDATE, ResponseType.UPDATE)
+        require(is_update and exchange.pressed, f"response type {response_type} is not allowed")
+        if response_type == ResponseType.UPDATE:
+            self._edit_message(exchange.pressed, data, files)
+        return exchange.pressed
 
-    def _channel(self, path, *_):
-        data = payloads.channel(self._place(path)) | {"permission_overwrites": []}
-        if thread := self.threads.get(int(path["channel"])):
+    def _serve_follow_up(self, call):
+        """Send a new message, or fill in the "thinking" placeholder if there still is one."""
+        exchange = self._find_exchange(call)
+        was_deferred = exchange.response_type == ResponseType.DEFERRED_MESSAGE
+        if was_deferred and exchange.original.flags & LOADING:
+            return self._edit_message(exchange.original, call.body, call.files)
+        return self._create_message(exchange.place, call.body, call.files, exchange).payload()
+
+    def _serve_token_read(self, call):
+        message = self._find_message_by_token(call)
+        _check_not_deleted(message)
+        return message.payload()
+
+    def _serve_token_edit(self, call):
+        return self._edit_message(self._find_message_by_token(call), call.body, call.files)
+
+    def _serve_token_delete(self, call):
+        message = self._find_message_by_token(call)
+        _check_not_deleted(message)
+        message.deleted = True
+
+    def _find_exchange(self, call):
+        """Return the exchange of a call's token, which works from its answer until it expires."""
+        exchange = self.exchanges.get(call.params["token"])
+        if exchange is None:
+            raise Rejected(404, ErrorCode.UNKNOWN_WEBHOOK)
+        if self.clock() - exchange.created > TOKEN_SECONDS:
+            self.violations.append("an expired token")
+            raise Rejected(401, ErrorCode.INVALID_WEBHOOK_TOKEN)
+        if not exchange.response_type or exchange.place.guild in self.removed_from:
+            raise Rejected(404, ErrorCode.UNKNOWN_WEBHOOK)
+        return exchange
+
+    def _find_message_by_token(self, call):
+        """Return the message that a token's call names.
+
+        A token reaches its first response only as @original, and by id only its follow-ups.
+        """
+        exchange = self._find_exchange(call)
+        if call.params["message"] == "@original":
+            return exchange.original
+        for message in exchange.messages:
+            if message is not exchange.original and call.params["message"] == str(message.id):
+                return message
+        self.violations.append("a token's call by id, for a message that is not its follow-up")
+        raise Rejected(404, ErrorCode.UNKNOWN_MESSAGE)
+
+    # Calls through a channel.
+
+    def _serve_channel(self, call):
+        place = self._find_place(call)
+        data = payloads.channel(place) | {"permission_overwrites": []}
+        if thread := self.threads.get(int(call.params["channel"])):
             data["thread_metadata"] |= {"archived": thread.archived, "locked": thread.locked}
         return data
 
-    def _reopen(self, path, body, _files):
-        require(body == {"archived": False}, "a change of a channel, other than reopening it")
-        self._open_thread(self._place(path))
-        return self._channel(path)
+    def _serve_reopen(self, call):
+        require(call.body == {"archived": False}, "a change of a channel, other than reopening it")
+        self._reopen_if_thread(self._find_place(call))
+        return self._serve_channel(call)
 
-    def _thread_member(self, path, *_):
-        if int(path["member"]) not in self.threads[self._place(path).channel].members:
-            raise Refusal(404, 10007)
-        about = {"join_timestamp": payloads.STAMP, "flags": 0}
-        return about | {"id": path["channel"], "user_id": path["member"]}
+    def _serve_thread_member(self, call):
+        thread = self.threads[self._find_place(call).channel]
+        if int(call.params["member"]) not in thread.members:
+            raise Rejected(404, ErrorCode.UNKNOWN_MEMBER)
+        return {
+            "join_timestamp": payloads.TIMESTAMP,
+            "flags": 0,
+            "id": call.params["channel"],
+            "user_id": call.params["member"],
+        }
 
-    def _post(self, path, body, files):
-        return self._create(self._place(path), body, files).payload()
+    def _serve_post(self, call):
+        return self._create_message(self._find_place(call), call.body, call.files).payload()
 
-    def _token_delete(self, path, *_):
-        _present(self._by_token(path)).deleted = True
+    def _serve_channel_read(self, call):
+        message = self._find_message_in_channel(call)
+        _check_not_deleted(message)
+        return message.payload()
 
-    def _channel_delete(self, path, *_):
-        _present(self._in_channel(path)).deleted = True
+    def _serve_channel_edit(self, call):
+        return self._edit_message(self._find_message_in_channel(call), call.body, call.files)
 
-    def _token_read(self, path, *_):
-        return _present(self._by_token(path)).payload()
+    def _serve_channel_delete(self, call):
+        message = self._find_message_in_channel(call)
+        _check_not_deleted(message)
+        message.deleted = True
 
-    def _token_edit(self, path, body, files):
-        return self._edit(self._by_token(path), body, files)
-
-    def _channel_read(self, path, *_):
-        return _present(self._in_channel(path)).payload()
-
-    def _channel_edit(self, path, body, files):
-        return self._edit(self._in_channel(path), body, files)
-
-    def _by_token(self, path):
-        """A token reaches its response only as @original, and by id only its follow-ups."""
-        exchange = self._live(path)
-        if path["message"] == "@original":
-            return exchange.original
-        for message in exchange.messages:
-            if message is not exchange.original and path["message"] == str(message.id):
-                return message
-        self.violations.append("a token's call by id, for a message that is not its follow-up")
-        raise Refusal(404, 10008)
-
-    def _place(self, path):
+    def _find_place(self, call):
         """Return the channel that a call names, if the bot has access to it."""
-        thread = self.threads.get(int(path["channel"]))
-        place = thread.place if thread else Place(channel=int(path["channel"]))
-        is_shut_out = place.private and not (self.manages_threads or payloads.BOT in thread.members)
-        if is_shut_out or place.guild in self.removed_from:
-            raise Refusal(403, 50001)
+        channel_id = int(call.params["channel"])
+        thread = self.threads.get(channel_id)
+        place = thread.place if thread else Place(channel=channel_id)
+        if place.private and not (self.manages_threads or payloads.BOT in thread.members):
+            raise Rejected(403, ErrorCode.MISSING_ACCESS)
+        if place.guild in self.removed_from:
+            raise Rejected(403, ErrorCode.MISSING_ACCESS)
         return place
 
-    def _in_channel(self, path):
-        self._place(path)
-        if (message := self.messages.get(int(path["message"]))) is None:
-            raise Refusal(404, 10008)
+    def _find_message_in_channel(self, call):
+        """Return the message that a call names, if the bot can reach it through its channel."""
+        self._find_place(call)
+        message = self.messages.get(int(call.params["message"]))
+        if message is None:
+            raise Rejected(404, ErrorCode.UNKNOWN_MESSAGE)
         if not message.place.joined:
             self.violations.append("a channel where the bot is not")
-            raise Refusal(403, 50001)
-        if message.private or message.place.channel != int(path["channel"]):
-            raise Refusal(404, 10008)
+            raise Rejected(403, ErrorCode.MISSING_ACCESS)
+        if message.private or message.place.channel != int(call.params["channel"]):
+            raise Rejected(404, ErrorCode.UNKNOWN_MESSAGE)
         return message
 
-    def _open_thread(self, place):
-        if thread := self.threads.get(place.channel):
-            if thread.locked and not self.manages_threads:
-                raise Refusal(403, 160005)
-            thread.archived = False
+    # Creating and editing messages, by either way.
 
-    def _guild(self, path, *_):
-        if int(path["guild"]) in self.removed_from:
-            raise Refusal(404, 10004)
-        return {"id": path["guild"], "name": "Games"}
-
-    def _member(self, path, *_):
-        return payloads.membership(HERE) | {"user": payloads.user(int(path["member"]))}
-
-    def _add_role(self, path, *_):
-        self.roles.append((int(path["guild"]), int(path["member"]), int(path["role"])))
-
-    def _live(self, path):
-        exchange = self.exchanges.get(path["token"])
-        if exchange and self.clock() - exchange.created > 15 * 60:
-            self.violations.append("an expired token")
-            raise Refusal(401, 50027)
-        if not (exchange and exchange.response_type) or exchange.place.guild in self.removed_from:
-            raise Refusal(404, 10015)
-        return exchange
-
-    def _create(self, place, body, files, exchange=None):
-        self._screen(place, body, files)
-        self._open_thread(place)
+    def _create_message(self, place, body, files, exchange=None):
+        """Post a message, and return it."""
+        self._check_files_and_emoji(place, body, files)
+        self._reopen_if_thread(place)
         if self.force_private:
             body["flags"] = body.get("flags", 0) | EPHEMERAL
         message = Message(next(self._ids), place, body, files)
@@ -463,63 +610,102 @@ class Discord:
         self.on_edit(message)
         return message
 
-    def _edit(self, message, body, files):
+    def _edit_message(self, message, body, files):
+        """Edit a message, and return its JSON."""
         if message.deleted:
             self.on_edit_of_deleted(Message(message.id, message.place, body, files))
-        self._screen(_present(message).place, body, files)
-        if (thread := self.threads.get(message.place.channel)) and thread.archived:
-            raise Refusal(400, 50083)
-        self._open_thread(message.place)
+        _check_not_deleted(message)
+        self._check_files_and_emoji(message.place, body, files)
+        thread = self.threads.get(message.place.channel)
+        if thread and thread.archived:
+            raise Rejected(400, ErrorCode.THREAD_ARCHIVED)
+        self._reopen_if_thread(message.place)  # it is open, but may be locked
         message.edit(body, files)
         self.on_edit(message)
         return message.payload()
 
-    def _screen(self, place, body, files):
+    def _reopen_if_thread(self, place):
+        """Unarchive a thread. Reject the call if it is locked, unless the bot manages threads."""
+        if thread := self.threads.get(place.channel):
+            if thread.locked and not self.manages_threads:
+                raise Rejected(403, ErrorCode.THREAD_LOCKED)
+            thread.archived = False
+
+    def _check_files_and_emoji(self, place, body, files):
+        """Reject a file where the bot may not attach one, and any emoji in `refused_emoji`."""
         if files and not place.attach_files:
-            raise Refusal(403, 50013)
+            raise Rejected(403, ErrorCode.MISSING_PERMISSIONS)
         if self.refused_emoji:
-            for part in walk(body.get("components", [])):
-                if part.get("emoji", {}).get("name") in self.refused_emoji:
-                    raise Refusal(400, 50035, "Invalid emoji")
+            for component in walk(body.get("components", [])):
+                if component.get("emoji", {}).get("name") in self.refused_emoji:
+                    raise Rejected(400, ErrorCode.INVALID_FORM_BODY, "Invalid emoji")
 
 
-def _present(message):
+def _check_authorization(kind, request, call):
+    """Reject a call that needs the bot's token and does not have it."""
+    if kind == "gateway" or "token" in call.params:
+        return
+    if request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
+        raise Rejected(401, ErrorCode.GENERAL)
+
+
+def _check_not_deleted(message):
     if message.deleted:
-        raise Refusal(404, 10008)
-    return message
+        raise Rejected(404, ErrorCode.UNKNOWN_MESSAGE)
 
 
-def _number(text):
-    return int(text) if text and text.isdigit() else 0
+def _accept_choices(exchange, data):
+    """Record the answer to an autocomplete, and return the JSON for the bot."""
+    is_autocomplete = exchange.event["type"] == InteractionType.AUTOCOMPLETE
+    require(is_autocomplete and len(data["choices"]) <= 25, "the choices")
+    exchange.response_type = ResponseType.AUTOCOMPLETE
+    exchange.choices = data["choices"]
+    exchange.answered.set()
+    return {"interaction": {"id": str(exchange.id), "type": InteractionType.AUTOCOMPLETE}}
 
 
-def _as_stored(command, hidden=()):
-    """Discord leaves defaults out of a command that it returns, and fills some fields in."""
-
-    def trim(node):
-        if isinstance(node, list):
-            return [trim(each) for each in node]
-        if not isinstance(node, dict):
-            return node
-        shown = {key: value for key, value in node.items() if not key.endswith(hidden)}
-        return {k: trim(v) for k, v in shown.items() if v is not False and v not in (None, [])}
-
-    filled = {"application_id": str(payloads.BOT), "version": "1", "description": "", "nsfw": False}
-    permissions = command.get("default_member_permissions")
-    permissions = {"default_member_permissions": permissions and str(permissions)}
-    return filled | {"integration_types": [0], "contexts": None} | trim(command) | permissions
+def _callback_result(exchange):
+    """Return the JSON that tells the bot what its first answer did."""
+    message = exchange.original
+    interaction = {
+        "id": str(exchange.id),
+        "type": exchange.event["type"],
+        "response_message_id": str(message.id),
+        "response_message_ephemeral": message.private,
+    }
+    resource = {"type": exchange.response_type}
+    if exchange.response_type in (ResponseType.MESSAGE, ResponseType.UPDATE):
+        resource["message"] = message.payload()
+    return {"interaction": interaction, "resource": resource}
 
 
-async def _read(request):
+async def _read_call(request):
+    """Read an aiohttp request, whose body may be JSON or a form with files."""
+    body = None
+    files = {}
     if request.content_type == "multipart/form-data":
         form = await request.post()
-        files = {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
-        return json.loads(form["payload_json"]), files
-    return (await request.json() if request.can_read_body else None), {}
+        for value in form.values():
+            if isinstance(value, web.FileField):
+                files[value.filename] = value.file.read()
+        body = json.loads(form["payload_json"])
+    elif request.can_read_body:
+        body = await request.json()
+    return Call(params={**request.match_info, **request.query}, body=body, files=files)
 
 
-def _json(data, status=200, headers=()):
-    # discord.py takes a body for JSON only if the type has no charset, and a 429 for Discord's
-    # own only if it came through its proxy.
+def _rejection_response(rejection, fault, headers):
+    error = {
+        "code": rejection.code,
+        "message": rejection.message,
+        "retry_after": fault.retry_after,
+        "global": fault.is_global,
+    }
+    return _json_response(error, rejection.status, headers)
+
+
+def _json_response(data, status=200, headers=()):
+    # discord.py parses a body as JSON only if its type has no charset. It believes that a 429 is
+    # from Discord only if there is a Via header.
     headers = {"Content-Type": "application/json", "Via": "1.1 stand-in", **dict(headers)}
     return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)

@@ -1,7 +1,7 @@
 """Python runs this first in every process that has its folder on PYTHONPATH, children included.
 
-It refuses every address but loopback. If the process imports discord.py, it points that at the
-stand-in on STANDIN_PORT, so that a bot's script runs as its owner wrote it.
+It blocks every address but loopback. If the process imports discord.py, it points that at the
+stand-in on STANDIN_PORT, so that a bot's script runs unchanged.
 """
 
 import os
@@ -9,20 +9,26 @@ import sys
 from importlib.machinery import PathFinder
 
 LOOPBACK = (None, "", "localhost", "127.0.0.1", "::1")
+UNUSED_PORT = 9  # nothing listens there, so a bot with no stand-in fails to connect
 
 
 def point_discord_at(port, setter=setattr, tls=False):
-    """Redirect both REST and the gateway: with only the first, discord.py dials the real one."""
+    """Point discord.py at a port on loopback.
+
+    The gateway has to be redirected as well as REST, or discord.py connects to the real one.
+    """
     import discord
     import yarl
 
-    s = "s" if tls else ""
-    setter(discord.http.Route, "BASE", f"http{s}://127.0.0.1:{port}/api/v10")
-    gateway = yarl.URL(f"ws{s}://127.0.0.1:{port}/gateway")
+    http_scheme = "https" if tls else "http"
+    socket_scheme = "wss" if tls else "ws"
+    setter(discord.http.Route, "BASE", f"{http_scheme}://127.0.0.1:{port}/api/v10")
+    gateway = yarl.URL(f"{socket_scheme}://127.0.0.1:{port}/gateway")
     setter(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
 
 
 def refuse_other_hosts(event, arguments):
+    """Raise `PermissionError` on a look-up of, or a connection to, any host but loopback."""
     if event in ("socket.getaddrinfo", "socket.gethostbyname"):
         host = arguments[0]
     elif event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
@@ -34,17 +40,23 @@ def refuse_other_hosts(event, arguments):
 
 
 class RedirectOnImport:
+    """An import hook that points discord.py at the stand-in as soon as it is imported."""
+
     @staticmethod
     def find_spec(name, path=None, target=None):
-        spec = PathFinder.find_spec(name) if name == "discord" else None
-        if spec:
-            run = spec.loader.exec_module
+        if name != "discord":
+            return None
+        spec = PathFinder.find_spec(name)
+        if spec is None:
+            return None
+        exec_module = spec.loader.exec_module
 
-            def run_and_redirect(module):
-                run(module)
-                point_discord_at(os.environ.get("STANDIN_PORT", 9), tls="STANDIN_TLS" in os.environ)
+        def exec_and_redirect(module):
+            exec_module(module)
+            port = os.environ.get("STANDIN_PORT", UNUSED_PORT)
+            point_discord_at(port, tls="STANDIN_TLS" in os.environ)
 
-            spec.loader.exec_module = run_and_redirect
+        spec.loader.exec_module = exec_and_redirect
         return spec
 
 
