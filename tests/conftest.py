@@ -1,3 +1,5 @@
+"""The fixtures that every test can use. docs/testing.md says which to choose."""
+
 import asyncio
 import logging
 import os
@@ -15,7 +17,7 @@ from sqlalchemy import make_url
 
 from tests.databases import create, everything
 from tests.mocked import Chat
-from tests.standin.guard.sitecustomize import point_discord_at
+from tests.standin.guard.sitecustomize import UNUSED_PORT, point_discord_at
 from tests.standin.payloads import ADA, LIN, MANAGER, MODERATOR, SAM
 from tests.standin.process import GUARD
 from tests.standin.server import Discord
@@ -29,28 +31,37 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(autouse=True)
 def no_real_discord(monkeypatch):
-    point_discord_at(9, monkeypatch.setattr)  # on loopback; the stand-in moves it to its own port
+    """Keep this process, and every process that it starts, away from the real Discord."""
+    point_discord_at(UNUSED_PORT, monkeypatch.setattr)  # the fixture `discord` sets its own port
     monkeypatch.setenv("PYTHONPATH", str(GUARD))
 
 
 @pytest.fixture(autouse=True)
 def no_hidden_fault(request, caplog):
-    """The error boundary answers politely, so a test could miss a fault. Its log entry can't."""
+    """Fail a test that logs an error, unless it is marked `logs_errors`.
+
+    The bot turns an exception into a polite answer, which a test could otherwise miss.
+    """
     yield
     if not request.node.get_closest_marker("logs_errors"):
-        errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+        records = caplog.get_records("call")
+        errors = [record for record in records if record.levelno >= logging.ERROR]
         assert not errors, caplog.text
 
 
 @pytest.fixture(autouse=True)
 def no_second_copy():
-    """The project's folder is on the path, so `bot` could be imported or patched by mistake."""
+    """Fail a test that imports the package as `bot`, which would be a second copy of it.
+
+    The project's folder is on the path, so an import or a patch could do that by mistake.
+    """
     yield
     assert "bot" not in sys.modules
 
 
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
+    """The path of a SQLite file with empty tables. Copying it is faster than making another."""
     path = tmp_path_factory.mktemp("template") / "empty.db"
     create(f"sqlite:///{path}")
     return path
@@ -58,59 +69,69 @@ def empty_database(tmp_path_factory):
 
 @pytest.fixture
 def sqlite_url(empty_database, tmp_path):
-    return f"sqlite:///{shutil.copy(empty_database, tmp_path / 'tictactoe.db')}"
+    """The URL of a new SQLite database, with empty tables."""
+    path = shutil.copy(empty_database, tmp_path / "tictactoe.db")
+    return f"sqlite:///{path}"
 
 
-def missing(reason):
+def skip_or_fail(reason):
     """Skip the test. In CI, which installs all that the tests need, fail it."""
-    stop = pytest.fail if os.environ.get("REQUIRE_EVERYTHING") else pytest.skip
-    stop(reason)
+    if os.environ.get("REQUIRE_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 @pytest.fixture
 def installed():
-    """Find a program that not every machine has."""
+    """A function that returns a program's path, or skips the test if it is not installed."""
 
     def find(name):
-        path = f"{os.environ['PATH']}:/usr/sbin"
-        return shutil.which(name, path=path) or missing(f"{name} is not installed")
+        program = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+        if program is None:
+            skip_or_fail(f"{name} is not installed")
+        return program
 
     return find
 
 
 @pytest.fixture
 def postgres_server():
+    """A connection to the PostgreSQL server that TEST_POSTGRES_URL names."""
     url = os.environ.get("TEST_POSTGRES_URL")
     if not url:
-        missing("no PostgreSQL server: set TEST_POSTGRES_URL to run these")
+        skip_or_fail("no PostgreSQL server: set TEST_POSTGRES_URL to run these")
     with psycopg.connect(url, autocommit=True) as connection:
         yield connection
 
 
 @pytest.fixture
 def postgres_url(postgres_server):
+    """The URL of a new PostgreSQL database, with no tables."""
     name = f"ttt_test_{uuid.uuid4().hex}"
     postgres_server.execute(f"CREATE DATABASE {name}")
-    yield make_url(os.environ["TEST_POSTGRES_URL"]).set(database=name).render_as_string(False)
+    url = make_url(os.environ["TEST_POSTGRES_URL"]).set(database=name)
+    yield url.render_as_string(hide_password=False)
     postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
 def url(request):
-    """SQLite, unless the test asks for both with `tests.databases.on_both`."""
-    return request.getfixturevalue(f"{getattr(request, 'param', 'sqlite')}_url")
+    """The URL of the test's database: SQLite, or each kind with `tests.databases.on_both`."""
+    kind = getattr(request, "param", "sqlite")
+    return request.getfixturevalue(f"{kind}_url")
 
 
 @pytest.fixture
 def clock():
+    """The time in `chat` and `world`, which stands still until the test moves it."""
     return Clock()
 
 
 @pytest.fixture
 def quick_calls(discord, clock):
-    """A call that Discord stalls, or that discord.py would retry, times out at once."""
+    """Make a call time out at once if Discord stalls it, or if discord.py would retry it."""
 
-    def on_fault(_, fault):
+    def on_fault(message_id, fault):
         if fault.stall or fault.until or fault.status in (429, 502, 503):
             asyncio.get_running_loop().call_later(0.1, partial(clock.time_out, at_least=6))
 
@@ -119,12 +140,17 @@ def quick_calls(discord, clock):
 
 @pytest.fixture
 async def chat(url, clock):
+    """The cog, with mocked interactions and no network."""
     async with Chat(url, clock) as chat:
         yield chat
 
 
 @pytest.fixture
 async def discord(request, clock, monkeypatch):
+    """The stand-in. It uses the test's clock if there is a `world`, and otherwise the real time.
+
+    The test fails if the bot breaks one of Discord's rules, unless it is marked `provokes_discord`.
+    """
     in_process = "world" in request.fixturenames
     async with Discord(clock if in_process else time.time) as discord:
         point_discord_at(discord.port, monkeypatch.setattr)
@@ -135,12 +161,17 @@ async def discord(request, clock, monkeypatch):
 
 @pytest.fixture
 async def world(discord, url, clock):
+    """The bot in this process, connected to the stand-in."""
     async with World(discord, url, clock) as world:
         yield world
 
 
 @pytest.fixture
 def load(world, tmp_path, monkeypatch):
+    """A function that loads extensions into the world's bot: `await load(name=source)`.
+
+    Each source is first written to NAME.py. With an empty source, no file is written.
+    """
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.path", sys.path[:])
 
@@ -155,7 +186,7 @@ def load(world, tmp_path, monkeypatch):
 
 @pytest.fixture
 async def in_use(world, url, monkeypatch, tmp_path):
-    """A running bot with something in every table. Returns a board in mid-game."""
+    """A board in mid-game, of a running bot that has something in every table."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DATABASE_URL", url)
     for _ in range(5):

@@ -20,6 +20,7 @@ on_both = pytest.mark.parametrize("url", ["sqlite", "postgres"], indirect=True)
 
 
 def create(url):
+    """Create or migrate the tables, as the bot does when it starts."""
     prepare(make_engine(url))
 
 
@@ -33,17 +34,20 @@ def migrate_as_released(url, saved_format):
 
 
 def rows(url, name):
+    """Return a table's rows as dicts, in the order of its primary key."""
     table = metadata.tables[name]
     with make_engine(url).connect() as connection:
-        found = connection.execute(select(table).order_by(*table.primary_key))
-        return [dict(row) for row in found.mappings()]
+        result = connection.execute(select(table).order_by(*table.primary_key))
+        return [dict(row) for row in result.mappings()]
 
 
 def everything(url):
+    """Return the rows of every table, by the table's name."""
     return {name: rows(url, name) for name in metadata.tables}
 
 
 def run_sql(url, statement):
+    """Run one statement, and return its rows if it is a query."""
     with make_engine(url).connect() as connection:
         result = connection.exec_driver_sql(statement)
         return result.all() if result.returns_rows else None
@@ -61,24 +65,34 @@ def names_in(url):
 def waiting_for_locks(postgres_server, url):
     """Count a PostgreSQL database's transactions that are waiting for a lock."""
     query = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
-    return postgres_server.execute(query, [url.rpartition("/")[2]]).fetchone()[0]
+    database_name = url.rpartition("/")[2]
+    return postgres_server.execute(query, [database_name]).fetchone()[0]
 
 
 def traces(url, number):
-    """Count an id in the database and its WAL. Reading them here would drop SQLite's locks."""
+    """Count how often an id occurs in the bytes of a SQLite database and its WAL.
+
+    `cat` reads the files, because closing one in this process would drop SQLite's locks on it.
+    """
     path = sqlite_path(url)
     data = subprocess.check_output(["cat", *path.parent.glob(f"{path.name}*")])
-    as_row_id = bytes(0x80 | number >> shift & 0x7F for shift in range(57, 7, -7))
-    as_row_id += bytes([number & 0xFF])
-    return sum(map(data.count, [number.to_bytes(8), as_row_id, str(number).encode()]))
+    encodings = [number.to_bytes(8), _as_row_id(number), str(number).encode()]
+    return sum(data.count(encoding) for encoding in encodings)
+
+
+def _as_row_id(number):
+    """Encode a large number as SQLite stores a row id: eight bytes of 7 bits, then one of 8."""
+    more_follows = 0x80
+    leading_bytes = [more_follows | ((number >> shift) & 0x7F) for shift in range(57, 7, -7)]
+    return bytes([*leading_bytes, number & 0xFF])
 
 
 def games_in(file):
-    """Check a SQLite file and count its games, in a copy, so that it stays as it is."""
+    """Check a SQLite file's integrity and count its games. A copy is opened, not the file."""
     file = Path(file)
     with TemporaryDirectory() as folder:
-        for each in file.parent.glob(f"{file.name}*"):
-            shutil.copy(each, folder)
+        for path in file.parent.glob(f"{file.name}*"):
+            shutil.copy(path, folder)
         with closing(sqlite3.connect(Path(folder, file.name))) as connection:
             assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
             return connection.execute("SELECT count(*) FROM ttt_games").fetchone()[0]

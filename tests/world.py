@@ -16,6 +16,7 @@ from tictactoe_bot.standalone.client import Bot
 from tictactoe_bot.standalone.settings import Settings
 
 LIN_WINS = f"<@{LIN}> wins on time"
+GRACE_SECONDS = 3  # how long after its deadline a turn is lost
 
 
 class Clock:
@@ -23,26 +24,32 @@ class Clock:
 
     def __init__(self):
         self.seconds = 1_800_000_000  # 08:00 UTC
-        self.error = 0  # how far the bot's machine is ahead of Discord
+        self.error = 0  # how many seconds the bot's machine is ahead of Discord
         self.timers = []
 
     def __call__(self):
         return self.seconds
 
     def for_bot(self):
+        """Return a `DiscordClock` that follows this clock."""
         return _BotClock(self)
 
     def time_out(self, within=inf, at_least=-inf):
-        """End the bot's waits, or those of up to so many seconds."""
-        for timer in self.timers[:]:
-            if at_least <= timer.seconds <= within and timer in self.timers:
+        """Fire the bot's timers: all, or those set for between `at_least` and `within` seconds."""
+        for timer in self.timers.copy():
+            is_pending = timer in self.timers  # an earlier callback may have cancelled it
+            if is_pending and at_least <= timer.seconds <= within:
                 timer.cancel()
                 timer.callback()
 
 
 class _Timer:
+    """A timer of the bot's. It is in the list `timers` until it fires or is cancelled."""
+
     def __init__(self, timers, seconds, callback):
-        self._timers, self.seconds, self.callback = timers, seconds, callback
+        self.seconds = seconds
+        self.callback = callback
+        self._timers = timers
         timers.append(self)
 
     def cancel(self):
@@ -51,35 +58,40 @@ class _Timer:
 
 
 class _BotClock(DiscordClock):
-    def __init__(self, time):
+    """The bot's view of the test's `Clock`."""
+
+    def __init__(self, test_clock):
         super().__init__()
-        self._time = time
+        self._test_clock = test_clock
 
     def machine(self):
-        return round((self._time() + self._time.error) * 1000)
+        return round((self._test_clock() + self._test_clock.error) * 1000)
 
     def elapsed(self):
-        return round(self._time() * 1000)
+        return round(self._test_clock() * 1000)
 
     def call_later(self, seconds, callback):
-        return _Timer(self._time.timers, seconds, callback)
+        return _Timer(self._test_clock.timers, seconds, callback)
 
     async def each_second(self, tick):
-        """The test calls it."""
+        """Do nothing, because the test runs each tick itself."""
 
 
 class World(Members):
-    """Commands and presses return when the bot has finished with them."""
+    """The standalone bot in this process, and its members. Use it with `async with`."""
 
     upload_emoji = False
-    extensions = ()
+    extensions = ()  # the names of those to load at every start
 
     def __init__(self, discord, url, clock):
-        self.discord, self.url, self.clock = discord, url, clock
+        self.discord = discord
+        self.url = url
+        self.clock = clock
 
     async def __aenter__(self, tick=True):
         self.bot = Bot(Settings(database_url=self.url), self.clock.for_bot())
-        self.cog, self.app = self.bot.game, self.bot.app
+        self.cog = self.bot.game
+        self.app = self.bot.app
         await self.bot.login(TOKEN)
         self.app.config.upload_emoji = self.upload_emoji
         await self.bot.add_cog(self.cog)
@@ -96,21 +108,24 @@ class World(Members):
         await self._connection
 
     async def restart(self, after=0, killed=False, tick=True):
+        """Stop or kill the bot, and start a new one `after` so many seconds."""
         if killed:  # it records nothing on its way out
             self.app.db.run = AsyncMock(side_effect=DatabaseUnavailable("the process is gone"))
             for task in self.app.tasks.running:
                 task.cancel()
         await self.__aexit__()
         self.clock.seconds += after
-        await self.__aenter__(tick)
+        await self.__aenter__(tick=tick)
 
     async def command(self, member_id, name, place=HERE, /, **options):
+        """Use a command, and return its Exchange once the bot has finished with it."""
         exchange = await self.discord.command(member_id, name, place, **options)
         await self.settle()
         return exchange
 
-    async def press(self, member_id, message, which, place=None):
-        exchange = await self.discord.press(member_id, message, which, place)
+    async def press(self, member_id, message, button, place=None):
+        """Press a button, and return its Exchange once the bot has finished with it."""
+        exchange = await self.discord.press(member_id, message, button, place)
         await self.settle()
         return exchange
 
@@ -124,23 +139,23 @@ class World(Members):
         return board
 
     async def runs_out_in(self, board, seconds):
-        """Check that the board shows this much time, warns, and ends after the 3 s of grace."""
+        """Check that the board shows this much time, warns, and ends after the grace period."""
         assert f"<t:{int(self.clock() + seconds)}:R>" in board.text
-        await self.wait(seconds + 2)
+        await self.wait(seconds + GRACE_SECONDS - 1)
         assert board.warns
         await self.wait(1)
         assert "wins on time" in board.text
 
-    async def press_unanswered(self, member, board, square):
-        """The press is committed, and nothing that would show it reaches Discord."""
+    async def press_unanswered(self, member_id, board, square):
+        """Make a move that is committed, while no call that would show it reaches Discord."""
         self.discord.outage = Fault(reset=True)
-        await self.press(member, board, square)
+        await self.press(member_id, board, square)
         self.discord.outage = None
 
-    async def press_and_be_killed(self, member, board, square):
-        """The press is committed, and the process is gone for 3 s before it can answer."""
+    async def press_and_be_killed(self, member_id, board, square):
+        """Make a move that is committed, then kill the bot for 3 s before it can answer."""
         self.discord.faults["callback"].append(Fault(until=asyncio.Event()))
-        await self.discord.press(member, board, square)
+        await self.discord.press(member_id, board, square)
         await until(lambda: not self.discord.faults["callback"])
         await self.restart(after=3, killed=True)
 
@@ -151,30 +166,32 @@ class World(Members):
         while socket.sequence < session.sequence:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.001)
-        while (
-            busy := self.app.tasks.running
-            | self.bot.listener_tasks.running
-            | self._host_s_commands()
-        ):
-            await asyncio.wait(busy)
+        while tasks := self._tasks_in_flight():
+            await asyncio.wait(tasks)
 
-    def _host_s_commands(self):
-        return {task for task in asyncio.all_tasks() if task.get_name() == "CommandTree-invoker"}
+    def _tasks_in_flight(self):
+        """Return the running tasks of the game, of listeners, and of a host's commands."""
+        commands = {
+            task for task in asyncio.all_tasks() if task.get_name() == "CommandTree-invoker"
+        }
+        return self.app.tasks.running | self.bot.listener_tasks.running | commands
 
     async def tick(self):
+        """Run the bot's loop once, and wait for the work that it starts."""
         await self.app.loop.tick()
         await self.app.tasks.idle()
 
     async def wait(self, seconds):
-        """Let time pass with the bot up all along, and the loop on time for whatever is due."""
+        """Let time pass with the bot running, and run its loop whenever something is due."""
         end = self.clock.seconds + seconds
         await self.tick()
-        while (left := end - self.clock.seconds) > 0:
+        while self.clock.seconds < end:
+            seconds_left = end - self.clock.seconds
             due_in = ceil((self.app.alarm.at - self.app.clock.now()) / 1000)
-            await self.skip(min(left, max(1, due_in)))
+            await self.skip(min(seconds_left, max(1, due_in)))
             await self.tick()
 
     async def skip(self, seconds):
-        """Let time pass with the bot up all along, but stop just before the loop's tick."""
+        """Let time pass without running the loop, and without the bot seeing an outage."""
         self.clock.seconds += seconds
         self.app.outages.last_running_at += round(seconds * 1000)
