@@ -7,7 +7,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @pytest.fixture
 async def example(request, world, tmp_path, monkeypatch):
-    """Load the module's EXAMPLE through EXTENSIONS' own code, now and after each restart."""
+    """Load the test module's EXAMPLE as the setting EXTENSIONS would, now and at each restart."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(EXAMPLES)
     world.extensions = [request.module.EXAMPLE]

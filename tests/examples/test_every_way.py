@@ -1,6 +1,6 @@
 """Each extension in the manual and in examples/, in each way that the manual offers to run one.
 
-CI runs these again on a wheel, and the bare copy's with nothing but requirements.txt installed.
+CI runs these again on a wheel, and the bare ones with nothing but requirements.txt installed.
 """
 
 import re
@@ -13,9 +13,10 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from tests import snippets
-from tests.examples.test_cup import begin, live, said
+from tests.examples.test_cup import last_announcement, open_boards, start_cup
 from tests.examples.test_wager import coins
 from tests.snippets import ROOT
+from tests.standin.guard.sitecustomize import UNUSED_PORT
 from tests.standin.payloads import ADA, BOT, KIM, LIN, MODERATOR
 from tests.standin.process import BOT as INSTALLED
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, until
@@ -29,7 +30,7 @@ PROGRAMS = {
 }
 
 
-def example(name):
+def example_source(name):
     return (ROOT / f"examples/{name}.py").read_text("utf-8")
 
 
@@ -38,7 +39,7 @@ def running(request, discord, tmp_path):
     """Return a context manager that runs a bot with an extension, and checks its log."""
 
     @asynccontextmanager
-    async def running(source, command, expected_error=None):
+    async def running(source, command_name, expected_error=None):
         (tmp_path / "extension.py").write_text(source, "utf-8")
         (tmp_path / "host.py").write_text(snippets.host_with("extension"), "utf-8")
         if request.param.startswith("bare"):
@@ -46,10 +47,12 @@ def running(request, discord, tmp_path):
             shutil.copy(ROOT / "main.py", tmp_path)
         program = PROGRAMS[request.param]
         async with BotProcess(discord, tmp_path, program, EXTENSIONS="extension") as process:
-            await until(lambda: any(each["name"] == command for each in discord.commands))
+            await until(lambda: command_name in [command["name"] for command in discord.commands])
             yield process
         errors = re.findall("(?:ERROR|Traceback).*", process.log)
-        assert all(expected_error and expected_error in each for each in errors), process.log
+        if expected_error:
+            errors = [error for error in errors if expected_error not in error]
+        assert not errors, process.log
 
     return running
 
@@ -69,7 +72,8 @@ async def test_the_readme_s_blitz(running, members):
     async with running(snippets.BLITZ, "blitz"):
         assert "challenge yourself" in (await members.command(ADA, "blitz", friend=ADA)).private
         board = await board_of(await members.command(ADA, "blitz", friend=LIN))
-        assert ("Blitz" in board.text, len(board.grid)) == (True, 25)
+        assert "Blitz" in board.text
+        assert len(board.grid) == 25
 
 
 async def test_the_manual_s_duels(running, members, discord):
@@ -80,13 +84,14 @@ async def test_the_manual_s_duels(running, members, discord):
         await members.win(KIM, LIN)
         board = await board_of(await members.command(ADA, "duel", rival=LIN))
         await members.play(board, ADA, LIN, X_WINS)
-        await until(lambda: "takes the title" in said(discord))
-    titles = [each.text for each in discord.messages.values() if "takes the title" in each.text]
+        await until(lambda: "takes the title" in last_announcement(discord))
+    texts = [message.text for message in discord.messages.values()]
+    titles = [text for text in texts if "takes the title" in text]
     assert titles == [f"👑 <@{ADA}> takes the title!"]
 
 
 async def test_the_wager(running, members, tmp_path):
-    async with running(example("wager"), "bet") as process:
+    async with running(example_source("wager"), "bet") as process:
         assert "You need 500 coins" in (await members.command(ADA, "bet", coins=500)).private
         board = await board_of(await members.command(ADA, "bet", coins=40, opponent=LIN))
         await process.stop()
@@ -96,7 +101,7 @@ async def test_the_wager(running, members, tmp_path):
 
 
 async def test_xp(running, members, tmp_path):
-    async with running(example("xp"), "xp", "database is unavailable") as process:
+    async with running(example_source("xp"), "xp", "database is unavailable") as process:
         await members.win(ADA, LIN)
         await process.stop()
         await process.start()
@@ -107,24 +112,25 @@ async def test_xp(running, members, tmp_path):
 
 
 async def test_the_cup(running, members, discord):
-    async with running(example("cup"), "cup"):
+    async with running(example_source("cup"), "cup"):
         await members.command(KIM, "ttt-mod ban", MODERATOR, member=KIM + 1)
-        await begin(members, ADA, LIN, KIM + 1)  # start_game refuses the third
-        await until(lambda: live(discord))
-        (board,) = live(discord)
+        await start_cup(members, ADA, LIN, KIM + 1)  # start_game refuses the third
+        await until(lambda: open_boards(discord))
+        (board,) = open_boards(discord)
         assert set(board.players) == {ADA, LIN}
-        await members.play(board, *board.players, X_WINS)
-        await until(lambda: "takes the cup" in said(discord))
+        x, o = board.players
+        await members.play(board, x, o, X_WINS)
+        await until(lambda: "takes the cup" in last_announcement(discord))
 
 
-def test_the_manual_s_test_with_simcord_passes(tmp_path):
+def test_the_simcord_test_in_the_manual_passes(tmp_path):
     (tmp_path / "test_wager.py").write_text(snippets.SIMCORD_TEST, "utf-8")
     shutil.copy(ROOT / "examples/wager.py", tmp_path)
-    done = subprocess.run(
+    result = subprocess.run(
         [sys.executable, "-m", "pytest"],
         cwd=tmp_path,
-        env=environment(9),
+        env=environment(UNUSED_PORT),
         capture_output=True,
         text=True,
     )
-    assert "1 passed" in done.stdout, done.stdout
+    assert "1 passed" in result.stdout, result.stdout

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.usefixtures("example")
 
 
 async def xp(world, *members):
+    """Return the points that /xp shows to each member."""
     answers = [(await world.command(member, "xp")).private for member in members]
     return [int(answer.split()[1]) for answer in answers]
 

@@ -22,7 +22,8 @@ from tictactoe_bot.store.engine import make_engine, sqlite_path
 from tictactoe_bot.store.tables import metadata
 
 LATEST = max(path.name[:4] for path in formats.MIGRATIONS.glob("versions/0*.py"))
-SHAPES = {  # alembic compares neither an index's condition nor whether a table has row ids
+# Alembic compares neither an index's condition nor whether a table has row ids.
+SCHEMA_QUERIES = {
     "sqlite": "SELECT name, iif(type = 'index', sql, sql LIKE '%WITHOUT ROWID%') "
     "FROM sqlite_master WHERE name != 'games_behind'",
     "postgresql": "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'",
@@ -32,7 +33,8 @@ SHAPES = {  # alembic compares neither an index's condition nor whether a table 
 @on_both
 def test_the_migrations_build_the_tables_that_the_code_uses(url):
     """A new database is made straight from the tables, so the two ways have to agree."""
-    engine, built = make_engine(url), []
+    engine = make_engine(url)
+    schemas = []
     for is_migrated in (False, True):
         for name in inspect(engine).get_table_names():
             run_sql(url, f"DROP TABLE {name}")
@@ -43,8 +45,8 @@ def test_the_migrations_build_the_tables_that_the_code_uses(url):
             context = MigrationContext.configure(connection, opts={"version_table": "ttt_version"})
             assert compare_metadata(context, metadata) == []
             assert context.get_current_revision() == LATEST
-            built.append(set(connection.exec_driver_sql(SHAPES[engine.name])))
-    assert built[0] == built[1]
+            schemas.append(set(connection.exec_driver_sql(SCHEMA_QUERIES[engine.name])))
+    assert schemas[0] == schemas[1]
 
 
 def test_a_new_file_is_owner_only_and_in_wal_mode(tmp_path):
@@ -70,7 +72,7 @@ def test_a_migration_that_fails_changes_nothing(url, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "named"),
+    ("spoil", "complaint"),
     [
         (lambda data: b"shopping list" * 100, "damaged"),
         (lambda data: data[: len(data) // 2], "damaged"),
@@ -78,10 +80,11 @@ def test_a_migration_that_fails_changes_nothing(url, tmp_path, monkeypatch):
         (lambda data: data.replace(LATEST.encode(), b"0999"), "newer release"),
     ],
 )
-def test_a_file_that_cannot_be_used_is_named_and_untouched(sqlite_url, spoil, named):
+def test_a_file_that_cannot_be_used_is_named_and_untouched(sqlite_url, spoil, complaint):
     path = sqlite_path(sqlite_url)
-    path.write_bytes(spoiled := spoil(path.read_bytes()))
-    with pytest.raises(SetupError, match=named):
+    spoiled = spoil(path.read_bytes())
+    path.write_bytes(spoiled)
+    with pytest.raises(SetupError, match=complaint):
         create(sqlite_url)
     assert path.read_bytes() == spoiled
 
@@ -95,7 +98,7 @@ def test_an_unwritable_file_is_named(sqlite_url, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("url", "named"),
+    ("url", "complaint"),
     [
         ("tictactoe.db", "has to start with"),
         ("mysql://ada:hunter2@127.0.0.1/games", "has to start with"),
@@ -109,8 +112,8 @@ def test_an_unwritable_file_is_named(sqlite_url, monkeypatch):
         ("postgresql://ada:hunter2@127.0.0.1:1/games", "127.0.0.1:1/games can't be used"),
     ],
 )
-def test_a_bad_url_is_named_without_its_password(url, named):
-    with pytest.raises(SetupError, match=named) as caught:
+def test_a_bad_url_is_named_without_its_password(url, complaint):
+    with pytest.raises(SetupError, match=complaint) as caught:
         create(url)
     assert "hunter2" not in str(caught.value)
 
@@ -134,7 +137,8 @@ async def test_processes_that_start_and_write_together_lose_nothing(url):
         await db.__aexit__()
 
 
-async def carry_on(world, board, url):
+async def check_game_continues_on(world, board, url):
+    """Check that the database at `url` is a full copy, and that the bot can finish a game on it."""
     assert everything(url) == everything(world.url)
     world.url = url
     await world.restart()
@@ -146,19 +150,19 @@ async def test_a_backup_of_a_running_bot_restores(world, in_use, capsys):
     assert main(["backup", "backups/today/saved.db"]) == 0
     assert main(["backup", "backups/today/saved.db"]) == 1
     assert "exists" in capsys.readouterr().err
-    await carry_on(world, in_use, "sqlite:///backups/today/saved.db")
+    await check_game_continues_on(world, in_use, "sqlite:///backups/today/saved.db")
 
 
-async def test_the_copy_to_postgres_is_whole_and_refuses_a_used_target(
+async def test_the_copy_to_postgres_is_complete_and_refuses_a_used_target(
     world, in_use, postgres_url, capsys
 ):
     assert main(["copy", postgres_url]) == 0
     assert main(["copy", postgres_url]) == 1
     assert "already holds games" in capsys.readouterr().err
-    await carry_on(world, in_use, postgres_url)
+    await check_game_continues_on(world, in_use, postgres_url)
 
 
-def test_a_backup_of_nothing_creates_nothing(tmp_path, monkeypatch, capsys):
+def test_a_backup_of_a_missing_database_creates_no_file(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DATABASE_URL", raising=False)
     assert main(["backup", "saved.db"]) == 1
@@ -169,11 +173,11 @@ def test_a_backup_of_nothing_creates_nothing(tmp_path, monkeypatch, capsys):
 async def test_a_copy_that_is_stopped_leaves_the_target_empty(in_use, postgres_url, monkeypatch):
     copy_table = transfer._copy_table
 
-    def ctrl_c_at_the_last(table, *connections):
+    def interrupt_at_last_table(table, *connections):
         if table is list(metadata.tables.values())[-1]:
             raise KeyboardInterrupt
         return copy_table(table, *connections)
 
-    monkeypatch.setattr(transfer, "_copy_table", ctrl_c_at_the_last)
+    monkeypatch.setattr(transfer, "_copy_table", interrupt_at_last_table)
     assert main(["copy", postgres_url]) == 130
     assert inspect(make_engine(postgres_url)).get_table_names() == []

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -25,15 +26,17 @@ async def proxy(postgres_url):
 
 @pytest.fixture
 def url(proxy):
+    """Make `chat` and `world` reach PostgreSQL through the proxy."""
     return proxy.url
 
 
 @pytest.fixture
 async def pgbouncer_url(postgres_url, installed):
+    """The URL of the test's database, through a PgBouncer that pools by transaction."""
     program = installed("pgbouncer")
     server = make_url(postgres_url)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    with socket.create_server(("127.0.0.1", 0)) as placeholder:
+        port = placeholder.getsockname()[1]
     password = f"password={server.password}" if server.password else ""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
@@ -46,22 +49,23 @@ async def pgbouncer_url(postgres_url, installed):
         )
         user = ["-u", "nobody"] if os.geteuid() == 0 else []  # it refuses to run as root
 
-        def listening():
+        def is_listening():
             with socket.socket() as client:
                 return client.connect_ex(("127.0.0.1", port)) == 0
 
         with subprocess.Popen([program, "-q", *user, settings]) as pgbouncer:
             try:
-                await until(listening)
-                yield server.set(port=port).render_as_string(False)
+                await until(is_listening)
+                yield server.set(port=port).render_as_string(hide_password=False)
             finally:
                 pgbouncer.kill()
 
 
-async def test_it_plays_behind_pgbouncer_across_restarts(pgbouncer_url, postgres_url, clock):
+async def test_the_bot_plays_behind_pgbouncer_across_restarts(pgbouncer_url, postgres_url, clock):
     for _ in range(2):
         async with Chat(pgbouncer_url, clock) as chat:
-            boards = await asyncio.gather(*(chat.win(ADA + n, ADA + n + 1) for n in range(8)))
+            games = [chat.win(winner, winner + 1) for winner in range(ADA, ADA + 8)]
+            boards = await asyncio.gather(*games)
             assert all("wins" in board.text for board in boards)
         clock.seconds += 1
     assert len(audit(postgres_url)) == 16
@@ -78,7 +82,7 @@ async def round_trips_of_a_game(chat, proxy):
     return trips
 
 
-async def test_a_press_takes_exactly_these_round_trips(chat, proxy):
+async def test_a_press_takes_an_exact_number_of_round_trips(chat, proxy):
     for _ in range(4):
         assert await round_trips_of_a_game(chat, proxy) == [4, 7, 4, 4, 14]
     # The fifth game ranks both members, so their buckets on the leaderboard are written too.
@@ -88,24 +92,28 @@ async def test_a_press_takes_exactly_these_round_trips(chat, proxy):
 async def test_limits_and_ratings_hold_when_transactions_run_side_by_side(
     chat, proxy, postgres_url
 ):
-    pairs = [(one, two) for one in range(1, 7) for two in range(1, 7) if (two - one) % 6 in (1, 2)]
+    pairs = []
+    for winner, loser in product(range(1, 7), repeat=2):
+        if (loser - winner) % 6 in (1, 2):  # each of six members beats the next two
+            pairs.append((winner, loser))
     for _ in range(3):
-        await asyncio.gather(*(chat.win(*pair) for pair in pairs))
+        await asyncio.gather(*(chat.win(winner, loser) for winner, loser in pairs))
     assert sum(game["x_change"] is not None for game in audit(postgres_url)) == 36
 
     starts = await asyncio.gather(
-        *(chat.command(ADA, "tictactoe", opponent=n) for n in range(1, 8))
+        *(chat.command(ADA, "tictactoe", opponent=opponent) for opponent in range(1, 8))
     )
     assert sum(not start.private for start in starts) == 3
     await chat.command(ADA, "ttt-settings", MANAGER, games_per_channel=5)
-    starts = await asyncio.gather(  # with no opponent named, a late one would accept an early one
-        *(chat.command(n, "tictactoe", opponent=n + 10) for n in range(11, 19))
+    # Each names an opponent, or a later command would accept an earlier one's open game.
+    starts = await asyncio.gather(
+        *(chat.command(member, "tictactoe", opponent=member + 10) for member in range(11, 19))
     )
     assert sum(not start.private for start in starts) == 4
     assert 1 < proxy.most_connections <= 10
 
 
-async def test_a_connection_that_the_server_dropped_costs_no_press(chat, proxy):
+async def test_a_connection_that_the_server_dropped_loses_no_press(chat, proxy):
     board = await chat.start(ADA, opponent=LIN)
     proxy.cut()
     assert (await chat.press(ADA, board, "A1")).private == ""
@@ -123,7 +131,7 @@ async def test_a_commit_whose_answer_is_lost_is_still_shown(world, proxy):
     assert "try again" in press.private
 
 
-async def test_a_slow_loop_is_no_outage(world, proxy):
+async def test_a_slow_loop_is_not_an_outage(world, proxy):
     boards = [await world.start(member, opponent=SAM) for member in range(1000, 1060)]
     await world.wait(302)
     proxy._delay = 0.01

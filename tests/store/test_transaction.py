@@ -1,4 +1,4 @@
-"""The store tells our mistakes from its own trouble."""
+"""The store tells a mistake in a query from a failure of the database."""
 
 import pytest
 from sqlalchemy import text
