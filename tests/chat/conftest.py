@@ -10,20 +10,26 @@ from tictactoe_bot import Refused
 
 @pytest.fixture
 def duel(world):
-    """Use a host's command that calls `challenge`. Return the exchange, and what the call gave."""
+    """Add `/duel`, a host's command that calls `challenge`, and return a function that uses it.
+
+    That function returns the exchange, and the game or the error that `challenge` gave. The
+    command first awaits `before(interaction)`, if that is given.
+    """
     calls = []
 
     @world.bot.tree.command()
     async def duel(interaction: Interaction, opponent: User | None = None):
         before, options, outcome = calls.pop()
-        await before(interaction) if before else None
+        if before:
+            await before(interaction)
         try:
             outcome.set_result(await world.cog.challenge(interaction, opponent, **options))
         except (Refused, ValueError) as error:
             outcome.set_result(error)
 
     async def use(member, opponent=None, before=None, place=HERE, **options):
-        calls.append((before, options, outcome := asyncio.Future()))
+        outcome = asyncio.Future()
+        calls.append((before, options, outcome))
         given = {"opponent": opponent} if opponent else {}
         exchange = await world.command(member, "duel", place, **given)
         return exchange, await outcome
@@ -33,6 +39,7 @@ def duel(world):
 
 @pytest.fixture
 def events(world):
+    """Return a list that gains (name, game id) for each event that the cog dispatches."""
     heard = []
     for name in ("start", "end", "cancel"):
 
@@ -45,7 +52,10 @@ def events(world):
 
 @pytest.fixture
 def held(discord):
-    """Return a function that holds up the next call of a kind, until the event that it returns."""
+    """Return a function that holds up the next call of a kind to Discord.
+
+    That function returns an event. The call goes through when the event is set.
+    """
 
     def hold(kind):
         discord.faults[kind].append(Fault(until=asyncio.Event()))

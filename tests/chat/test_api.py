@@ -40,7 +40,8 @@ from tictactoe_bot.game.refusals import RefusalReason, Why
 from tictactoe_bot.locales.names import CommandNames
 
 
-async def arranged(world, **options):
+async def arrange_game(world, **options):
+    """Start a game between Ada and Lin with `start_game`. Return the game and its board."""
     game = await world.cog.start_game(HERE.channel, ADA, LIN, **options)
     return game, world.discord.messages[game.message_id]
 
@@ -51,28 +52,38 @@ async def test_a_host_s_challenge_is_a_whole_game_with_its_note(world, duel, eve
         ADA, LIN, mode="classic", note=f"For <@{SAM}> @everyone", rematch=False
     )
     (board,) = exchange.messages
-    where = exchange.id, GUILD, HERE.channel, board.id
     assert game == GameInfo(
-        *where, "classic", None, ADA, LIN, f"For <@{SAM}> @everyone", "waiting", None, (), None
+        id=exchange.id,
+        guild_id=GUILD,
+        channel_id=HERE.channel,
+        message_id=board.id,
+        mode="classic",
+        level=None,
+        x_id=ADA,
+        o_id=LIN,
+        note=f"For <@{SAM}> @everyone",
+        state="waiting",
+        result=None,
+        moves=(),
+        cancel_reason=None,
     )
-    assert (board.pinged, events) == ({LIN}, [])
+    assert board.pinged == {LIN}
+    assert events == []
     await world.play(board, ADA, LIN, "A1 A2")
-    assert (events, (await world.cog.fetch_game(game.id)).state) == (
-        [("start", game.id)],
-        "playing",
-    )
+    assert events == [("start", game.id)]
+    assert (await world.cog.fetch_game(game.id)).state == "playing"
     await world.restart()
     await world.play(board, ADA, LIN, "B1 B2 C1")
-    assert (game.note in board.text, board.controls, SAM in board.listed) == (
-        True,
-        ["Review"],
-        False,
-    )
+    assert game.note in board.text
+    assert board.controls == ["Review"]
+    assert SAM not in board.listed
     assert (
         "can't have a rematch" in (await world.press(ADA, board, f"ttt:rematch:{game.id}")).private
     )
     game = await world.cog.fetch_game(game.id)
-    assert (game.state, game.result.winner_id, game.result.rated) == ("finished", ADA, True)
+    assert game.state == "finished"
+    assert game.result.winner_id == ADA
+    assert game.result.rated is True
     with pytest.raises(dataclasses.FrozenInstanceError):
         game.state = "waiting"
 
@@ -90,28 +101,34 @@ async def test_after_any_first_response_the_board_is_public_pings_once_and_can_b
 ):
     exchange, game = await duel(ADA, LIN, before)
     (board,) = [message for message in exchange.standing if message.squares]
-    assert (board.private, board.id) == (False, game.message_id)
+    assert board.private is False
+    assert board.id == game.message_id
     assert [message.pinged for message in exchange.standing if message.pinged] == [{LIN}]
     await world.wait(303)
-    assert ("expired" in board.text, "channel_edit" in world.discord.calls) == (True, False)
+    assert "expired" in board.text
+    assert "channel_edit" not in world.discord.calls
 
 
-async def test_a_refusal_is_raised_in_the_member_s_words_with_nothing_sent(world, duel, url):
+async def test_a_refusal_is_raised_in_the_member_s_language_with_nothing_sent(world, duel, url):
     await world.command(LIN, "ttt challenges", allow=False)
     exchange, refusal = await duel(ADA, LIN, place=Place(locale="de"))
-    words = locales.language("de").gettext(Why.OPTED_OUT.value).format(member=f"<@{LIN}>")
-    assert (str(refusal), refusal.reason) == (words, "opted_out")
+    text = locales.language("de").gettext(Why.OPTED_OUT.value).format(member=f"<@{LIN}>")
+    assert str(refusal) == text
+    assert refusal.reason == "opted_out"
     world.clock.time_out()
     await world.settle()
-    assert (exchange.response_type, rows(url, "ttt_games")) == (None, [])
+    assert exchange.response_type is None
+    assert rows(url, "ttt_games") == []
 
 
-async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
+async def test_a_board_that_discord_rejects_is_a_refusal_and_no_event(
     world, discord, duel, events, url
 ):
     discord.faults["callback"].append(Fault(404, 10062))
     _, refusal = await duel(ADA, level="easy")
-    assert (refusal.reason, rows(url, "ttt_games"), events) == ("not_posted", [], [])
+    assert refusal.reason == "not_posted"
+    assert rows(url, "ttt_games") == []
+    assert events == []
 
 
 @pytest.mark.parametrize(
@@ -126,20 +143,19 @@ async def test_a_board_that_discord_does_not_take_is_a_refusal_and_no_event(
         {"note": "a\ud83d"},
     ],
 )
-async def test_a_wrong_argument_is_named(duel, wrong):
+async def test_a_wrong_argument_to_challenge_is_named(duel, wrong):
     exchange, error = await duel(ADA, LIN, **wrong)
-    assert (type(error), str(error).split()[0], exchange.response_type) == (
-        ValueError,
-        *wrong,
-        None,
-    )
+    (argument,) = wrong
+    assert type(error) is ValueError
+    assert str(error).split()[0] == argument
+    assert exchange.response_type is None
 
 
 @pytest.mark.parametrize(
     ("given", "named"),
     [((1, ADA, ADA), "x and o"), ((1, ADA, BOT), "o must"), (("here", ADA, LIN), "channel")],
 )
-async def test_so_is_one_of_start_game(world, given, named):
+async def test_a_wrong_argument_to_start_game_is_named(world, given, named):
     with pytest.raises(ValueError, match=named):
         await world.cog.start_game(*given)
 
@@ -148,23 +164,29 @@ async def test_so_is_one_of_start_game(world, given, named):
 @pytest.mark.parametrize(("squares", "winner"), [("", LIN), ("A1", ADA)])
 async def test_whoever_does_not_turn_up_loses_an_unrated_game(world, events, url, squares, winner):
     await world.command(LIN, "ttt challenges", allow=False)
-    game, board = await arranged(world, note="Round 1")
-    assert (game.state, board.pinged, board.controls) == ("playing", {ADA, LIN}, ["Resign"])
+    game, board = await arrange_game(world, note="Round 1")
+    assert game.state == "playing"
+    assert board.pinged == {ADA, LIN}
+    assert board.controls == ["Resign"]
     assert (await world.press(LIN, board, f"ttt:decline:{game.id}")).private
     await world.play(board, ADA, LIN, squares)
     await world.runs_out_in(board, 300)
     await world.settle()
     result = (await world.cog.fetch_game(game.id)).result
-    assert (result.winner_id, result.reason, result.rated) == (winner, "time", False)
-    assert ("never moved" in board.text, "Round 1" in board.text) == (True, True)
+    assert result.winner_id == winner
+    assert result.reason == "time"
+    assert result.rated is False
+    assert "never moved" in board.text
+    assert "Round 1" in board.text
     assert events == [("start", game.id), ("end", game.id)]
     assert "Round 1" not in (await world.show(ADA, "ttt games")).text
     await world.play(board, ADA, LIN, "Rematch Rematch")
-    assert ("Round 1" in board.text, len(audit(url))) == (False, 2)
+    assert "Round 1" not in board.text
+    assert len(audit(url)) == 2
 
 
 async def test_an_arranged_game_that_is_played_is_rated_and_passes_no_limit(world):
-    boards = [(await arranged(world, mode="classic"))[1] for _ in range(11)]
+    boards = [(await arrange_game(world, mode="classic"))[1] for _ in range(11)]
     await world.play(boards[-1], ADA, LIN, "A1 A2 B1 B2 C1")
     assert await world.cog.fetch_stats(GUILD, LIN) == (ModeStats("classic", None, 0, 1, 0, 0, 895),)
 
@@ -173,26 +195,29 @@ async def test_an_arranged_game_that_is_played_is_rated_and_passes_no_limit(worl
 async def test_a_game_that_cannot_be_posted_is_not_left_behind(world, discord, events, url, fault):
     discord.faults["post"].append(fault)
     with pytest.raises(Refused, match="couldn't post"):
-        await arranged(world)
+        await arrange_game(world)
     await world.wait(3600)
-    assert (rows(url, "ttt_games"), events) == ([], [])
+    assert rows(url, "ttt_games") == []
+    assert events == []
 
 
 async def test_a_ban_holds_for_an_arranged_game(world):
     await world.command(SAM, "ttt-mod ban", MODERATOR, member=LIN)
     with pytest.raises(Refused) as caught:
-        await arranged(world)
+        await arrange_game(world)
     assert caught.value.reason == "opponent_banned"
 
 
 async def test_cancelling_updates_the_board_once_and_leaves_a_result_alone(world, discord, events):
-    game, board = await arranged(world)
+    game, board = await arrange_game(world)
     for _ in range(2):
         assert (await world.cog.cancel_game(game.id)).state == "cancelled"
-    assert ("no result" in board.text, discord.calls.count("channel_edit")) == (True, 1)
+    assert "no result" in board.text
+    assert discord.calls.count("channel_edit") == 1
     await world.win(ADA, SAM)
     assert (await world.cog.cancel_game(events[-1][1])).state == "finished"
-    assert (await world.cog.cancel_game(5), await world.cog.fetch_game(5)) == (None, None)
+    assert await world.cog.cancel_game(5) is None
+    assert await world.cog.fetch_game(5) is None
     assert [name for name, _ in events] == ["start", "cancel", "start", "end"]
 
 
@@ -218,7 +243,8 @@ async def test_the_leaderboard_is_a_tuple_of_standings(world):
     for _ in range(5):
         await world.win(ADA, LIN)
     first, second = await world.cog.fetch_leaderboard(GUILD, mode="classic")
-    assert (first, second.user_id) == (Standing(1, ADA, 1250, 5, 0, 0), LIN)
+    assert first == Standing(1, ADA, 1250, 5, 0, 0)
+    assert second.user_id == LIN
     assert await world.cog.fetch_leaderboard(GUILD, mode="five") == ()
 
 
@@ -244,14 +270,14 @@ async def test_a_seat_check_runs_for_every_seat_and_for_nothing_else(world):
 
 @pytest.mark.logs_errors
 @pytest.mark.parametrize(
-    ("error", "words"),
+    ("error", "text"),
     [
         (app_commands.CheckFailure("{No} @everyone"), "{No} @everyone"),
         (app_commands.CheckFailure("No \ud83d"), "No ?"),
         (KeyError(1), "went wrong"),
     ],
 )
-async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplog, error, words):
+async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplog, error, text):
     board = await world.start(ADA, opponent=LIN)
 
     @world.cog.seat_check
@@ -259,14 +285,21 @@ async def test_a_check_that_raises_refuses_the_seat_in_private(world, url, caplo
         raise error
 
     for exchange in (await world.press(LIN, board, "A1"), await world.command(SAM, "tictactoe")):
-        assert words in exchange.private
+        assert text in exchange.private
     assert [game["accepted_at"] for game in rows(url, "ttt_games")] == [None]
     assert ("KeyError" in caplog.text) == isinstance(error, KeyError)
 
 
 async def test_a_slow_check_costs_no_answer_and_holds_up_no_other_press(world, discord, clock):
-    board, go_on, waiting = await world.start(ADA, opponent=LIN), asyncio.Event(), []
-    world.cog.seat_check(lambda *_: waiting.append(1) or go_on.wait())
+    board = await world.start(ADA, opponent=LIN)
+    go_on = asyncio.Event()
+    waiting = []
+
+    @world.cog.seat_check
+    def slow_check(interaction, game):  # a plain function may return an awaitable
+        waiting.append(1)
+        return go_on.wait()
+
     slow = [
         await discord.press(LIN, board, "A1"),
         await discord.command(SAM, "tictactoe", opponent=KIM),
@@ -274,11 +307,13 @@ async def test_a_slow_check_costs_no_answer_and_holds_up_no_other_press(world, d
     await until(lambda: len(waiting) == 2)
     clock.time_out(within=2.4)
     await (await discord.press(ADA, board, "B2")).answered.wait()
-    await until(lambda: all(each.response_type for each in slow))
+    await until(lambda: all(exchange.response_type for exchange in slow))
     go_on.set()
     await world.settle()
     (posted,) = slow[1].standing
-    assert (board.grid, posted.private, posted.pinged) == ("O...X....", False, {KIM})
+    assert board.grid == "O...X...."
+    assert posted.private is False
+    assert posted.pinged == {KIM}
 
 
 async def test_a_subclass_s_interaction_check_covers_commands_and_buttons(url, clock):
@@ -290,15 +325,15 @@ async def test_a_subclass_s_interaction_check_covers_commands_and_buttons(url, c
 
     async with Chat(url, clock, kind=Picky) as chat:
         board = await chat.start(ADA)
-        for member, words in (LIN, "You can't do that here."), (KIM, "Not you."):
-            assert (await chat.press(member, board, "A1")).private == words
-            assert (await chat.command(member, "ttt help")).private == words
+        for member, text in (LIN, "You can't do that here."), (KIM, "Not you."):
+            assert (await chat.press(member, board, "A1")).private == text
+            assert (await chat.command(member, "ttt help")).private == text
 
 
 async def test_commands_can_be_renamed_and_left_out(url, clock):
     names = {"tictactoe": "xo", "ttt": "ox", "ttt games": None, "ttt help": "how", "ttt-mod": None}
     async with Chat(url, clock, names=names | {"Play tic-tac-toe": None}) as chat:
-        assert sorted(each.name for each in chat.bot.tree.get_commands()) == [
+        assert sorted(command.name for command in chat.bot.tree.get_commands()) == [
             "ox",
             "ttt-settings",
             "xo",
@@ -309,23 +344,26 @@ async def test_commands_can_be_renamed_and_left_out(url, clock):
             await chat.command(SAM, "ox board")
         ).private == "You have no open game in this channel."
         helped = (await chat.command(ADA, "ox how")).private
-        assert ("`/ox board`" in helped, re.search("/t(?!tt-settings)|/ox games", helped)) == (
-            True,
-            None,
-        )
+        assert "`/ox board`" in helped
+        assert re.search("/t(?!tt-settings)|/ox games", helped) is None
         assert "/ttt-settings" in (await chat.command(ADA, "ttt-settings", MANAGER)).private
     assert chat.bot.tree.get_commands() == []
 
 
 @pytest.mark.parametrize("code", locales.LANGUAGE_NAMES)
 def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
-    ours = "tictactoe", "ttt", "ttt-settings", "ttt-mod"
-    renamed = locales.language(code, CommandNames({name: f"x{n}" for n, name in enumerate(ours)}))
-    without = locales.language(code, CommandNames(dict.fromkeys(ours)))
-    hints = [each.id for each in locales.read_catalogue("de") if "/t" in str(each.id) and each.id]
+    commands = "tictactoe", "ttt", "ttt-settings", "ttt-mod"
+    renamed = locales.language(
+        code, CommandNames({name: f"x{n}" for n, name in enumerate(commands)})
+    )
+    without = locales.language(code, CommandNames(dict.fromkeys(commands)))
+    hints = [
+        entry.id for entry in locales.read_catalogue("de") if "/t" in str(entry.id) and entry.id
+    ]
     assert len(hints) > 10
     for english in hints:
-        assert ("/x" in renamed.gettext(english), "/t" in renamed.gettext(english)) == (True, False)
+        assert "/x" in renamed.gettext(english)
+        assert "/t" not in renamed.gettext(english)
         assert "/" not in without.gettext(english)
         assert bool(without.gettext(english)) == ("/t" not in english.partition("\n")[0])
 
@@ -340,7 +378,7 @@ def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
         {"Play tic-tac-toe": "\ud83d"},
     ],
 )
-def test_a_bad_name_is_named(names):
+def test_a_bad_command_name_is_refused(names):
     with pytest.raises(ValueError, match=r"^names"):
         TicTacToeCog(None, names=names)
 
@@ -374,7 +412,9 @@ async def test_a_mode_that_an_owner_has_added_is_played_and_read(world, duel, mo
     exchange, game = await duel(ADA, LIN, mode="misere")
     await world.play(exchange.messages[0], ADA, LIN, "A1 A2 B1 B2 C1")
     (result,) = await world.cog.fetch_results()
-    assert (game.mode, result.mode, result.winner_id) == ("misere", "misere", LIN)
+    assert game.mode == "misere"
+    assert result.mode == "misere"
+    assert result.winner_id == LIN
 
 
 def test_the_reference_has_every_method_and_field():

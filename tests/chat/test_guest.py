@@ -31,24 +31,31 @@ def sqlite_url(tmp_path):
 
 
 def state(host):
+    """Return the host's commands and listeners, and the running threads and tasks."""
     return {
         "commands": host.tree.get_commands(),
-        "listeners": [each for listeners in host.extra_events.values() for each in listeners],
+        "listeners": [listener for group in host.extra_events.values() for listener in group],
         # An earlier test's gateway may still be winding down.
-        "threads": {each for each in threading.enumerate() if "keep-alive" not in each.name},
+        "threads": {thread for thread in threading.enumerate() if "keep-alive" not in thread.name},
         "tasks": asyncio.all_tasks(),
     }
 
 
-async def test_it_takes_over_nothing(host, url):
+async def test_the_cog_takes_over_nothing_of_its_host(host, url):
     def settings():
         return (
-            *(host.tree.translator, host.tree.on_error, host.on_error),
-            *(signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM)),
-            *(logging.root.level, logging.root.handlers[:], logging.getLogger("discord").level),
+            host.tree.translator,
+            host.tree.on_error,
+            host.on_error,
+            signal.getsignal(signal.SIGINT),
+            signal.getsignal(signal.SIGTERM),
+            logging.root.level,
+            logging.root.handlers[:],
+            logging.getLogger("discord").level,
         )
 
-    before, running = settings(), state(host)
+    before = settings()
+    running = state(host)
     await host.add_cog(TicTacToeCog(host, database_url=url))
     assert settings() == before
     assert host.tree.get_command("tictactoe").to_dict(host.tree)["integration_types"] is None
@@ -57,12 +64,12 @@ async def test_it_takes_over_nothing(host, url):
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "ttt", "Play tic-tac-toe"])
-async def test_a_clash_of_commands_undoes_the_start_and_names_its_cure(host, url, name):
-    async def theirs(interaction, member: discord.User):
+async def test_a_clash_of_commands_undoes_the_start_and_names_the_fix(host, url, name):
+    async def host_command(interaction, member: discord.User):
         """The host's own."""
 
     add = host.tree.context_menu if " " in name else host.tree.command
-    command = add(name=name)(theirs)
+    command = add(name=name)(host_command)
     before = state(host)
     with pytest.raises(SetupError, match=name) as caught:
         await host.add_cog(TicTacToeCog(host, database_url=url))
@@ -74,28 +81,31 @@ async def test_a_clash_of_commands_undoes_the_start_and_names_its_cure(host, url
     assert len(host.tree.get_commands()) == 6
 
 
-async def test_so_does_a_host_with_no_room_for_another_command(host, url):
-    async def theirs(interaction):
+async def test_a_host_with_no_room_for_another_command_is_told_the_fix(host, url):
+    async def host_command(interaction):
         """The host's own."""
 
     for number in range(100):
-        host.tree.command(name=f"theirs-{number}")(theirs)
+        host.tree.command(name=f"theirs-{number}")(host_command)
     with pytest.raises(SetupError, match=r"no room.*names=\{'tictactoe': None\}"):
         await host.add_cog(TicTacToeCog(host, database_url=url))
 
 
-async def test_a_host_s_cog_of_the_same_name_is_named_with_its_cure(host, url):
+async def test_a_host_with_a_cog_of_the_same_name_is_told_the_fix(host, url):
     class TicTacToe(commands.Cog):
         pass
 
-    await host.add_cog(theirs := TicTacToe())
+    host_cog = TicTacToe()
+    await host.add_cog(host_cog)
     with pytest.raises(SetupError, match="already has a cog named TicTacToe") as caught:
         await host.add_cog(TicTacToeCog(host, database_url=url))
 
     scope = {"TicTacToeCog": TicTacToeCog}
     exec(re.search("class Noughts.*pass", str(caught.value))[0], scope)
-    await host.add_cog(ours := scope["Noughts"](host, database_url=url))
-    assert (TicTacToeCog.of(host), host.get_cog("TicTacToe")) == (ours, theirs)
+    game_cog = scope["Noughts"](host, database_url=url)
+    await host.add_cog(game_cog)
+    assert TicTacToeCog.of(host) == game_cog
+    assert host.get_cog("TicTacToe") == host_cog
 
 
 async def test_of_says_how_to_load_the_game_and_a_second_one_is_refused(host, url):
@@ -122,9 +132,9 @@ async def test_the_clocks_task_is_logged_and_started_again_if_it_dies(
             raise death
         await asyncio.Event().wait()
 
-    bot_s_clock = clock.for_bot()
-    bot_s_clock.each_second = each_second
-    await host.add_cog(TicTacToeCog(host, database_url=url, _clock=bot_s_clock))
+    bot_clock = clock.for_bot()
+    bot_clock.each_second = each_second
+    await host.add_cog(TicTacToeCog(host, database_url=url, _clock=bot_clock))
     await until(lambda: clock.timers, seconds=5)
     clock.time_out()
     await until(lambda: len(starts) == 2)
@@ -146,10 +156,11 @@ async def test_a_cog_that_cannot_start_fails_to_load(host, options, named):
     before = state(host)
     with pytest.raises(SetupError, match=named):
         await host.add_cog(TicTacToeCog(host, **options))
-    assert (host.cogs, state(host)) == ({}, before)
+    assert host.cogs == {}
+    assert state(host) == before
 
 
-async def test_unloading_finishes_the_work_in_hand(chat, url):
+async def test_unloading_finishes_the_work_in_flight(chat, url):
     board = await chat.start(ADA, opponent=LIN)
     with closing(sqlite3.connect(sqlite_path(url), isolation_level=None)) as lock:
         lock.execute("BEGIN IMMEDIATE")

@@ -56,6 +56,7 @@ def host(discord, tmp_path):
 
 
 async def play_master(members):
+    """Start Ultimate against Master, wait for its first move, and return the board."""
     board = await members.start(ADA, mode="ultimate", level="master", first="opponent")
     await until(lambda: f"<@{ADA}> to move" in board.text)
     return board
@@ -63,7 +64,8 @@ async def play_master(members):
 
 @pytest.mark.parametrize("layout", ["bot.py", "package", "no __init__", "copy", "sharded"])
 async def test_the_documented_bot_plays(discord, host, tmp_path, layout):
-    script, name = HOST, "bot.py" if layout == "bot.py" else "main.py"
+    script = HOST
+    name = "bot.py" if layout == "bot.py" else "main.py"
     if layout == "package":
         name = "bot/main.py"
         (tmp_path / "bot").mkdir()
@@ -72,7 +74,8 @@ async def test_the_documented_bot_plays(discord, host, tmp_path, layout):
         name = "bot/main.py"
     elif layout == "copy":
         shutil.copytree(PACKAGE, tmp_path / "cogs/tictactoe")
-        script, name = script.replace("tictactoe_bot", "cogs.tictactoe"), "bot.py"
+        script = script.replace("tictactoe_bot", "cogs.tictactoe")
+        name = "bot.py"
     elif layout == "sharded":
         script = script.replace("commands.Bot", "commands.AutoShardedBot").replace("default", "all")
     (tmp_path / ".env").write_text("DATABASE_URL=sqlite:///from-dotenv.db\n")
@@ -92,7 +95,7 @@ async def test_the_documented_bot_plays(discord, host, tmp_path, layout):
     assert not re.search("ERROR|Traceback|secret", process.log)
 
 
-async def test_the_documented_options_and_a_clock(discord, host, tmp_path):
+async def test_the_documented_options_load_and_a_clock_runs_out(discord, host, tmp_path):
     options = "".join(f"    {line}\n" for line in OPTIONS.splitlines())
     options = options.replace("move_seconds=60", "move_seconds=1")
     members = Remote(discord)
@@ -101,7 +104,11 @@ async def test_the_documented_options_and_a_clock(discord, host, tmp_path):
         await members.play(board, ADA, LIN, "A1 B2")
         await until(lambda: f"<@{LIN}> wins on time" in board.text)
     assert (tmp_path / "games.db").exists()
-    assert all("de" in c["description_localizations"] for c in discord.commands if c["type"] == 1)
+    assert all(
+        "de" in command["description_localizations"]
+        for command in discord.commands
+        if command["type"] == 1
+    )
 
 
 async def test_unloading_leaves_nothing_and_reloading_multiplies_nothing(discord, host):
@@ -164,7 +171,7 @@ async def test_a_load_that_fails_can_be_caught_and_tried_again(discord, host, tm
         assert "wins" in (await Remote(discord).win(ADA, LIN)).text
 
 
-async def test_the_clocks_run_when_it_was_loaded_in_an_earlier_event_loop(discord, host):
+async def test_the_clocks_run_when_the_cog_was_loaded_in_an_earlier_event_loop(discord, host):
     early = (
         "\nimport asyncio, tictactoe_bot"
         "\nasyncio.run(bot.add_cog(tictactoe_bot.TicTacToeCog(bot, move_seconds=1)))"
@@ -180,7 +187,7 @@ async def test_the_clocks_run_when_it_was_loaded_in_an_earlier_event_loop(discor
     assert not re.search("ERROR|Traceback|never awaited", process.log)
 
 
-def test_its_classes_outlast_the_unloading_of_two_bots_in_one_process(tmp_path):
+def test_the_package_s_classes_outlast_the_unloading_of_two_bots_in_one_process(tmp_path):
     script = """
 import asyncio, discord
 from discord.ext import commands

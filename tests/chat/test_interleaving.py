@@ -37,15 +37,22 @@ def test_the_rules_hold_in_any_order_of_events(empty_database, steps, mode):
 
 
 async def play_out(url, steps, mode):
-    clock, seen_ids, before = Clock(), {}, {}
+    """Carry out the steps on a new bot, checking after each one, and then audit the database."""
+    clock = Clock()
+    seen_ids = {}
+    before = {}
     async with Discord(clock) as discord:
         point_discord_at(discord.port)
         async with World(discord, url, clock) as world:
             boards = [await world.start(ADA, opponent=LIN, mode=mode)]
             for action, member, number in steps:
                 board = boards[number % len(boards)]
-                live = [b["custom_id"] for b in board.buttons if not b["disabled"]]
-                live = [each for each in live if "review" not in each and "challenge" not in each]
+                live = [button["custom_id"] for button in board.buttons if not button["disabled"]]
+                live = [
+                    button_id
+                    for button_id in live
+                    if "review" not in button_id and "challenge" not in button_id
+                ]
                 old = seen_ids.setdefault(board.id, [f"ttt:move:{board.id - 1}:0"])
                 old += live
                 squares = board.free or old
@@ -78,6 +85,7 @@ async def play_out(url, steps, mode):
 
 
 def check_step(url, boards, before, restarted):
+    """Check the games against their earlier rows and their boards. Return the rows, by id."""
     now = {game["id"]: game for game in rows(url, "ttt_games")}
     for game_id, old in before.items():
         new = now[game_id]

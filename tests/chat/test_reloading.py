@@ -69,17 +69,18 @@ async def test_a_reload_that_fails_leaves_the_old_checks_once(world, checks_run)
 
 
 async def test_checks_and_a_held_cog_outlast_the_cog(world, checks_run):
-    held = world.cog
+    old_cog = world.cog
     for _ in range(2):
         await replace_cog(world)
     assert await checks_run() == ["borrowed", "own"]
     await world.win(ADA, LIN)
-    assert [result.winner_id for result in await held.fetch_results()] == [ADA]
+    assert [result.winner_id for result in await old_cog.fetch_results()] == [ADA]
 
 
 async def test_calls_all_through_a_reload_are_answered(world):
     await world.win(ADA, LIN)
-    reloading, pages = asyncio.create_task(replace_cog(world)), []
+    reloading = asyncio.create_task(replace_cog(world))
+    pages = []
     while not reloading.done():
         pages.append(await world.cog.fetch_results())
     assert {len(page) for page in pages} == {1}
@@ -90,8 +91,9 @@ async def test_a_game_that_a_host_is_posting_is_posted_before_a_reload(world, di
         started.set_result(await world.cog.start_game(HERE.channel, ADA, LIN))
         await asyncio.Event().wait()
 
-    go_on, started = held("post"), asyncio.Future()
-    host_s_task = asyncio.create_task(start_and_live_on())
+    go_on = held("post")
+    started = asyncio.Future()
+    host_task = asyncio.create_task(start_and_live_on())
     await until(lambda: not discord.faults["post"])
     reloading = asyncio.create_task(replace_cog(world))
     await asyncio.sleep(0.1)
@@ -99,8 +101,8 @@ async def test_a_game_that_a_host_is_posting_is_posted_before_a_reload(world, di
     await reloading
     game = await world.cog.fetch_game((await asyncio.wait_for(started, 5)).id)
     assert game.message_id in discord.messages
-    assert not host_s_task.done()
-    host_s_task.cancel()
+    assert not host_task.done()
+    host_task.cancel()
 
 
 async def test_a_held_cog_says_when_the_game_is_not_loaded(world, duel, clock):

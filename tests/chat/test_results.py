@@ -31,9 +31,12 @@ class Reader:
     """A host that keeps its cursor, and asks for small pages."""
 
     def __init__(self, cog, **options):
-        self.cog, self.options, self.results = cog, options, []
+        self.cog = cog
+        self.options = options
+        self.results = []
 
     async def catch_up(self):
+        """Fetch the results after the cursor, and return all that were read so far."""
         after = self.results[-1].cursor if self.results else None
         while page := await self.cog.fetch_results(after=after, limit=2, **self.options):
             assert len(page) <= 2
@@ -48,7 +51,8 @@ async def test_results_come_in_the_order_of_ending_whatever_the_clock_says(chat,
     boards = {x: await chat.start(x, place, opponent=x + 10) for x, place in places.items()}
     await chat.press(LIN, await chat.start(ADA, opponent=LIN), "Cancel")
     await chat.start(SAM, opponent=KIM)
-    for x, clock.error in (3, 0), (5, 0), (1, -100), (4, -100), (2, 0):
+    for x, error in (3, 0), (5, 0), (1, -100), (4, -100), (2, 0):
+        clock.error = error
         await chat.play(boards[x], x, x + 10, "A1 A2 B1 B2 C1")
     assert winners(await Reader(chat.cog).catch_up()) == [3, 5, 1, 4, 2]
     assert winners(await Reader(chat.cog, guild_id=GUILD).catch_up()) == [3, 1, 4]
@@ -98,8 +102,12 @@ async def test_a_result_is_the_same_in_its_event_its_game_and_its_page(world, du
         o_change=-105,
         previous_id=None,
     )
-    assert (rematch.previous_id, rematch.note, rematch.pace) == (game.id, None, "blitz")
-    assert (practice.pace, practice.x_change, ordinary.pace) == (None, None, "normal")
+    assert rematch.previous_id == game.id
+    assert rematch.note is None
+    assert rematch.pace == "blitz"
+    assert practice.pace is None
+    assert practice.x_change is None
+    assert ordinary.pace == "normal"
 
 
 @pytest.mark.parametrize("url", ["postgres"], indirect=True)
@@ -110,7 +118,9 @@ async def test_a_result_whose_commit_is_slow_is_not_overtaken(chat, url, clock, 
         stored.set()
         commit.wait(30)
 
-    stored, commit, reader = threading.Event(), threading.Event(), Reader(chat.cog)
+    stored = threading.Event()
+    commit = threading.Event()
+    reader = Reader(chat.cog)
     await chat.play(await chat.start(ADA, opponent=LIN), ADA, LIN, "A1 B2")
     clock.seconds += 1
     async with Chat(url, clock) as other_process:
@@ -155,7 +165,9 @@ async def test_no_cursor_is_used_again_after_a_purge(chat, url):
     assert winners(await reader.catch_up()) == [ADA, SAM]
 
 
-async def test_nor_after_a_restore_or_a_move_to_postgres(url, clock, postgres_url, monkeypatch):
+async def test_no_cursor_is_used_again_after_a_restore_or_a_move_to_postgres(
+    url, clock, postgres_url, monkeypatch
+):
     backup = shutil.copy(sqlite_path(url), sqlite_path(url).with_name("backup.db"))
     monkeypatch.setenv("DATABASE_URL", url)
     reader = Reader(None)
@@ -212,7 +224,7 @@ async def test_a_page_is_read_from_an_index_with_no_scan_and_no_sort(chat, url, 
         {"guild_id": 0},
     ],
 )
-async def test_a_wrong_argument_is_named(chat, wrong):
+async def test_a_wrong_argument_to_fetch_results_is_named(chat, wrong):
     with pytest.raises(ValueError, match=f"^{next(iter(wrong))} must"):
         await chat.cog.fetch_results(**wrong)
 
@@ -222,11 +234,11 @@ async def test_a_wrong_argument_is_named(chat, wrong):
 async def test_forgetting_changes_only_the_member_s_own_id_and_rating(world, events, order):
     await world.win(ADA, LIN)
     game_id = events[-1][1]
-    theirs = {ADA: ["x_id", "x_change", "winner_id"], LIN: ["o_id", "o_change", "loser_id"]}
+    fields_of = {ADA: ["x_id", "x_change", "winner_id"], LIN: ["o_id", "o_change", "loser_id"]}
     expected = (await world.cog.fetch_game(game_id)).result
     for member in order:
         await world.cog.forget(member)
-        expected = replace(expected, **dict.fromkeys(theirs[member]))
+        expected = replace(expected, **dict.fromkeys(fields_of[member]))
         assert (await world.cog.fetch_game(game_id)).result == expected
         assert await world.cog.fetch_results() == (expected,)
 

@@ -13,6 +13,7 @@ from tictactoe_bot.core.modes import MODES
 
 
 def make_host(url, **options):
+    """Return a bot that loads the cog, and collects the results of games in `results`."""
     host = commands.Bot("!", intents=discord.Intents.default())
     host.results = []
 
@@ -34,7 +35,8 @@ class Table:
     def __init__(self, env):
         guild = env.create_guild()
         self.channel = guild.create_text_channel("games")
-        self.ada, self.lin = (guild.add_member(env.create_user(name)) for name in ("ada", "lin"))
+        self.ada = guild.add_member(env.create_user("ada"))
+        self.lin = guild.add_member(env.create_user("lin"))
 
     async def start(self, **options):
         self.id = (await self.ada.slash(self.channel, "tictactoe", **options)).response.id
@@ -44,6 +46,7 @@ class Table:
         return next(message for message in self.channel.history() if message.id == self.id)
 
     def parts(self, kind):
+        """Return the board's components of this class."""
         view = discord.ui.LayoutView.from_message(self.board)
         return [part for part in view.walk_children() if isinstance(part, kind)]
 
@@ -52,6 +55,7 @@ class Table:
         return "\n".join(part.content for part in self.parts(discord.ui.TextDisplay))
 
     async def play_out(self, rng):
+        """Press random free squares until the game is over."""
         while squares := [
             button.custom_id
             for button in self.parts(discord.ui.Button)
@@ -72,7 +76,9 @@ async def test_a_rated_game_with_a_restart_a_review_and_a_rematch(url, mode):
         await env.restart_bot(make_host(url))
         await table.play_out(random.Random(1))
         (result,) = env.bot.results
-        assert (result.mode, result.rated, result.message_id) == (mode, True, table.id)
+        assert result.mode == mode
+        assert result.rated is True
+        assert result.message_id == table.id
         assert (f"<@{result.winner_id}> wins" if result.winner else "tie") in table.text
 
         answer = await table.lin.click(table.board, label="Review")

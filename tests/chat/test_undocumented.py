@@ -56,9 +56,10 @@ async def test_one_command_can_be_written_listed_and_deleted(world):
     assert await undocumented.list_commands(world.bot) == []
 
 
-async def test_the_advice_has_the_shards_and_the_logins(world, discord):
+async def test_the_gateway_advice_has_the_shards_and_the_logins(world, discord):
     shards, logins = await undocumented.gateway_advice(world.bot)
-    assert (shards, logins.remaining) == (1, 1000)
+    assert shards == 1
+    assert logins.remaining == 1000
     assert f":{discord.port}/" in undocumented.api_address()
 
 
@@ -129,7 +130,9 @@ async def test_if_discord_py_renames_what_guards_a_clock_that_is_logged_and_nobo
     assert f"install discord.py=={undocumented.KNOWN_VERSION}" in error
 
 
-async def test_if_it_renames_what_is_set_that_raises(world, monkeypatch):
+async def test_limit_backoff_raises_if_discord_py_renames_the_attribute_that_it_sets(
+    world, monkeypatch
+):
     shard = world.bot.get_shard(0)
     monkeypatch.delattr(shard._parent._backoff, "_max")
     with pytest.raises(AttributeError):

@@ -11,7 +11,7 @@ from tictactoe_bot.standalone import registration
 
 
 @pytest.mark.parametrize("place", [GROUP_DM, UNJOINED, replace(HERE, thread=True, permissions=0)])
-async def test_a_game_is_played_to_a_win(world, place):
+async def test_a_game_is_played_to_a_win_in_a_group_dm_an_unjoined_server_or_a_thread(world, place):
     assert f"<@{ADA}> wins" in (await world.win(ADA, LIN, place)).text
 
 
@@ -25,11 +25,12 @@ async def test_a_board_that_discord_would_hide_is_not_started(world, url, lackin
     await world.start(ADA, place, level="easy")  # the computer does not need to see it
 
 
-async def test_a_board_that_discord_hid_all_the_same_is_taken_back(world, discord, url):
+async def test_a_game_whose_board_discord_hid_unexpectedly_is_deleted(world, discord, url):
     discord.force_private = True
     message = await world.show(ADA, "tictactoe", UNJOINED, opponent=LIN)
     assert "only to you" in message.text
-    assert (message.buttons, rows(url, "ttt_games")) == ([], [])
+    assert message.buttons == []
+    assert rows(url, "ttt_games") == []
 
 
 async def test_no_member_can_be_challenged_in_the_bot_s_dm(world):
@@ -38,7 +39,8 @@ async def test_no_member_can_be_challenged_in_the_bot_s_dm(world):
 
 async def test_the_apps_menu_challenges_a_member(world):
     board = await world.show(ADA, "Play tic-tac-toe", target=LIN)
-    assert (board.pinged, board.grid) == ({LIN}, ".........")
+    assert board.pinged == {LIN}
+    assert board.grid == "........."
 
 
 @pytest.mark.parametrize(("allowed", "installs"), [(True, [0, 1]), (False, [0])])
@@ -50,5 +52,6 @@ async def test_commands_register_with_user_install_on_or_off(world, discord, all
     assert commands["tictactoe"]["integration_types"] == installs
     assert commands["tictactoe"]["contexts"] == ([0, 1, 2] if allowed else [0, 1])
     settings = commands["ttt-settings"]
-    assert (settings["integration_types"], settings["contexts"]) == ([0], [0])
+    assert settings["integration_types"] == [0]
+    assert settings["contexts"] == [0]
     assert settings["default_member_permissions"] == Permissions(manage_guild=True).value

@@ -13,9 +13,10 @@ TIE = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
 
 
 def can_ever_win(board, player):
-    """Try every way in which the game could go on."""
+    """Return whether the player wins in any of the ways in which the game could go on."""
     for square in board.legal_moves():
-        (after := board.copy()).move(board.turn, square)
+        after = board.copy()
+        after.move(board.turn, square)
         if can_ever_win(after, player):
             return True
     return board.is_win(player)
@@ -23,15 +24,19 @@ def can_ever_win(board, player):
 
 @pytest.mark.parametrize("mode", ["classic", "five", "ultimate"])
 def test_a_player_who_could_still_win_is_never_counted_out(mode):
-    rng, counted_out = Random(1), 0
+    rng = Random(1)
+    counted_out = 0
     for _ in range(60):
         board = new_board(mode)
         while not board.is_over() and (board.can_win(1) and board.can_win(2)):
             board.move(board.turn, rng.choice(board.legal_moves()))
         if not board.is_over() and len(board.legal_moves()) <= 4 and mode != "ultimate":
-            assert all(board.can_win(p) or not can_ever_win(board, p) for p in (1, 2))
+            assert all(
+                board.can_win(player) or not can_ever_win(board, player) for player in (1, 2)
+            )
         out = [player for player in (1, 2) if not board.can_win(player)]
-        counted_out += bool(out) and not board.is_over()
+        if out and not board.is_over():
+            counted_out += 1
         while not board.is_over():
             board.move(board.turn, rng.choice(board.legal_moves()))
         assert board.outcome().winner not in out
@@ -39,8 +44,11 @@ def test_a_player_who_could_still_win_is_never_counted_out(mode):
 
 
 def early_tie(mode):
+    """Return the moves of a game that neither player can win, though it has moves left."""
     for seed in range(999):
-        board, rng, moves = new_board(mode), Random(seed), []
+        board = new_board(mode)
+        rng = Random(seed)
+        moves = []
         while not board.is_over():
             if not (board.can_win(1) or board.can_win(2)):
                 return moves
@@ -51,10 +59,12 @@ def early_tie(mode):
 
 @pytest.mark.parametrize(("mode", "why"), [("five", "No line is"), ("ultimate", "more boards")])
 async def test_a_large_board_is_a_tie_once_no_line_is_possible(chat, url, mode, why):
-    board, moves = await chat.start(ADA, opponent=LIN, mode=mode), early_tie(mode)
+    board = await chat.start(ADA, opponent=LIN, mode=mode)
+    moves = early_tie(mode)
     game = board.button_id("A1").split(":")[2]
     await chat.play(board, ADA, LIN, " ".join(f"ttt:move:{game}:{square}" for square in moves))
-    assert ("It's a tie" in board.text, why in board.text) == (True, True)
+    assert "It's a tie" in board.text
+    assert why in board.text
     assert new_board(mode).rule in board.text
     assert not replay(mode, moves).is_over()
     assert "Review" in (await chat.press(ADA, board, "Review")).private
@@ -91,20 +101,25 @@ async def test_two_classic_ties_in_a_row_offer_vanishing(chat):
     await chat.press(LIN, board, "Try Vanishing")  # a counter-offer
     assert f"<@{ADA}>, press **Try Vanishing** to accept" in board.text
     await chat.press(ADA, board, "Try Vanishing")
-    assert ("**Vanishing**" in board.text, board.players) == (True, [ADA, LIN])
+    assert "**Vanishing**" in board.text
+    assert board.players == [ADA, LIN]
 
 
 @on_both
 @pytest.mark.parametrize("cancelled", [True, False])
 async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url, cancelled):
     board = await world.win(ADA, LIN)
-    before = board.text, board.buttons
+    text_before = board.text
+    ids_before = [button["custom_id"] for button in board.buttons]
     await world.play(board, ADA, LIN, "Rematch Rematch")
     stale = board.button_id("A1")
     assert "decided" in (await world.press(LIN, board, "Review the last game")).private
-    await (world.press(LIN, board, "Cancel") if cancelled else world.wait(304))
-    assert board.text == before[0] + "\nThe rematch was not played."
-    assert [each["custom_id"] for each in board.buttons] == [b["custom_id"] for b in before[1]]
+    if cancelled:
+        await world.press(LIN, board, "Cancel")
+    else:
+        await world.wait(304)
+    assert board.text == text_before + "\nThe rematch was not played."
+    assert [button["custom_id"] for button in board.buttons] == ids_before
     assert "is over" in (await world.press(LIN, board, stale)).private
     await world.wait(2 * 86_400)
     assert len(rows(url, "ttt_games")) == 1
@@ -115,7 +130,8 @@ async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url
 
 
 async def test_each_way_to_end_with_no_result_is_named(world):
-    idle, ended = await world.start(ADA, level="easy"), await world.under_way()
+    idle = await world.start(ADA, level="easy")
+    ended = await world.under_way()
     await world.press(ADA, idle, "A1")
     await world.command(SAM, "ttt-mod end", MODERATOR, member=LIN)
     unmoved = await world.start(SAM, opponent=LIN, mode="five")
@@ -144,8 +160,9 @@ async def test_a_daily_game_where_the_bot_is_no_member_never_uses_the_channel(wo
 async def test_a_game_that_ends_before_a_move_does_not_ask_for_one(world, discord):
     game = await world.cog.start_game(HERE.channel, ADA, LIN)
     await world.wait(304)
-    words = discord.messages[game.message_id].text
-    assert ("wins on time" in words, "Press a square" in words) == (True, False)
+    text = discord.messages[game.message_id].text
+    assert "wins on time" in text
+    assert "Press a square" not in text
 
 
 @on_both
@@ -158,7 +175,10 @@ async def test_a_rematch_that_gives_up_its_place_is_announced(world, events, by_
     for _ in range(9):
         await world.skip(1)
         await world.start(ADA, level="easy")
-    challenge = await (world.start(LIN, opponent=ADA) if by_accepting else world.start(ADA))
+    if by_accepting:
+        challenge = await world.start(LIN, opponent=ADA)
+    else:
+        challenge = await world.start(ADA)
     await world.press(ADA, challenge, "A1")
     assert [game for name, game in events if name == "cancel"] == [rematch.id]
     assert "was not played" in board.text

@@ -29,6 +29,7 @@ OFF_EDGE = "vanishing-off-edge"
 
 
 def rating(url, member):
+    """Return the member's stored rating."""
     return next(
         round(40 * row["mu"]) for row in rows(url, "ttt_records") if row["user_id"] == member
     )
@@ -43,7 +44,7 @@ async def test_a_new_game_of_vanishing_cannot_open_on_an_edge(chat):
     assert new_board("vanishing").is_legal(1)
 
 
-def test_the_computer_obeys_and_the_review_knows():
+def test_the_computer_and_the_review_know_that_vanishing_cannot_open_on_an_edge():
     openings = {
         choose_move(new_board(OFF_EDGE), level, Random(n)) for level in SKILLS for n in range(20)
     }
@@ -56,8 +57,11 @@ def test_the_computer_obeys_and_the_review_knows():
 @pytest.mark.parametrize("forgets", [False, True])
 async def test_a_month_with_a_spare_account_stays_below_an_honest_player(chat, url, clock, forgets):
     for number in range(15):
-        pair = EVE, 1000 + number % 5
-        await chat.win(*(pair[::-1] if number % 5 == number // 5 else pair))
+        opponent = 1000 + number % 5
+        if number % 5 == number // 5:
+            await chat.win(opponent, EVE)
+        else:
+            await chat.win(EVE, opponent)
     for _ in range(30):
         for _ in range(10):
             board = await chat.start(ADA, opponent=LIN)
@@ -66,7 +70,8 @@ async def test_a_month_with_a_spare_account_stays_below_an_honest_player(chat, u
             if forgets:
                 await forget(chat, LIN)
         clock.seconds += 86_400
-    assert rating(url, ADA) == 1250 < rating(url, EVE) - 100
+    assert rating(url, ADA) == 1250
+    assert rating(url, EVE) - 100 > 1250
     assert "limit per opponent" in board.text
 
 
@@ -131,26 +136,27 @@ async def test_computer_daily_and_abandoned_games_lock_nobody_out(chat, clock):
 
 
 @pytest.mark.parametrize("name", ["end", "remove", "ban", "unban"])
-async def test_the_handler_checks_for_a_moderator(chat, url, name):
+async def test_only_a_moderator_can_use_ttt_mod(chat, url, name):
     assert "Timeout Members" in (await chat.command(ADA, f"ttt-mod {name}", member=LIN)).private
     assert rows(url, "ttt_bans") == []
 
 
 @on_both
-async def test_end_spares_the_caller_s_own_games_and_other_servers(world, url):
+async def test_ttt_mod_end_spares_the_caller_s_own_games_and_other_servers(world, url):
     boards = [await world.start(LIN, opponent=other) for other in (SAM, ADA)]
     boards.append(await world.start(LIN, Place(guild=GUILD + 1), opponent=KIM))
     await world.play(boards[0], LIN, SAM, "A1 B2")
     assert "result: 1." in (await world.command(ADA, "ttt-mod end", MODERATOR, member=LIN)).private
     own = (await world.command(ADA, "ttt-mod end", MODERATOR, member=ADA)).private
-    assert (own.startswith("You can't end"), own.endswith(f"/{boards[1].id}")) == (True, True)
+    assert own.startswith("You can't end")
+    assert own.endswith(f"/{boards[1].id}")
     await world.tick()
     assert ["no result" in board.text for board in boards] == [True, False, False]
     assert rows(url, "ttt_records") == []
 
 
 @on_both
-async def test_remove_asks_and_erases_one_member_here(chat, url):
+async def test_ttt_mod_remove_asks_first_and_erases_one_member_in_one_server(chat, url):
     for place in (MODERATOR, Place(guild=GUILD + 1)):
         for _ in range(5):
             await chat.win(LIN, SAM, place)
@@ -167,7 +173,8 @@ async def test_remove_asks_and_erases_one_member_here(chat, url):
 
 @on_both
 async def test_a_ban_stops_every_way_in_and_outlasts_being_forgotten(chat):
-    finished, offered = await chat.win(LIN, SAM), await chat.win(LIN, KIM)
+    finished = await chat.win(LIN, SAM)
+    offered = await chat.win(LIN, KIM)
     rematch = offered.button_id("Rematch")
     await chat.press(LIN, offered, rematch)
     seats = [await chat.start(EVE), await chat.start(KIM, first="opponent", mode="five")]

@@ -18,16 +18,14 @@ async def test_a_press_before_one_s_turn_accepts_and_makes_no_move(chat, url, op
     board = await chat.start(ADA, **options)
     assert (await chat.press(LIN, board, "B2")).private == ""
     assert f"<@{LIN}> accepted" in board.text
-    assert (board.grid, board.controls, rows(url, "ttt_games")[0]["moves"]) == (
-        ".........",
-        ["Cancel"],
-        "",
-    )
+    assert board.grid == "........."
+    assert board.controls == ["Cancel"]
+    assert rows(url, "ttt_games")[0]["moves"] == ""
     assert "not your turn" in (await chat.press(LIN, board, "B2")).private
     assert "not your game" in (await chat.press(SAM, board, "B2")).private
 
 
-async def test_accepting_needs_room(chat):
+async def test_a_member_at_the_limit_on_open_games_cannot_accept(chat):
     await fill_up(chat, LIN)
     board = await chat.start(ADA, opponent=LIN)
     assert "open games" in (await chat.press(LIN, board, "B2")).private
@@ -42,26 +40,32 @@ async def test_resign_asks_first_and_shows_the_result_by_the_first_press_s_token
     await world.wait(3600)
     asked = await world.press(LIN, board, "Resign")
     (question,) = asked.messages
-    assert (asked.response_type, question.private, board.is_over) == (7, True, False)
+    assert asked.response_type == 7
+    assert question.private is True
+    assert board.is_over is False
     await world.wait(600)
     discord.calls.clear()
     await world.press(LIN, question, "Yes, resign")
     assert f"<@{ADA}> wins by resignation" in board.text
     pings = ["follow_up", "channel_delete"] if place.joined else ["follow_up"]
     calls = ["token_edit", "callback", *pings, "token_edit"]  # the board, and last the question
-    assert (question.text, discord.calls) == ("You resigned.", calls)
+    assert question.text == "You resigned."
+    assert discord.calls == calls
 
 
 @pytest.mark.parametrize("lapse", ["move", "time"])
-async def test_the_question_lapses(world, lapse):
+async def test_the_question_whether_to_resign_lapses(world, lapse):
     board = await world.under_way(seconds=3600)
     (question,) = (await world.press(LIN, board, "Resign")).messages
-    await (world.press(ADA, board, "C3") if lapse == "move" else world.wait(601))
+    if lapse == "move":
+        await world.press(ADA, board, "C3")
+    else:
+        await world.wait(601)
     assert "lapsed" in (await world.press(LIN, question, "Yes, resign")).private
     assert not board.is_over
 
 
-async def test_nothing_slides_into_back_s_place(chat):
+async def test_back_is_the_last_control_so_that_no_other_slides_into_its_place(chat):
     board = await chat.start(ADA, opponent=LIN, mode="ultimate")
     await chat.press(ADA, board, "B2")
     assert board.controls[-1] == "Back"
@@ -71,21 +75,21 @@ async def test_nothing_slides_into_back_s_place(chat):
 @pytest.mark.parametrize("place", [HERE, GROUP_DM])
 async def test_ttt_board_brings_a_game_down(world, clock, place):
     old = await world.under_way(place)
-    square, deadline = old.button_id("C3"), f"<t:{clock() + 120}:R>"
+    square = old.button_id("C3")
+    deadline = f"<t:{clock() + 120}:R>"
     await world.wait(50)
     new = await world.show(LIN, "ttt board", place)
-    assert (new.grid, new.private, new.pinged, new.listed) == (
-        "X...O....",
-        False,
-        set(),
-        {ADA, LIN},
-    )
+    assert new.grid == "X...O...."
+    assert new.private is False
+    assert new.pinged == set()
+    assert new.listed == {ADA, LIN}
     assert deadline in new.text
     assert old.text.endswith(f"/{new.id})")
     assert "only just moved" in (await world.command(ADA, "ttt board", place)).private
 
     assert (await world.press(ADA, old, square)).private == ""
-    assert (new.grid, old.buttons) == ("X...O...X", [])
+    assert new.grid == "X...O...X"
+    assert old.buttons == []
     await world.wait(60)
     newest = await world.show(ADA, "ttt board", place)
     await world.wait(63)
@@ -93,21 +97,23 @@ async def test_ttt_board_brings_a_game_down(world, clock, place):
     assert old.buttons == new.buttons == []
 
 
-async def test_it_rescues_a_deleted_board_and_asks_which_of_several(world):
+async def test_ttt_board_rescues_a_deleted_board_and_asks_which_of_several(world):
     assert "no open game" in (await world.command(ADA, "ttt board")).private
     await world.under_way(replace(HERE, channel=7))
     (await world.under_way()).deleted = True
     await world.skip(1)
     await world.start(ADA, opponent=SAM)
     question = await world.show(ADA, "ttt board")
-    assert (question.private, len(question.buttons)) == (True, 2)
+    assert question.private is True
+    assert len(question.buttons) == 2
     assert (
         "not your game"
         in (await world.press(KIM, question, question.buttons[1]["custom_id"])).private
     )
     (board,) = (await world.press(ADA, question, question.buttons[1]["custom_id"])).messages
     await world.play(board, ADA, LIN, "B1 A2 C1")
-    assert (board.private, f"<@{ADA}> wins" in board.text) == (False, True)
+    assert board.private is False
+    assert f"<@{ADA}> wins" in board.text
 
 
 async def test_a_board_is_not_moved_to_where_only_one_player_sees_it(world, discord):
@@ -155,18 +161,22 @@ async def test_a_slow_offer_and_a_slow_acceptance_ping_and_an_old_board_does_not
     await world.wait(61)
     assert await pinged(LIN) == [{ADA}]
     await world.play(board, LIN, ADA, "A1 A2 B1 B2 C1")
-    assert (await pinged(ADA), await pinged(LIN)) == ([], [])
+    assert await pinged(ADA) == []
+    assert await pinged(LIN) == []
 
 
 async def test_a_lapsed_challenge_is_one_line_and_can_be_returned_days_later(world, url):
     lapsed = await world.start(ADA, opponent=LIN, mode="five", pace="blitz")
     await world.wait(303)
-    assert (len(lapsed.text.splitlines()), lapsed.controls) == (1, ["Challenge back"])
+    assert len(lapsed.text.splitlines()) == 1
+    assert lapsed.controls == ["Challenge back"]
     await world.wait(3 * 86_400)
     assert "for your opponent" in (await world.press(ADA, lapsed, "Challenge back")).private
     assert "not your game" in (await world.press(SAM, lapsed, "Challenge back")).private
     (board,) = (await world.press(LIN, lapsed, "Challenge back")).messages
-    assert (board.pinged, len(board.grid), "Blitz" in board.text) == ({ADA}, 25, True)
+    assert board.pinged == {ADA}
+    assert len(board.grid) == 25
+    assert "Blitz" in board.text
     assert "still waiting" in (await world.press(LIN, lapsed, "Challenge back")).private
     await world.command(ADA, "ttt challenges", allow=False)
     assert "challenges off" in (await world.press(LIN, lapsed, "Challenge back")).private

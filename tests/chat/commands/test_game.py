@@ -64,7 +64,9 @@ async def test_the_challenger_chooses_who_moves_first(chat, monkeypatch):
 
 async def test_each_refused_press_names_its_cause_and_changes_nothing(chat, url):
     board = await chat.start(ADA, opponent=LIN)
-    taken, free, decline = map(board.button_id, ("A1", "C3", "Cancel"))
+    taken = board.button_id("A1")
+    free = board.button_id("C3")
+    decline = board.button_id("Cancel")
     await chat.play(board, ADA, LIN, "A1 B2")
     before = rows(url, "ttt_games")
     for member, button, cause in (
@@ -102,7 +104,9 @@ async def test_impossible_opponents_leave_nothing_behind(chat, url, opponent, ca
 @on_both
 async def test_three_presses_at_once_make_one_move_and_get_three_answers(chat):
     board = await chat.start(ADA, opponent=LIN)
-    answers = await asyncio.gather(*(chat.press(ADA, board, s) for s in ("A1", "B1", "C1")))
+    answers = await asyncio.gather(
+        *(chat.press(ADA, board, square) for square in ("A1", "B1", "C1"))
+    )
     assert board.grid == "X........"
     assert ["not your turn" in answer.private for answer in answers] == [False, True, True]
 
@@ -120,18 +124,20 @@ async def test_a_slow_move_pings_the_next_player_with_a_link(chat, clock):
     )
     clock.seconds += 61
     (ping,) = (await chat.press(ADA, board, "C1")).messages
-    assert (ping.pinged, "game is over" in ping.text) == ({LIN}, True)
+    assert ping.pinged == {LIN}
+    assert "game is over" in ping.text
 
 
 async def test_games_share_a_channel_and_are_bound_to_it(chat):
-    one = await chat.start(ADA, opponent=LIN)
-    two = await chat.start(LIN, replace(HERE, thread=True), opponent=ADA, pace="blitz")
-    await chat.press(ADA, one, "A1")
-    await chat.press(LIN, two, "C3")
-    assert (one.grid, two.grid) == ("X........", "........X")
-    answer = await chat.press(LIN, one, "B2", replace(HERE, channel=7))
+    first = await chat.start(ADA, opponent=LIN)
+    second = await chat.start(LIN, replace(HERE, thread=True), opponent=ADA, pace="blitz")
+    await chat.press(ADA, first, "A1")
+    await chat.press(LIN, second, "C3")
+    assert first.grid == "X........"
+    assert second.grid == "........X"
+    answer = await chat.press(LIN, first, "B2", replace(HERE, channel=7))
     assert "another message" in answer.private
-    assert "another message" in (await chat.press(LIN, two, one.button_id("B2"))).private
+    assert "another message" in (await chat.press(LIN, second, first.button_id("B2"))).private
 
 
 @pytest.mark.parametrize(
@@ -157,7 +163,7 @@ async def test_a_damaged_id_gets_a_private_answer(chat, damaged):
     assert board.grid == "........."
 
 
-async def test_a_game_that_no_longer_exists(chat):
+async def test_a_press_on_a_game_that_no_longer_exists_is_explained(chat):
     board = await chat.start(ADA, opponent=LIN)
     assert "no longer exists" in (await chat.press(ADA, board, "ttt:move:5:0")).private
 

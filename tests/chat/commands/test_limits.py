@@ -5,10 +5,12 @@ from tests.standin.payloads import ADA, EVE, KIM, LIN, MANAGER, SAM
 
 
 async def refusal(chat, member, **options):
+    """Use /tictactoe, and return the text of the refusal, or "" if there was none."""
     return (await chat.command(member, "tictactoe", **options)).private
 
 
 async def fill_up(chat, member, count=10):
+    """Give the member this many binding games, and return their boards."""
     boards = []
     for opponent in range(1000, 1000 + count):
         boards.append(await chat.start(member, opponent=opponent))
@@ -18,9 +20,9 @@ async def fill_up(chat, member, count=10):
 
 async def test_one_waiting_challenge_to_the_same_person(chat, clock):
     board = await chat.start(ADA, opponent=LIN)
-    words = await refusal(chat, ADA, opponent=LIN)
-    assert f"/{board.id}" in words
-    assert f"<t:{clock() + 300}:R>" in words
+    text = await refusal(chat, ADA, opponent=LIN)
+    assert f"/{board.id}" in text
+    assert f"<t:{clock() + 300}:R>" in text
     await chat.play(board, ADA, LIN, "A1 B2")
     assert await refusal(chat, ADA, opponent=LIN) == ""
 
@@ -29,9 +31,9 @@ async def test_one_waiting_challenge_to_the_same_person(chat, clock):
 async def test_only_three_challenges_can_wait(chat):
     boards = [await chat.start(ADA, opponent=other) for other in (LIN, SAM)]
     boards.append(await chat.start(ADA))
-    words = await refusal(chat, ADA, opponent=EVE)
-    assert "waiting challenges (3)" in words
-    assert all(f"/{board.id}" in words for board in boards)
+    text = await refusal(chat, ADA, opponent=EVE)
+    assert "waiting challenges (3)" in text
+    assert all(f"/{board.id}" in text for board in boards)
     assert await refusal(chat, ADA, level="easy") == ""
 
 
@@ -39,17 +41,17 @@ async def test_ten_open_games_however_the_next_begins(chat):
     finished = await chat.win(ADA, KIM)
     await chat.press(ADA, finished, "Rematch")
     boards = await fill_up(chat, ADA)
-    words = await refusal(chat, ADA, opponent=LIN)
-    assert "open games (10)" in words
-    assert all(f"/{board.id}" in words for board in boards)
+    text = await refusal(chat, ADA, opponent=LIN)
+    assert "open games (10)" in text
+    assert all(f"/{board.id}" in text for board in boards)
 
     invitation = await chat.start(LIN, opponent=ADA, first="opponent")
     open_challenge = await chat.start(SAM, first="opponent")
     for board in (invitation, open_challenge):
         assert "open games (10)" in (await chat.press(ADA, board, "A1")).private
-    words = (await chat.press(KIM, finished, "Rematch")).private
-    assert f"<@{ADA}> is at the limit on open games (10)" in words
-    assert "https" not in words  # they are not Kim's boards
+    text = (await chat.press(KIM, finished, "Rematch")).private
+    assert f"<@{ADA}> is at the limit on open games (10)" in text
+    assert "https" not in text  # they are not Kim's boards
 
     await chat.resign(ADA, boards[0])
     assert (await chat.press(ADA, invitation, "A1")).private == ""

@@ -12,7 +12,8 @@ from tictactoe_bot.core.board import Board, lines_of
 from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.pictures import sheet, ultimate
 
-GREY, GREEN = 2, 3
+GREY = 2
+GREEN = 3
 
 
 async def test_vanishing_shows_the_mark_that_goes_next(chat):
@@ -29,7 +30,8 @@ async def test_vanishing_shows_the_mark_that_goes_next(chat):
 async def test_five_has_room_for_its_controls(chat):
     board = await chat.start(ADA, opponent=LIN, mode="five")
     await chat.play(board, ADA, LIN, "B2 A1 C3 A2 D4 A3 E5")
-    assert [n for n, s in enumerate(board.squares) if s["style"] == GREEN] == [6, 12, 18, 24]
+    green = [n for n, square in enumerate(board.squares) if square["style"] == GREEN]
+    assert green == [6, 12, 18, 24]
     assert board.controls == ["Rematch", "Review"]
 
 
@@ -77,7 +79,10 @@ async def test_a_permission_lost_in_mid_game_does_not_lose_the_timeout(world):
 
 async def test_a_new_mode_is_a_class_and_a_table_entry(chat, monkeypatch):
     class Four(Board):
-        title, rule, side, lines = "Four", "Get three in a row.", 4, lines_of(4, 3)
+        title = "Four"
+        rule = "Get three in a row."
+        side = 4
+        lines = lines_of(4, 3)
 
     monkeypatch.setitem(MODES, "four", Four)
     board = await chat.start(ADA, opponent=LIN, mode="four")
@@ -86,7 +91,7 @@ async def test_a_new_mode_is_a_class_and_a_table_entry(chat, monkeypatch):
     assert f"<@{ADA}> wins" in board.text
 
 
-async def test_a_mode_with_new_rules_is_no_more_than_that(chat, monkeypatch, url):
+async def test_a_mode_with_new_rules_needs_only_a_class_and_a_table_entry(chat, monkeypatch, url):
     monkeypatch.setitem(MODES, "misere", Misere)
     board = await chat.start(ADA, opponent=LIN, mode="misere")
     await chat.play(board, ADA, LIN, "A1 A2 B1 B2 C1")

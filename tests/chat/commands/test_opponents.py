@@ -15,7 +15,8 @@ from tictactoe_bot.workers import pool as search_pool
 @on_both
 async def test_of_several_who_move_at_once_exactly_one_takes_the_open_seat(chat):
     board = await chat.start(ADA)
-    assert (board.pinged, board.controls) == (set(), ["Play the computer", "Cancel"])
+    assert board.pinged == set()
+    assert board.controls == ["Play the computer", "Cancel"]
     await chat.press(ADA, board, "A1")
     assert "someone to take" in (await chat.press(ADA, board, "B2")).private
     offers = ((LIN, "B2"), (SAM, "C3"), (KIM, "A3"))
@@ -55,7 +56,8 @@ async def test_a_level_with_a_member_is_explained(chat, url):
 async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_review(
     world, discord, mode
 ):
-    rng, presses = random.Random(1), 1
+    rng = random.Random(1)
+    presses = 1
     discord.calls.clear()
     board = await world.start(ADA, mode=mode, level="easy", first="opponent")
     assert (discord_board_class(mode).rule in board.text) == (mode != "classic")
@@ -79,7 +81,8 @@ async def test_a_whole_game_takes_one_call_a_press_and_has_a_rematch_and_a_revie
 @pytest.mark.parametrize("mode", ["classic", "vanishing", "five"])
 async def test_a_tap_made_before_the_reply_showed_is_no_second_move(world, discord, mode):
     board = await world.start(ADA, level="easy", mode=mode)
-    before, ids = board.payload(), [square["custom_id"] for square in board.squares]
+    before = board.payload()
+    ids = [square["custom_id"] for square in board.squares]
     await world.press(ADA, board, ids[0])
     grid = board.grid
     board.payload = lambda: before
@@ -89,7 +92,7 @@ async def test_a_tap_made_before_the_reply_showed_is_no_second_move(world, disco
 
 
 async def press_and_wait(world, board, seconds, **how):
-    """Press, and see that the answer comes after a wait of no more than this."""
+    """Have Ada press A1, and check that the board is updated within this many seconds."""
     press = await world.discord.press(ADA, board, "A1", **how)
     await until(lambda: world.clock.time_out(within=seconds) or press.response_type)
     assert press.response_type == 7
@@ -108,7 +111,8 @@ async def test_a_slow_reply_comes_in_a_second_edit(world, discord, stuck_search)
 @pytest.fixture
 def stuck_search(monkeypatch):
     """Every search waits until the event that this returns is set."""
-    may_search, run = asyncio.Event(), search_pool._SearchQueue.run
+    may_search = asyncio.Event()
+    run = search_pool._SearchQueue.run
 
     async def held(*args):
         await may_search.wait()
@@ -119,7 +123,7 @@ def stuck_search(monkeypatch):
 
 
 @on_both
-async def test_after_a_restart_the_computer_makes_the_move_it_owed(world, discord, stuck_search):
+async def test_after_a_restart_the_computer_makes_its_pending_move(world, discord, stuck_search):
     board = await world.start(ADA, level="master")
     await press_and_wait(world, board, 1.5)
     early = await discord.press(ADA, board, "C3")

@@ -1,4 +1,4 @@
-"""A player who has looked away is told what they wait for, and no ping outlives its truth."""
+"""A player who has looked away is told what they wait for, and outdated pings are deleted."""
 
 import asyncio
 
@@ -10,11 +10,13 @@ from tests.standin.process import until
 
 
 def pings(discord):
-    standing = (each for each in discord.messages.values() if not (each.deleted or each.private))
-    return [each for each in standing if each.content]
+    """Return the public pings that have not been deleted."""
+    public = [message for message in discord.messages.values() if not message.private]
+    return [message for message in public if message.content and not message.deleted]
 
 
 async def daily_game(world, place=HERE):
+    """Start a daily game between Ada and Lin, play two moves, and return the board."""
     board = await world.start(ADA, place, opponent=LIN, pace="daily")
     await world.play(board, ADA, LIN, "A1 B2")
     return board
@@ -25,15 +27,17 @@ async def test_a_daily_game_reminds_once_and_leaves_one_ping(world, discord):
     board = await daily_game(world)
     await world.play(board, ADA, LIN, "B1 C1")
     await world.wait(22 * 3600 - 1)
-    assert ["it's your move" in each.text for each in pings(discord)] == [True]
+    assert ["it's your move" in ping.text for ping in pings(discord)] == [True]
     await world.wait(1)
     (reminder,) = pings(discord)
-    assert (reminder.pinged, "runs out <t:" in reminder.text) == ({ADA}, True)
+    assert reminder.pinged == {ADA}
+    assert "runs out <t:" in reminder.text
     await world.wait(2 * 3600 + 4)
     (lost,) = pings(discord)
     assert f"<@{ADA}>, you ran out of time and lost" in lost.text
     assert f"<@{LIN}>, your game is over" in lost.text
-    assert (lost.pinged, discord.calls.count("post")) == ({ADA, LIN}, 2)
+    assert lost.pinged == {ADA, LIN}
+    assert discord.calls.count("post") == 2
 
 
 def game_id(board):
@@ -55,13 +59,16 @@ async def test_however_a_daily_game_ends_its_other_players_are_told(world, disco
     await end(world, await daily_game(world))
     await world.settle()
     (ping,) = pings(discord)
-    assert (ping.pinged, ping.text.count("your game is over")) == (told, len(told))
+    assert ping.pinged == told
+    assert ping.text.count("your game is over") == len(told)
 
 
 async def test_where_the_bot_is_no_member_the_winner_is_told_all_the_same(world):
     answer = await world.resign(ADA, await daily_game(world, GROUP_DM))
     (ping,) = answer.messages
-    assert (ping.pinged, ping.private, answer.pressed.text) == ({LIN}, False, "You resigned.")
+    assert ping.pinged == {LIN}
+    assert ping.private is False
+    assert answer.pressed.text == "You resigned."
 
 
 @on_both
@@ -71,7 +78,10 @@ async def test_an_offer_s_ping_goes_when_it_lapses_or_is_accepted(world, discord
     await world.wait(61)
     await world.press(ADA, board, "Rematch")
     assert len(pings(discord)) == 1
-    await (world.press(LIN, board, "Rematch") if accepted else world.wait(303))
+    if accepted:
+        await world.press(LIN, board, "Rematch")
+    else:
+        await world.wait(303)
     assert pings(discord) == []
 
 
@@ -85,7 +95,7 @@ async def test_the_ping_for_a_move_goes_with_the_move_and_not_before(world, disc
     assert pings(discord) == []
 
 
-async def test_so_does_a_ping_that_arrives_after_the_move(world, discord, held):
+async def test_a_ping_that_arrives_after_the_move_is_deleted(world, discord, held):
     board = await world.under_way()
     await world.wait(61)
     lands = held("follow_up")
@@ -94,13 +104,14 @@ async def test_so_does_a_ping_that_arrives_after_the_move(world, discord, held):
     await asyncio.wait_for((await discord.press(LIN, board, "B1")).answered.wait(), 5)
     lands.set()
     await world.settle()
-    assert ("channel_delete" in discord.calls, pings(discord)) == (True, [])
+    assert "channel_delete" in discord.calls
+    assert pings(discord) == []
 
 
 async def test_the_ping_for_a_challenge_goes_when_that_lapses(world, discord, duel):
     exchange, _ = await duel(ADA, LIN, lambda interaction: interaction.response.defer())
     await world.press(ADA, exchange.original, "A1")
-    assert ["been challenged" in each.text for each in pings(discord)] == [True]
+    assert ["been challenged" in ping.text for ping in pings(discord)] == [True]
     await world.wait(303)
     assert pings(discord) == []
 
@@ -110,7 +121,7 @@ async def test_the_ping_for_a_rematch_outlasts_the_other_player_s_first_move(wor
     await world.press(ADA, board, "Rematch")
     await world.wait(61)
     await world.play(board, LIN, LIN, "Rematch A1")
-    assert ["rematch has begun" in each.text for each in pings(discord)] == [True]
+    assert ["rematch has begun" in ping.text for ping in pings(discord)] == [True]
 
 
 async def test_nobody_is_told_that_it_is_their_move_while_the_other_picks_a_square(world):

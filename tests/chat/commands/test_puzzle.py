@@ -13,13 +13,16 @@ from tictactoe_bot.service.puzzles import puzzles
 
 
 def position(world, day):
+    """Return the position that has been reached in this day's puzzle, and its winning moves."""
     row = next((row for row in rows(world.url, "ttt_puzzles") if row["day"] == day), {"moves": ""})
-    puzzle, played = puzzle_for_day(puzzles(), day), tuple(map(int, row["moves"].split()))
+    puzzle = puzzle_for_day(puzzles(), day)
+    played = tuple(map(int, row["moves"].split()))
     right = winning_first_moves(puzzle.mode, puzzle.moves + played, puzzle.moves_left(played))
     return puzzle.board(played), right
 
 
 async def move(world, message, right=True):
+    """Have Ada make a right move in the puzzle, or a wrong one if `right` is false."""
     board, winning = position(world, int(message.squares[0]["custom_id"].split(":")[2]))
     square = min(winning if right else set(board.legal_moves()) - winning)
     names = board.square_name(square).split("/")
@@ -28,6 +31,7 @@ async def move(world, message, right=True):
 
 
 async def solve(world, message=None):
+    """Have Ada solve the puzzle in this message, or else today's. Return the message."""
     message = message or await world.show(ADA, "ttt puzzle")
     while "Solved" not in message.text:
         await move(world, message)
@@ -49,7 +53,9 @@ async def test_a_wrong_move_a_solution_and_a_shared_result(world, day):
     assert message.grid == start
     await solve(world, message)
     (shared,) = (await world.press(ADA, message, "Share")).messages
-    assert (shared.private, shared.pinged, shared.buttons) == (False, set(), [])
+    assert shared.private is False
+    assert shared.pinged == set()
+    assert shared.buttons == []
     assert "🟥🟩" in shared.text
     assert not re.search("[A-E][1-5]", shared.text)
     assert "already shared" in (await world.press(ADA, message, "Share")).private
@@ -61,18 +67,18 @@ async def test_a_wrong_move_a_solution_and_a_shared_result(world, day):
 async def test_progress_survives_a_restart_and_midnight_and_makes_a_streak(world, url):
     await solve(world)
     await world.wait(86_400)
-    yesterdays = await world.show(ADA, "ttt puzzle")
-    stale = yesterdays.free[0]
-    await move(world, yesterdays)
+    earlier_puzzle = await world.show(ADA, "ttt puzzle")
+    stale = earlier_puzzle.free[0]
+    await move(world, earlier_puzzle)
     await world.restart()
-    assert (await world.show(ADA, "ttt puzzle")).grid == yesterdays.grid
-    await world.press(ADA, yesterdays, stale)  # a second tap is not a wrong move
+    assert (await world.show(ADA, "ttt puzzle")).grid == earlier_puzzle.grid
+    await world.press(ADA, earlier_puzzle, stale)  # a second tap is not a wrong move
     await world.wait(86_400)
     await solve(world)
-    assert "Tries: 1 · Days in a row: 3" in (await solve(world, yesterdays)).text
+    assert "Tries: 1 · Days in a row: 3" in (await solve(world, earlier_puzzle)).text
     await world.wait(86_400)
     assert "Puzzle days in a row: 3" in (await world.show(LIN, "ttt stats", member=ADA)).text
-    assert "puzzle is over" in (await world.press(ADA, yesterdays, "Share")).private
+    assert "puzzle is over" in (await world.press(ADA, earlier_puzzle, "Share")).private
     await world.wait(86_400)
     assert (await world.show(ADA, "ttt stats")).text.endswith("Puzzles solved: 3")
     await world.press(ADA, await world.show(ADA, "ttt forget"), "Erase my data")
@@ -97,7 +103,7 @@ async def test_a_wrong_square_on_each_of_two_messages_is_two_tries(world, url):
     assert "Tries: 3" in (await solve(world)).text
 
 
-async def test_a_result_that_discord_did_not_take_can_be_shared_again(world, discord):
+async def test_a_result_that_discord_rejected_can_be_shared_again(world, discord):
     message = await solve(world)
     discord.faults["callback"].append(Fault(404, 10062))
     await world.press(ADA, message, "Share")

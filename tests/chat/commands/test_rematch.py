@@ -23,7 +23,7 @@ async def test_a_rematch_swaps_sides_and_keeps_the_score(chat):
     assert f"Score: <@{ADA}>\u200e 2 - 0 <@{LIN}>\u200e · 1 tie" in board.text
 
 
-async def test_many_presses_make_one_game(chat, url):
+async def test_many_presses_of_rematch_make_one_game(chat, url):
     board = await chat.win(ADA, LIN)
     await asyncio.gather(*(chat.press(member, board, "Rematch") for member in (ADA, LIN) * 3))
     assert len(rows(url, "ttt_games")) == 2
@@ -51,7 +51,8 @@ async def test_a_late_repaint_never_paints_the_old_game(world):
 
 
 async def test_an_offer_survives_a_restart_and_lapses_with_the_invite_clock(world):
-    kept, lapsed = await world.win(ADA, LIN), await world.win(ADA, SAM)
+    kept = await world.win(ADA, LIN)
+    lapsed = await world.win(ADA, SAM)
     for board in (kept, lapsed):
         await world.press(ADA, board, "Rematch")
     await world.restart()

@@ -9,11 +9,12 @@ CUSTOM = "<a:party_cat:123456789012345678>"
 
 
 async def configure(chat, **options):
+    """Use /ttt-settings as a manager, and return the text of the private answer."""
     return (await chat.command(ADA, "ttt-settings", MANAGER, **options)).private
 
 
 @pytest.mark.parametrize(("place", "cause"), [(HERE, "Manage Server"), (UNJOINED, "only in a")])
-async def test_the_handler_checks_who_asks(chat, url, place, cause):
+async def test_only_a_manager_in_a_server_can_change_the_settings(chat, url, place, cause):
     assert cause in (await chat.command(ADA, "ttt-settings", place, mode="five")).private
     assert rows(url, "ttt_servers") == []
 
@@ -23,8 +24,8 @@ async def test_settings_shape_new_games_and_can_be_reset(chat, clock, url):
     assert "**Move clock**: 120 seconds (default)" in await configure(chat)
     older = await chat.start(SAM, opponent=LIN)
     await configure(chat, move_seconds=15, invite_seconds=86400, mode="five", level="easy")
-    words = await configure(chat, x_mark=" 🐱 ", o_mark=CUSTOM, colour="#000000")
-    assert "**Move clock**: 15 seconds\n" in words
+    text = await configure(chat, x_mark=" 🐱 ", o_mark=CUSTOM, colour="#000000")
+    assert "**Move clock**: 15 seconds\n" in text
 
     board = await chat.start(ADA, opponent=LIN)
     assert f"<t:{clock() + 86400}:R>" in board.text
@@ -37,9 +38,9 @@ async def test_settings_shape_new_games_and_can_be_reset(chat, clock, url):
     await chat.play(older, SAM, LIN, "A1 B2")
     assert f"<t:{clock() + 120}:R>" in older.text
 
-    words = await configure(chat, reset="mode")
-    assert "Classic (default)" in words
-    assert "15 seconds" in words
+    text = await configure(chat, reset="mode")
+    assert "Classic (default)" in text
+    assert "15 seconds" in text
     await configure(chat, reset="all")
     assert rows(url, "ttt_servers") == []
 

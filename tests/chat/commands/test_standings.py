@@ -31,13 +31,14 @@ from tictactoe_bot.store.formats import MIGRATIONS
 
 
 async def forget(chat, member):
+    """Have the member use /ttt forget and confirm it. Return the question's message."""
     question = await chat.show(member, "ttt forget")
     await chat.press(member, question, "Erase my data")
     return question
 
 
 async def rank(chat, members):
-    """Rank them in order, in pairs that are level, from above zero to below it."""
+    """Store ratings that fall in the members' order, in equal pairs, from above zero to below."""
     ranked = [
         Record(member, GUILD, "classic", rated=5, mu=2 - place // 2 * 0.25)
         for place, member in enumerate(members)
@@ -46,10 +47,12 @@ async def rank(chat, members):
 
 
 def test_ties_lift_nobody():
-    x, o = Record(1, GUILD, "classic"), Record(2, GUILD, "classic")
+    x = Record(1, GUILD, "classic")
+    o = Record(2, GUILD, "classic")
     for _ in range(100):
         rate(x, o, winner=0)
-    assert (x.rating, o.rating) == (1000, 1000)
+    assert x.rating == 1000
+    assert o.rating == 1000
 
 
 def test_the_index_ranks_after_as_many_games_as_the_rules_do():
@@ -83,7 +86,8 @@ async def test_games_outside_the_bot_s_servers_are_unrated(chat, place):
 
 async def test_ten_rated_games_a_day_for_a_pair_even_if_one_is_forgotten(chat, clock):
     for game in range(10):
-        assert "Not rated" not in (await chat.win(*(ADA, LIN)[:: 1 if game % 2 else -1])).text
+        winner, loser = (ADA, LIN) if game % 2 else (LIN, ADA)
+        assert "Not rated" not in (await chat.win(winner, loser)).text
     assert "Not rated" in (await chat.win(ADA, LIN)).text
     await forget(chat, LIN)
     assert "Not rated" in (await chat.win(ADA, LIN)).text
@@ -114,16 +118,18 @@ async def test_stats_show_results_ratings_and_the_head_to_head(chat):
 async def test_five_rated_games_get_a_member_on_the_leaderboard(chat):
     for _ in range(4):
         await chat.win(ADA, LIN)
-    words = (await chat.show(ADA, "ttt leaderboard")).text
-    assert "Nobody is ranked" in words
-    assert "needs 1 more rated game to" in words
+    text = (await chat.show(ADA, "ttt leaderboard")).text
+    assert "Nobody is ranked" in text
+    assert "needs 1 more rated game to" in text
     await chat.win(ADA, LIN)
     board = await chat.show(LIN, "ttt leaderboard")
     assert re.findall(r"(\d)\.\*\* <@(\d+)>", board.text) == [("1", str(ADA)), ("2", str(LIN))]
     assert f"<@{LIN}> is number 2" in board.text
-    assert ("To get on this" in words, "To get on this" in board.text) == (True, False)
+    assert "To get on this" in text
+    assert "To get on this" not in board.text
     assert "Each mode has its own" in board.text
-    assert (board.pinged, board.buttons) == (set(), [])
+    assert board.pinged == set()
+    assert board.buttons == []
     assert "Nobody" in (await chat.show(ADA, "ttt leaderboard", mode="five")).text
 
 
@@ -149,10 +155,15 @@ async def test_own_places_match_the_list_after_results_and_a_member_is_forgotten
     await forget(chat, 1023)
     await chat.command(ADA, "ttt-mod ban", MODERATOR, member=1024)
     listed = await chat.cog.fetch_leaderboard(GUILD)
-    assert (len(listed), 1024 in [each.user_id for each in listed]) == (23, False)
-    for each in listed:
-        assert each.place == 1 + sum(other.rating > each.rating for other in listed)
-        assert f"is number {each.place}," in (await chat.show(each.user_id, "ttt leaderboard")).text
+    assert len(listed) == 23
+    assert 1024 not in [standing.user_id for standing in listed]
+    for standing in listed:
+        higher = [other for other in listed if other.rating > standing.rating]
+        assert standing.place == 1 + len(higher)
+        assert (
+            f"is number {standing.place},"
+            in (await chat.show(standing.user_id, "ttt leaderboard")).text
+        )
     assert "<@1024>" not in (await chat.show(1024, "ttt leaderboard")).text
 
 
@@ -164,36 +175,41 @@ async def test_results_at_once_in_several_processes_lose_no_rating(chat, url, cl
             other._ids = chat._ids
         pairs = [(ADA, LIN), (LIN, SAM), (SAM, ADA), (LIN, ADA, replace(HERE, channel=7))]
         for _ in range(5):
-            await asyncio.gather(*(c.win(*p) for c, p in zip(chats, pairs, strict=True)))
-    assert sum(game["x_change"] is not None for game in audit(url)) == 20
+            await asyncio.gather(
+                *(process.win(*pair) for process, pair in zip(chats, pairs, strict=True))
+            )
+    rated_games = [game for game in audit(url) if game["x_change"] is not None]
+    assert len(rated_games) == 20
 
 
 @on_both
 async def test_ttt_games_lists_open_and_recent_games(chat):
     await chat.win(LIN, ADA)
     await chat.press(KIM, await chat.start(ADA, opponent=KIM), "Cancel")
-    mine, theirs = await chat.start(ADA, opponent=LIN), await chat.start(SAM, opponent=ADA)
+    sent = await chat.start(ADA, opponent=LIN)
+    received = await chat.start(SAM, opponent=ADA)
     listing = await chat.show(ADA, "ttt games")
     assert listing.private
-    assert re.search(f"<@{LIN}>\n.*your move.*/{mine.id}", listing.text)
+    assert re.search(f"<@{LIN}>\n.*your move.*/{sent.id}", listing.text)
     assert re.search(
-        f"<@{SAM}>\n.*waiting for your answer.*/{theirs.id}.*Expires <t:", listing.text
+        f"<@{SAM}>\n.*waiting for your answer.*/{received.id}.*Expires <t:", listing.text
     )
     assert f"Classic against <@{LIN}>\n-# you lost" in listing.text
     assert "decided the game" in (await chat.press(ADA, listing, "Review")).private
 
 
 async def test_help_gives_every_rule(chat):
-    words = (await chat.command(ADA, "ttt help")).private
-    assert all(discord_board_class(mode).rule in words for mode in MODES)
-    assert "`/ttt board`" in words
+    text = (await chat.command(ADA, "ttt help")).private
+    assert all(discord_board_class(mode).rule in text for mode in MODES)
+    assert "`/ttt board`" in text
 
 
 @on_both
 async def test_challenges_can_be_turned_off_and_on(chat):
     for _ in range(2):
         state = await chat.show(LIN, "ttt challenges")
-        assert (state.private, "are on" in state.text) == (True, True)
+        assert state.private is True
+        assert "are on" in state.text
     await chat.press(LIN, state, "Turn off")
     assert "off" in (await chat.command(LIN, "ttt challenges", allow=False)).private
     assert "turned challenges off" in (await chat.command(ADA, "tictactoe", opponent=LIN)).private
@@ -206,7 +222,8 @@ async def test_challenges_can_be_turned_off_and_on(chat):
 @on_both
 async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     finished = await world.win(ADA, LIN)
-    playing, invited = await world.start(LIN, opponent=ADA), await world.start(SAM, opponent=LIN)
+    playing = await world.start(LIN, opponent=ADA)
+    invited = await world.start(SAM, opponent=LIN)
     await world.play(playing, LIN, ADA, "A1 B2")
     rematch = finished.button_id("Rematch")
     await world.press(LIN, finished, rematch)
@@ -222,7 +239,8 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
     assert f"<@{ADA}> wins by resignation" in playing.text
     assert invited.text.startswith("The game ended with no result · A player erased their data ·")
     assert "2 wins" in (await world.show(ADA, "ttt stats")).text
-    assert ("offers" in finished.text, finished.controls) == (False, ["Review"])
+    assert "offers" not in finished.text
+    assert finished.controls == ["Review"]
     assert "can't have a rematch" in (await world.press(ADA, finished, rematch)).private
     assert "A former player" in (await world.press(ADA, finished, "Review")).private
 
@@ -231,7 +249,9 @@ async def test_forget_leaves_only_the_opt_out_and_anonymous_seats(world, url):
 async def test_a_month_ranks_by_the_rating_gained_in_it(chat, clock):
     async def table(period):
         listed = await chat.cog.fetch_leaderboard(GUILD, period=period)
-        return [(each.place, each.user_id, each.gain, each.wins) for each in listed]
+        return [
+            (standing.place, standing.user_id, standing.gain, standing.wins) for standing in listed
+        ]
 
     for _ in range(5):
         await chat.win(ADA, LIN)
@@ -260,10 +280,12 @@ async def test_a_month_s_pages_stay_in_that_month(chat):
         await chat.win(member, member + 1)
     board = await chat.show(ADA, "ttt leaderboard", period="month")
     await chat.press(ADA, board, "Next")
-    assert ("This month" in board.text, board.text.count("**7.**")) == (True, 2)
+    assert "This month" in board.text
+    assert board.text.count("**7.**") == 2
 
 
 async def reset(chat):
+    """Reset the server's standings as a manager."""
     question = await chat.show(ADA, "ttt-settings", MANAGER, reset="standings")
     await chat.press(ADA, question, "Reset the standings")
 
@@ -274,4 +296,4 @@ async def test_a_reset_also_resets_the_limits_on_a_pair(chat):
         await reset(chat)
         for _ in range(games):
             await chat.win(ADA, LIN)
-    assert [each.rating for each in await chat.cog.fetch_leaderboard(GUILD)] == [1250, 750]
+    assert [standing.rating for standing in await chat.cog.fetch_leaderboard(GUILD)] == [1250, 750]

@@ -30,13 +30,16 @@ FAULTS = {
 
 @pytest.fixture
 def lock(url):
+    """A second connection to the SQLite database, with which a test can lock it."""
     with closing(sqlite3.connect(make_url(url).database, isolation_level=None)) as connection:
         yield connection
 
 
 @pytest.mark.provokes_discord
 @pytest.mark.parametrize("faults", FAULTS.values(), ids=FAULTS)
-async def test_the_next_press_brings_the_board_up_to_date(world, discord, quick_calls, faults):
+async def test_after_a_failed_answer_the_next_press_brings_the_board_up_to_date(
+    world, discord, quick_calls, faults
+):
     board = await world.start(ADA, opponent=LIN)
     square = board.button_id("A1")
     discord.faults["callback"] += faults
@@ -46,7 +49,7 @@ async def test_the_next_press_brings_the_board_up_to_date(world, discord, quick_
     assert board.grid == "X........"
 
 
-async def test_with_no_next_press_the_last_good_token_repaints(world, discord):
+async def test_after_a_failed_answer_the_last_good_token_repaints_the_board(world, discord):
     board = await world.start(ADA, GROUP_DM, opponent=LIN)
     discord.faults["callback"].append(Fault(404, 10062))
     await world.press(ADA, board, "A1")
@@ -80,18 +83,18 @@ async def test_a_challenge_that_appeared_despite_an_error_is_kept(world, discord
     assert [game["message_id"] for game in rows(url, "ttt_games")] == [board.id]
 
 
-@pytest.mark.parametrize("refusal", [Fault(404, 10062), Fault(400, 200000)])
+@pytest.mark.parametrize("rejection", [Fault(404, 10062), Fault(400, 200000)])
 @pytest.mark.parametrize("appeared", [False, True])
-async def test_a_challenge_whose_retry_is_refused_is_kept_only_if_it_appeared(
-    world, discord, clock, url, refusal, appeared
+async def test_a_challenge_whose_retry_is_rejected_is_kept_only_if_it_appeared(
+    world, discord, clock, url, rejection, appeared
 ):
-    discord.faults["callback"] += [Fault(502, applied=appeared), refusal]
+    discord.faults["callback"] += [Fault(502, applied=appeared), rejection]
     discord.on_fault = lambda *_: setattr(clock, "seconds", clock.seconds + 1)
     start = await world.command(ADA, "tictactoe", opponent=LIN)
     await world.wait(25)
     boards = [message.id for message in start.standing if message.squares]
     assert [game["message_id"] for game in rows(url, "ttt_games")] == boards
-    assert len(boards) == appeared
+    assert len(boards) == (1 if appeared else 0)
 
 
 async def test_an_event_delivered_twice_counts_once(world, discord, url):
@@ -131,23 +134,27 @@ async def test_edits_of_one_message_land_in_order(world, discord):
 async def test_a_slow_answer_is_deferred_and_then_shown(world, discord, lock, clock):
     board = await world.start(ADA, opponent=LIN)
     lock.execute("BEGIN IMMEDIATE")
-    move, refused = [await discord.press(member, board, "A1") for member in (ADA, SAM)]
+    move = await discord.press(ADA, board, "A1")
+    refused = await discord.press(SAM, board, "A1")
     command = await discord.command(SAM, "tictactoe", opponent=LIN)
     await until(lambda: len(clock.timers) == 3)
     clock.time_out(within=2.4)
-    await asyncio.gather(*(each.answered.wait() for each in (move, refused, command)))
+    await asyncio.gather(*(exchange.answered.wait() for exchange in (move, refused, command)))
     lock.execute("ROLLBACK")
     await world.settle()
-    assert (move.response_type, board.grid) == (6, "X........")
+    assert move.response_type == 6
+    assert board.grid == "X........"
     assert "not your game" in refused.private
-    assert [(each.private, each.pinged) for each in command.standing] == [(False, {LIN})]
+    assert [(message.private, message.pinged) for message in command.standing] == [(False, {LIN})]
 
 
 @pytest.mark.logs_errors
-@pytest.mark.parametrize("trouble", ["locked", "full"])
-async def test_a_database_in_trouble_gets_an_answer_and_one_log_entry(world, lock, trouble, caplog):
+@pytest.mark.parametrize("problem", ["locked", "full"])
+async def test_a_locked_or_full_database_gets_an_answer_and_one_log_entry(
+    world, lock, problem, caplog
+):
     board = await world.start(ADA, opponent=LIN)
-    if trouble == "locked":
+    if problem == "locked":
         await world.app.db.run(lambda tx: tx.execute(text("PRAGMA busy_timeout = 0")))
         lock.execute("BEGIN IMMEDIATE")
     else:  # a real SQLITE_FULL: the file may not grow, and a trigger makes the write need room
@@ -158,7 +165,7 @@ async def test_a_database_in_trouble_gets_an_answer_and_one_log_entry(world, loc
         await world.app.db.run(lambda tx: tx.execute(text("PRAGMA max_page_count = 1")))
     caplog.clear()
     assert "try again" in (await world.press(ADA, board, "A1")).private
-    assert [trouble in record.getMessage() for record in caplog.records] == [True]
+    assert [problem in record.getMessage() for record in caplog.records] == [True]
     lock.rollback()
     lock.execute("DROP TRIGGER IF EXISTS heavy")
     await world.press(ADA, board, "B2")
@@ -210,7 +217,9 @@ async def test_an_interaction_that_waited_too_long_changes_nothing(
     world.bot.add_listener(take_a_while, "on_interaction")
     burst = [await discord.command(n, "tictactoe", opponent=7) for n in range(1000, 1100)]
     await world.settle()
-    turned_away = [start for start in burst if not any(m.squares for m in start.messages)]
+    turned_away = [
+        start for start in burst if not any(message.squares for message in start.messages)
+    ]
     assert {"busy" in start.private for start in turned_away} == {told}
     assert len(rows(url, "ttt_games")) == len(burst) - len(turned_away)
 
@@ -226,7 +235,7 @@ async def test_a_burst_that_fits_in_discord_s_three_seconds_is_not_told_busy(wor
 
 
 @pytest.mark.logs_errors
-async def test_a_database_that_hangs_gets_an_answer_too(world, discord, monkeypatch):
+async def test_a_database_that_hangs_gets_an_answer(world, discord, monkeypatch):
     board = await world.start(ADA, opponent=LIN)
     hang = threading.Event()
     stuck = asyncio.create_task(world.app.db.run(lambda tx: hang.wait(30)))
@@ -257,7 +266,7 @@ async def test_a_challenge_that_a_kill_left_unposted_blocks_nothing(world, disco
 
 
 @pytest.mark.provokes_discord
-async def test_a_command_delivered_again_much_later_takes_no_game_back(world, discord, url):
+async def test_a_command_delivered_again_much_later_deletes_no_game(world, discord, url):
     start = await world.command(ADA, "tictactoe", opponent=LIN)
     await world.restart(after=3600)
     await discord.deliver(start)

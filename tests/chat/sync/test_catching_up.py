@@ -10,10 +10,12 @@ from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
 
-ADA_S_TURN, LIN_S_TURN = f"<@{ADA}> to move", f"<@{LIN}> to move"
+ADA_TO_MOVE = f"<@{ADA}> to move"
+LIN_TO_MOVE = f"<@{LIN}> to move"
 
 
 async def about_to_be_warned(world, seconds):
+    """Return the board of a game whose warning the next tick will send."""
     board = await world.under_way(seconds=seconds)
     await world.wait(seconds - 22)
     await world.skip(1)
@@ -28,21 +30,23 @@ async def test_a_turn_starts_when_rest_is_back_and_has_shown_it(world, discord, 
     await world.wait(49)
     discord.outage = None
     await world.wait(1)
-    assert LIN_S_TURN in board.text
+    assert LIN_TO_MOVE in board.text
     await world.runs_out_in(board, 120)
 
 
 @on_both
 @pytest.mark.parametrize("place", [HERE, GROUP_DM])
-async def test_a_kill_between_the_commit_and_the_answer(world, place):
+async def test_a_board_catches_up_after_a_kill_between_the_commit_and_the_answer(world, place):
     board = await world.under_way(place)
     await world.press_and_be_killed(ADA, board, "C3")
     await world.wait(22)
-    assert LIN_S_TURN in board.text
+    assert LIN_TO_MOVE in board.text
     await world.runs_out_in(board, 120)
 
 
-async def test_a_kill_before_a_new_board_s_id_is_stored(world, discord, held):
+async def test_a_challenge_still_expires_after_a_kill_before_its_board_s_id_is_stored(
+    world, discord, held
+):
     lands = held("callback")
     start = await discord.command(ADA, "tictactoe", opponent=LIN)
     await until(lambda: not discord.faults["callback"])
@@ -63,7 +67,8 @@ async def test_a_kill_costs_an_edit_only_to_boards_just_pressed_and_a_stop_none(
         discord.calls.clear()
         await world.restart(after=3, killed=killed)
         await world.wait(60)
-        assert sum(call.endswith("edit") for call in discord.calls) == killed
+        edits = [call for call in discord.calls if call.endswith("edit")]
+        assert len(edits) == (1 if killed else 0)
 
 
 async def test_after_a_kill_a_missed_move_goes_before_a_backlog(world, monkeypatch):
@@ -74,7 +79,7 @@ async def test_after_a_kill_a_missed_move_goes_before_a_backlog(world, monkeypat
     board = await world.under_way()
     await world.press_unanswered(ADA, board, "C3")
     await world.restart(after=3600, killed=True)
-    assert LIN_S_TURN in board.text
+    assert LIN_TO_MOVE in board.text
 
 
 @on_both
@@ -92,7 +97,7 @@ async def test_an_edit_that_lands_after_a_newer_move_is_painted_over(
     await world.wait(20)
     assert f"<@{ADA}> wins" in board.text
     lands.set()
-    await until(lambda: ADA_S_TURN in board.text)
+    await until(lambda: ADA_TO_MOVE in board.text)
     await world.wait(10)
     assert f"<@{ADA}> wins" in board.text
 
@@ -111,9 +116,9 @@ async def test_a_slow_warning_costs_a_press_no_answer_and_is_painted_over(
         await world.restart(after=3, killed=True, tick=False)
     await (await discord.press(ADA, board, "C3")).answered.wait()
     lands.set()
-    await until(lambda: ADA_S_TURN in board.text)
-    await world.wait(25 - 3 * killed)
-    assert LIN_S_TURN in board.text
+    await until(lambda: ADA_TO_MOVE in board.text)
+    await world.wait(22 if killed else 25)
+    assert LIN_TO_MOVE in board.text
     await world.runs_out_in(board, seconds)
 
 
@@ -147,7 +152,8 @@ async def test_a_token_that_died_early_gives_way_to_the_channel(world, discord):
     board = await world.under_way()
     discord.faults["token_edit"].append(Fault(404, 10015))
     await world.wait(99)
-    assert (board.warns, discord.calls) == (True, ["token_edit", "channel_edit"])
+    assert board.warns is True
+    assert discord.calls == ["token_edit", "channel_edit"]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +168,8 @@ async def test_a_result_that_could_not_be_shown_is_tried_every_25_seconds(world,
     for seconds in (1, 24, 1, 24, 1, 10_000):
         await world.wait(seconds)
         counts.append(discord.calls.count("channel_edit"))
-    assert (counts, LIN_WINS in board.text) == ([1, 1, 2, 2, 3, 3], True)
+    assert counts == [1, 1, 2, 2, 3, 3]
+    assert LIN_WINS in board.text
 
 
 async def test_boards_catch_up_while_the_gateway_is_down(world, discord):
@@ -172,7 +179,7 @@ async def test_boards_catch_up_while_the_gateway_is_down(world, discord):
     await discord.gateway.drop()
     await world.wait(25)
     discord.gateway.open.set()
-    assert LIN_S_TURN in board.text
+    assert LIN_TO_MOVE in board.text
 
 
 @pytest.mark.logs_errors

@@ -17,7 +17,8 @@ from tictactoe_bot.store.engine import sqlite_path
 async def test_running_out_loses_after_a_warning_and_a_check(world, discord):
     board = await world.under_way()
     await world.wait(98)
-    refused = await world.press(SAM, board, "C3")  # winds nothing, and its token is not the board's
+    # A refused press resets no clock, and its token does not become the board's.
+    refused = await world.press(SAM, board, "C3")
     assert not board.warns
     await world.wait(1)
     assert board.warns
@@ -49,7 +50,8 @@ async def test_a_press_made_just_in_time_counts_though_it_arrives_late(world, di
     await world.wait(119.7)
     press = await discord.press(ADA, board, "C3", on_the_way=world.wait(2.5))
     await world.settle()
-    assert (press.private, board.grid) == ("", "X...O...X")
+    assert press.private == ""
+    assert board.grid == "X...O...X"
 
 
 async def test_the_time_that_an_answer_takes_is_not_the_player_s(world, discord, clock):
@@ -66,7 +68,8 @@ async def test_a_challenge_lapses_with_no_warning_and_no_winner(world, discord, 
     await world.wait(299)
     await world.press(ADA, board, "A1")
     await world.wait(302)
-    assert ("to move" in board.text, board.warns) == (True, False)
+    assert "to move" in board.text
+    assert board.warns is False
     await world.wait(1)
     assert "expired" in board.text
     assert rows(url, "ttt_records") == []
@@ -121,7 +124,8 @@ async def test_sixty_late_timeouts_keep_to_one_channel_s_limit(world, discord):
     discord.calls.clear()
     await world.wait(3604)
     assert all("expired" in board.text for board in boards)
-    assert (discord.calls, discord.limits.too_fast) == (["channel_edit"] * 60, 0)
+    assert discord.calls == ["channel_edit"] * 60
+    assert discord.limits.too_fast == 0
 
 
 @on_both
@@ -192,7 +196,7 @@ async def test_an_idle_bot_does_not_even_read_its_database(world, statements):
 
 
 @on_both
-async def test_nor_does_one_whose_games_are_all_waiting_for_a_move(world, statements):
+async def test_a_bot_whose_games_all_wait_for_a_move_does_not_read_its_database(world, statements):
     board = await world.under_way(seconds=3600)
     await tick_through(world, 960)  # the board's token expires meanwhile
     statements.clear()

@@ -12,7 +12,8 @@ HEARTBEAT = 1
 
 
 @pytest.fixture(autouse=True)
-def discord_py_s_limit_goes_by_the_test_s_clock(monkeypatch, clock):
+def send_limit_on_test_clock(monkeypatch, clock):
+    """Make discord.py's limit on gateway sends use the test's clock."""
     for module in "discord.gateway", "tictactoe_bot.chat.undocumented":
         monkeypatch.setattr(
             f"{module}.time", SimpleNamespace(time=clock, perf_counter=time.perf_counter)
@@ -20,13 +21,14 @@ def discord_py_s_limit_goes_by_the_test_s_clock(monkeypatch, clock):
 
 
 async def pass_seconds(world, seconds):
+    """Let this many seconds pass, with a tick in each."""
     for _ in range(seconds):
         await world.skip(1)
         await world.tick()
 
 
 async def send_all_that_is_allowed(world):
-    """Have the host send as a bot does that asks for the members of many servers."""
+    """Have the host use up its gateway sends, as one does that lists many servers' members."""
     while not world.bot.is_ws_ratelimited():
         await world.bot.change_presence()
     await asyncio.sleep(0.05)
@@ -43,7 +45,7 @@ async def test_a_host_that_sends_all_it_may_is_not_taken_past_the_limit(world, d
     assert 80 <= discord.gateway.most_in_a_minute() <= 120
 
 
-async def test_the_clocks_run_again_after_such_a_burst(world):
+async def test_the_clocks_run_again_after_a_host_has_sent_all_it_may(world):
     board = await world.under_way(seconds=15)
     await world.restart(tick=False)
     await send_all_that_is_allowed(world)

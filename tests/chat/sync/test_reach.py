@@ -24,10 +24,12 @@ HOUR = 3600
 
 
 def endings(url):
+    """Audit the database, and return how each game ended."""
     return [game["ending"] for game in audit(url)]
 
 
 async def daily_game(world, place):
+    """Start a daily game in a thread and play two moves. Return the board and the thread."""
     board = await world.start(ADA, place, opponent=LIN, pace="daily")
     await world.play(board, ADA, LIN, "A1 B2")
     return board, world.discord.threads[place.channel]
@@ -42,11 +44,12 @@ async def test_a_game_in_a_server_that_removed_the_bot_has_no_result(
     await world.wait(removed_at)
     discord.removed_from.add(GUILD)
     await world.wait(3 * seconds)
-    assert (endings(url), rows(url, "ttt_records")) == (["void"], [])
-    assert len(discord.calls) <= 7  # Discord bans an address that keeps being refused
+    assert endings(url) == ["void"]
+    assert rows(url, "ttt_records") == []
+    assert len(discord.calls) <= 7  # Discord bans an address that keeps being rejected
 
 
-async def test_nor_has_one_whose_app_left_a_member_s_account(world, discord, url):
+async def test_a_game_whose_app_left_a_member_s_account_has_no_result(world, discord, url):
     await world.under_way(UNJOINED)
     discord.removed_from.add(UNJOINED.guild)
     await world.wait(360)
@@ -73,7 +76,9 @@ async def test_a_daily_game_in_a_quiet_thread_is_reminded_warned_and_lost_on_tim
     await world.runs_out_in(board, HOUR)
 
 
-async def test_its_deadline_holds_even_if_the_bot_may_not_reopen_the_thread(world, discord, url):
+async def test_a_daily_deadline_holds_even_if_the_bot_may_not_reopen_the_thread(
+    world, discord, url
+):
     board, thread = await daily_game(world, THREAD)
     discord.faults["reopen"] += [Fault(403, 50013)] * 9
     for seconds in 22 * HOUR, 2 * HOUR + 3:
@@ -103,9 +108,11 @@ async def test_a_game_in_a_locked_thread_has_no_result(
     await world.under_way(THREAD, seconds)
     await world.wait(locked_at)
     thread = discord.threads[THREAD.channel]
-    thread.locked, thread.archived = True, archived
+    thread.locked = True
+    thread.archived = archived
     await world.wait(2 * seconds + 5 - locked_at)
-    assert (endings(url), thread.archived) == (["void"], archived)
+    assert endings(url) == ["void"]
+    assert thread.archived == archived
 
 
 async def test_a_game_goes_on_in_a_thread_that_is_unlocked_again(world, discord):
@@ -121,10 +128,13 @@ async def test_a_private_thread_that_the_bot_is_not_in_plays_by_its_tokens(world
     await world.runs_out_in(await world.under_way(PRIVATE_THREAD), 120)
 
 
-async def test_there_a_daily_game_is_lost_on_time_and_shows_it_at_the_next_press(world, url):
+async def test_a_daily_game_in_a_private_thread_is_lost_on_time_and_shows_it_when_pressed(
+    world, url
+):
     board, _ = await daily_game(world, PRIVATE_THREAD)
     await world.wait(24 * HOUR + 3)
-    assert (endings(url), board.is_over) == (["time"], False)
+    assert endings(url) == ["time"]
+    assert board.is_over is False
     assert "game is over" in (await world.press(ADA, board, "C3")).private
     assert LIN_WINS in board.text
 

@@ -16,13 +16,20 @@ def defer_privately(interaction):
 
 @pytest.fixture(autouse=True)
 def no_private_board(discord):
+    """Fail the test if an edit ever puts a board in a private message."""
     hidden = []
-    discord.on_edit = lambda message: message.private and message.squares and hidden.append(message)
+
+    def record_edit(message):
+        if message.private and message.squares:
+            hidden.append(message)
+
+    discord.on_edit = record_edit
     yield
     assert hidden == []
 
 
 def boards(exchange):
+    """Return the boards among the exchange's messages that have not been deleted."""
     return [message for message in exchange.standing if message.squares]
 
 
@@ -41,14 +48,15 @@ async def test_a_follow_up_that_takes_seven_seconds_is_the_board(world, discord,
     await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
 
 
-async def test_so_is_one_that_gets_503_for_six_seconds(world, discord, duel):
+async def test_a_follow_up_that_gets_503_for_six_seconds_is_the_board(world, discord, duel):
     discord.faults["follow_up"].append(Fault(503))
     dueling = asyncio.create_task(duel(ADA, LIN, defer_privately))
     await until(lambda: not discord.faults["follow_up"])
     world.clock.time_out(within=6)  # while discord.py waits to try again
     exchange, game = await dueling
     (board,) = exchange.standing
-    assert (board.private, board.id) == (False, game.message_id)
+    assert board.private is False
+    assert board.id == game.message_id
 
 
 @pytest.mark.parametrize("landed", [False, True])
@@ -57,8 +65,10 @@ async def test_a_follow_up_that_is_never_confirmed_leaves_no_game(
 ):
     discord.faults["follow_up"].append(Fault(reset=True, applied=landed))
     exchange, refusal = await duel(ADA, LIN, defer_privately)
-    assert (refusal.reason, rows(url, "ttt_games"), events) == ("not_posted", [], [])
-    assert [message.private for message in exchange.standing] == [False] * landed
+    assert refusal.reason == "not_posted"
+    assert rows(url, "ttt_games") == []
+    assert events == []
+    assert [message.private for message in exchange.standing] == ([False] if landed else [])
     for board in boards(exchange):
         assert "no longer exists" in (await world.press(LIN, board, "A1")).private
 
@@ -93,7 +103,8 @@ async def test_a_seat_check_s_own_placeholder_never_gets_the_board(world):
     await world.press(LIN, board, "A1")
     assert f"<@{LIN}> accepted" in board.text
     (other,) = (await world.command(SAM, "tictactoe")).standing
-    assert (other.private, other.grid) == (False, ".........")
+    assert other.private is False
+    assert other.grid == "........."
 
 
 @on_both
@@ -101,41 +112,47 @@ async def test_a_seat_check_s_own_placeholder_never_gets_the_board(world):
 async def test_whoever_takes_a_deleted_challenge_gets_a_board(world, url, place):
     (await world.start(ADA, place)).deleted = True
     board = await world.show(LIN, "tictactoe", place)
-    assert (board.players, board.pinged, board.private) == ([ADA, LIN], {ADA}, False)
+    assert board.players == [ADA, LIN]
+    assert board.pinged == {ADA}
+    assert board.private is False
     await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
     assert [game["ending"] for game in rows(url, "ttt_games")] == ["line"]
 
 
-async def test_so_does_one_who_takes_a_challenge_that_can_no_longer_be_edited(world):
+async def test_whoever_takes_a_challenge_that_can_no_longer_be_edited_gets_a_board(world):
     old = await world.start(ADA, GROUP_DM, pace="daily")
     await world.wait(3600)
     board = await world.show(LIN, "tictactoe", GROUP_DM, pace="daily")
     assert f"<@{LIN}> accepted" in board.text
     await world.press(ADA, old, "A1")
-    assert (board.grid, "moved down" in old.text) == ("X........", True)
+    assert board.grid == "X........"
+    assert "moved down" in old.text
 
 
-async def test_an_old_board_whose_edit_was_refused_becomes_a_link(world, discord):
+async def test_an_old_board_whose_edit_was_rejected_becomes_a_link(world, discord):
     old = await world.start(ADA)
     discord.faults["token_edit"].append(Fault(400, 200000))
     board = await world.show(LIN, "tictactoe")
-    assert (board.players, old.text.endswith(f"/{board.id})")) == ([ADA, LIN], True)
+    assert board.players == [ADA, LIN]
+    assert old.text.endswith(f"/{board.id})")
 
 
 async def test_a_challenge_whose_edit_only_failed_stays_the_one_board(world, discord):
     board = await world.start(ADA)
     discord.faults["token_edit"].append(Fault(reset=True))
     notice = await world.show(LIN, "tictactoe")
-    assert (notice.squares, f"/{board.id}" in notice.text) == ([], True)
+    assert notice.squares == []
+    assert f"/{board.id}" in notice.text
     await world.wait(25)
     assert board.players == [ADA, LIN]
 
 
-async def test_a_deleted_challenge_whose_edit_gets_no_answer_gives_a_board_too(world, discord):
+async def test_a_deleted_challenge_whose_edit_gets_no_answer_gives_a_board(world, discord):
     (await world.start(ADA)).deleted = True
     discord.faults["token_edit"].append(Fault(reset=True))
     board = await world.show(LIN, "tictactoe")
-    assert (board.players, board.grid) == ([ADA, LIN], ".........")
+    assert board.players == [ADA, LIN]
+    assert board.grid == "........."
 
 
 @pytest.mark.parametrize("pressed_meanwhile", [False, True])
@@ -153,7 +170,8 @@ async def test_a_late_edit_does_not_stay_over_the_link_to_a_moved_board(
     lands.set()
     await until(lambda: old.squares)
     await world.wait(5)
-    assert (old.squares, old.text.endswith(f"/{board.id})")) == ([], True)
+    assert old.squares == []
+    assert old.text.endswith(f"/{board.id})")
 
 
 async def end_by_a_moderator(world):
@@ -161,6 +179,7 @@ async def end_by_a_moderator(world):
 
 
 async def make_room(world):
+    """Start so many games for Ada that her oldest is ended to make room."""
     for _ in range(10):
         await world.skip(0.1)
         await world.start(ADA, level="easy")

@@ -12,15 +12,16 @@ from tictactoe_bot.store.engine import make_engine, transaction
 
 
 @pytest.mark.parametrize("used", [False, True])
-async def test_a_clock_that_starts_an_hour_ahead_and_is_corrected(world, clock, used):
+async def test_turns_run_out_on_time_after_a_clock_an_hour_ahead_is_corrected(world, clock, used):
     clock.error = 3600
     await world.restart()
-    early = used and await world.under_way()
+    early = await world.under_way() if used else None
     await world.tick()
     clock.error = 0
     await world.tick()
     await world.runs_out_in(await world.under_way(), 120)
-    assert not early or LIN_WINS in early.text
+    if used:
+        assert LIN_WINS in early.text
 
 
 @pytest.mark.parametrize(("error", "told"), [(-180, "180 s behind"), (3600, "3600 s ahead of")])
@@ -128,7 +129,7 @@ async def set_back_until_it_lands(world, lands, seconds):
 
 @on_both
 @pytest.mark.parametrize("takes", [1, 40])
-async def test_a_warning_that_is_on_its_way_as_the_clock_is_set_back_stops_no_clock(
+async def test_a_warning_in_flight_as_the_clock_is_set_back_stops_no_clock(
     world, discord, clock, held, takes
 ):
     board = await world.under_way(seconds=3600)
@@ -146,7 +147,9 @@ async def test_a_warning_that_is_on_its_way_as_the_clock_is_set_back_stops_no_cl
 
 @on_both
 @pytest.mark.parametrize("takes", [1, 40])
-async def test_nor_does_an_edit_that_an_earlier_one_may_land_on(world, discord, clock, held, takes):
+async def test_an_edit_that_may_be_overwritten_as_the_clock_is_set_back_stops_no_clock(
+    world, discord, clock, held, takes
+):
     board = await world.under_way(seconds=3600)
     await world.wait(1000)
     discord.faults["callback"].append(Fault(404, 10062))
@@ -188,6 +191,7 @@ async def late_edit(world, discord, held):
 
 
 async def check_painted_over(world, board, lands):
+    """Let the late edit hide Ada's win, and check that the bot shows the win again."""
     await world.wait(20)
     lands.set()
     await until(lambda: f"<@{ADA}> to move" in board.text)

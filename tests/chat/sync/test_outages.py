@@ -1,4 +1,4 @@
-"""Nobody loses a turn that they did not have, and no trouble keeps a turn alive."""
+"""Nobody loses a turn that they did not have, and no outage keeps a turn alive."""
 
 import asyncio
 import sqlite3
@@ -18,6 +18,7 @@ WEEK = 7 * 86_400
 
 
 async def freeze(world, seconds):
+    """Let time pass without a tick, as if the process were suspended, and then tick."""
     world.clock.seconds += seconds
     await world.tick()
 
@@ -27,6 +28,7 @@ async def restart(world, seconds):
 
 
 async def disconnect(world, seconds):
+    """Keep the gateway down for this long while the loop runs, and then reconnect."""
     gateway = world.discord.gateway
     gateway.open.clear()
     await gateway.drop()
@@ -40,12 +42,14 @@ async def disconnect(world, seconds):
 
 
 async def be_busy(world):
+    """Have the bot tell one member that it is too busy."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tictactoe_bot.chat.admission.BUSY_SECONDS", -1)
         assert "busy" in (await world.command(SAM, "ttt games")).private
 
 
 async def lock_the_database(world, seconds):
+    """Hold SQLite's write lock for this long, and have one command fail on it."""
     with closing(sqlite3.connect(sqlite_path(world.url), isolation_level=None)) as lock:
         lock.execute("BEGIN IMMEDIATE")
         assert "try again" in (await world.command(SAM, "ttt challenges", allow=False)).private
@@ -54,10 +58,12 @@ async def lock_the_database(world, seconds):
 
 @pytest.fixture(autouse=True)
 def no_wait_for_a_lock(monkeypatch):
+    """Make a locked database fail at once."""
     monkeypatch.setattr("tictactoe_bot.store.engine.LOCK_SECONDS", 0)
 
 
 async def tick_in_silence(world):
+    """Run one tick, timing out its waits for a gateway that does not answer."""
     ticking = asyncio.create_task(world.tick())
     while not ticking.done():
         await asyncio.sleep(0.02)
@@ -77,7 +83,7 @@ async def test_nobody_loses_while_rest_is_down_and_then_the_turn_starts_afresh(
 
 
 @pytest.mark.parametrize("seconds", [120, 3600])
-async def test_nor_if_it_goes_down_after_the_warning(world, discord, seconds):
+async def test_nobody_loses_if_rest_goes_down_after_the_warning(world, discord, seconds):
     board = await world.under_way(seconds=seconds)
     await world.wait(seconds)
     for kind in ("token_read", "channel_read"):
@@ -102,8 +108,9 @@ async def test_deleting_the_board_wins_nothing(
     await world.wait(deleted_at)
     board.deleted = True
     await world.wait(2 * seconds + 5 - deleted_at)
-    assert ([game["ending"] for game in audit(url)], rows(url, "ttt_records")) == (["void"], [])
-    # Discord bans an address that keeps being refused, so only a last look and the result follow.
+    assert [game["ending"] for game in audit(url)] == ["void"]
+    assert rows(url, "ttt_records") == []
+    # Discord bans an address that keeps being rejected, so only a last look and the result follow.
     assert discord.calls == [*first_calls, "channel_read", "channel_edit"]
 
 
@@ -130,7 +137,7 @@ async def test_ttt_board_buys_no_time(world, member, at):
     await world.runs_out_in(await world.show(member, "ttt board"), 20 - at)
 
 
-async def test_unless_the_board_was_deleted_after_its_warning(world):
+async def test_ttt_board_gives_time_if_the_board_was_deleted_after_its_warning(world):
     old = await world.under_way()
     await world.wait(119)
     old.deleted = True
@@ -160,6 +167,7 @@ async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
 
 
 async def lose_an_answer_and_the_token(world):
+    """Make a move that can't be shown by its answer or by a token. Return the stale board."""
     board = await world.under_way(GROUP_DM)
     world.discord.faults["callback"].append(Fault(404, 10062))
     world.discord.faults["token_edit"] += [Fault(404, 10015)] * 9
@@ -170,9 +178,11 @@ async def lose_an_answer_and_the_token(world):
 async def test_a_turn_that_can_never_be_shown_ends_with_no_result(world, url):
     board = await lose_an_answer_and_the_token(world)
     await world.wait(120)
-    assert ([game["ending"] for game in audit(url)], rows(url, "ttt_records")) == (["void"], [])
+    assert [game["ending"] for game in audit(url)] == ["void"]
+    assert rows(url, "ttt_records") == []
     await world.press(LIN, board, "B1")
-    assert ("no result" in board.text, board.controls) == (True, ["Rematch"])
+    assert "no result" in board.text
+    assert board.controls == ["Rematch"]
 
 
 async def test_a_press_that_shows_the_turn_starts_it(world, discord):
@@ -184,16 +194,16 @@ async def test_a_press_that_shows_the_turn_starts_it(world, discord):
 
 
 @pytest.mark.logs_errors
-@pytest.mark.parametrize("trouble", [freeze, disconnect, lock_the_database])
+@pytest.mark.parametrize("outage", [freeze, disconnect, lock_the_database])
 @pytest.mark.parametrize(
     ("used", "down", "left"), [(600, 90, 2910), (3570, 20, 60), (3590, 30, 60), (3000, 400, 1800)]
 )
-async def test_trouble_leaves_a_minute_and_long_trouble_half_a_turn(
-    world, clock, trouble, used, down, left
+async def test_an_outage_leaves_a_minute_and_a_long_outage_half_a_turn(
+    world, clock, outage, used, down, left
 ):
     board = await world.under_way(seconds=3600)
     await world.wait(used)
-    await trouble(world, down)
+    await outage(world, down)
     await world.wait(left - 5)
     await world.runs_out_in(board, 5)
 
@@ -246,7 +256,7 @@ async def test_a_silent_gateway_forfeits_nobody(world, discord, until_second):
     await world.runs_out_in(board, 5)
 
 
-async def test_nor_does_one_that_falls_silent_at_the_last_moment(world, discord):
+async def test_a_gateway_that_falls_silent_at_the_last_moment_forfeits_nobody(world, discord):
     board = await world.under_way()
     await world.wait(120)
     await world.skip(3)
@@ -269,8 +279,8 @@ async def test_a_gateway_that_is_only_slow_keeps_no_turn_alive(world, discord):
 
 
 @pytest.mark.logs_errors
-@pytest.mark.parametrize("trouble", [be_busy, lambda world: lock_the_database(world, 6)])
-async def test_trouble_edits_only_the_boards_that_it_changes(world, discord, trouble):
+@pytest.mark.parametrize("outage", [be_busy, lambda world: lock_the_database(world, 6)])
+async def test_an_outage_edits_only_the_boards_that_it_changes(world, discord, outage):
     await world.command(ADA, "ttt-settings", MANAGER, invite_seconds=900)
     urgent = await world.start(ADA, opponent=LIN)
     await world.wait(300)
@@ -278,10 +288,16 @@ async def test_trouble_edits_only_the_boards_that_it_changes(world, discord, tro
         await world.start(member, opponent=LIN)
     await world.wait(570)
     edited = set()
-    discord.on_edit = lambda message: message.private or edited.add(message)
-    await trouble(world)
+
+    def record_edit(message):
+        if not message.private:
+            edited.add(message)
+
+    discord.on_edit = record_edit
+    await outage(world)
     await world.wait(50)
-    assert (edited, "expired" in urgent.text) == ({urgent}, False)
+    assert edited == {urgent}
+    assert "expired" not in urgent.text
 
 
 async def test_boards_catch_up_although_somebody_is_told_busy_each_second(world):
@@ -301,14 +317,15 @@ async def test_a_freeze_every_minute_and_a_half_keeps_no_turn_alive(world):
     assert LIN_WINS in board.text
 
 
-async def test_trouble_that_never_lets_up_ends_a_game_after_a_week(world, url):
+async def test_an_outage_that_never_stops_ends_a_game_after_a_week(world, url):
     board = await world.under_way()
     for _ in range(7):
         await freeze(world, 86_400)
     assert not board.is_over
     for _ in range(2):
         await freeze(world, 86_400)
-    assert ("no result" in board.text, rows(url, "ttt_records")) == (True, [])
+    assert "no result" in board.text
+    assert rows(url, "ttt_records") == []
 
 
 @pytest.mark.parametrize("killed", [False, True])
@@ -321,7 +338,8 @@ async def test_daily_restarts_keep_no_day_long_clock_alive(world, killed):
 
 
 async def test_a_flood_of_reviews_stops_no_clock(world, discord):
-    finished, board = await world.win(ADA, SAM), await world.under_way(HERE)
+    finished = await world.win(ADA, SAM)
+    board = await world.under_way(HERE)
     await world.wait(115)
     flood = [await discord.press(SAM, finished, "Review") for _ in range(600)]
     assert (await world.command(LIN, "ttt stats")).private == ""
@@ -330,8 +348,11 @@ async def test_a_flood_of_reviews_stops_no_clock(world, discord):
 
 
 @pytest.mark.logs_errors
-async def test_after_a_long_time_without_a_network_it_is_back_at_once(world, discord, monkeypatch):
-    delays, sleep = [], asyncio.sleep
+async def test_after_a_long_time_without_a_network_the_bot_is_back_at_once(
+    world, discord, monkeypatch
+):
+    delays = []
+    sleep = asyncio.sleep
 
     class Hurried:
         def __getattr__(self, name):
