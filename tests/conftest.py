@@ -133,7 +133,7 @@ def quick_calls(discord, clock):
 
     def on_fault(message_id, fault):
         if fault.stall or fault.until or fault.status in (429, 502, 503):
-            asyncio.get_running_loop().call_later(0.1, partial(clock.time_out, at_least=6))
+            asyncio.get_running_loop().call_later(0.1, partial(clock.fire_timers, at_least=6))
 
     discord.on_fault = on_fault
 

@@ -69,7 +69,7 @@ def waiting_for_locks(postgres_server, url):
     return postgres_server.execute(query, [database_name]).fetchone()[0]
 
 
-def traces(url, number):
+def count_in_files(url, number):
     """Count how often an id occurs in the bytes of a SQLite database and its WAL.
 
     `cat` reads the files, because closing one in this process would drop SQLite's locks on it.

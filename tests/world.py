@@ -20,7 +20,7 @@ GRACE_SECONDS = 3  # how long after its deadline a turn is lost
 
 
 class Clock:
-    """The time, which stands still until a test moves it. The bot's timers wait for `time_out`."""
+    """The time, which stands still until a test moves it. Timers wait for `fire_timers`."""
 
     def __init__(self):
         self.seconds = 1_800_000_000  # 08:00 UTC
@@ -34,7 +34,7 @@ class Clock:
         """Return a `DiscordClock` that follows this clock."""
         return _BotClock(self)
 
-    def time_out(self, within=inf, at_least=-inf):
+    def fire_timers(self, within=inf, at_least=-inf):
         """Fire the bot's timers: all, or those set for between `at_least` and `within` seconds."""
         for timer in self.timers.copy():
             is_pending = timer in self.timers  # an earlier callback may have cancelled it
@@ -129,7 +129,7 @@ class World(Members):
         await self.settle()
         return exchange
 
-    async def under_way(self, place=HERE, seconds=None):
+    async def start_binding_game(self, place=HERE, seconds=None):
         """Return a board on which Ada's clock has just started, and forget the calls so far."""
         if seconds:
             await self.command(ADA, "ttt-settings", MANAGER, move_seconds=seconds)
@@ -138,7 +138,7 @@ class World(Members):
         self.discord.calls.clear()
         return board
 
-    async def runs_out_in(self, board, seconds):
+    async def assert_runs_out_in(self, board, seconds):
         """Check that the board shows this much time, warns, and ends after the grace period."""
         assert f"<t:{int(self.clock() + seconds)}:R>" in board.text
         await self.wait(seconds + GRACE_SECONDS - 1)

@@ -100,10 +100,10 @@ async def test_after_any_first_response_the_board_is_public_pings_once_and_can_b
     world, duel, before
 ):
     exchange, game = await duel(ADA, LIN, before)
-    (board,) = [message for message in exchange.standing if message.squares]
+    (board,) = [message for message in exchange.undeleted_messages if message.squares]
     assert board.private is False
     assert board.id == game.message_id
-    assert [message.pinged for message in exchange.standing if message.pinged] == [{LIN}]
+    assert [message.pinged for message in exchange.undeleted_messages if message.pinged] == [{LIN}]
     await world.wait(303)
     assert "expired" in board.text
     assert "channel_edit" not in world.discord.calls
@@ -115,7 +115,7 @@ async def test_a_refusal_is_raised_in_the_member_s_language_with_nothing_sent(wo
     text = locales.language("de").gettext(Why.OPTED_OUT.value).format(member=f"<@{LIN}>")
     assert str(refusal) == text
     assert refusal.reason == "opted_out"
-    world.clock.time_out()
+    world.clock.fire_timers()
     await world.settle()
     assert exchange.response_type is None
     assert rows(url, "ttt_games") == []
@@ -170,7 +170,7 @@ async def test_whoever_does_not_turn_up_loses_an_unrated_game(world, events, url
     assert board.controls == ["Resign"]
     assert (await world.press(LIN, board, f"ttt:decline:{game.id}")).private
     await world.play(board, ADA, LIN, squares)
-    await world.runs_out_in(board, 300)
+    await world.assert_runs_out_in(board, 300)
     await world.settle()
     result = (await world.cog.fetch_game(game.id)).result
     assert result.winner_id == winner
@@ -305,12 +305,12 @@ async def test_a_slow_check_costs_no_answer_and_holds_up_no_other_press(world, d
         await discord.command(SAM, "tictactoe", opponent=KIM),
     ]
     await until(lambda: len(waiting) == 2)
-    clock.time_out(within=2.4)
+    clock.fire_timers(within=2.4)
     await (await discord.press(ADA, board, "B2")).answered.wait()
     await until(lambda: all(exchange.response_type for exchange in slow))
     go_on.set()
     await world.settle()
-    (posted,) = slow[1].standing
+    (posted,) = slow[1].undeleted_messages
     assert board.grid == "O...X...."
     assert posted.private is False
     assert posted.pinged == {KIM}

@@ -136,7 +136,7 @@ async def test_the_clocks_task_is_logged_and_started_again_if_it_dies(
     bot_clock.each_second = each_second
     await host.add_cog(TicTacToeCog(host, database_url=url, _clock=bot_clock))
     await until(lambda: clock.timers, seconds=5)
-    clock.time_out()
+    clock.fire_timers()
     await until(lambda: len(starts) == 2)
     assert "The clocks had stopped" in caplog.text
     assert ("ZeroDivisionError" in caplog.text) == (death is ZeroDivisionError)

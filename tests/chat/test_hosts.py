@@ -146,10 +146,10 @@ async def test_a_reload_keeps_checks_held_cogs_and_classes(discord, host, tmp_pa
     script = script.replace("default()", "default(), guild_ready_timeout=0")
     async with host(script.replace("\nbot.run(", MANAGED)) as process:
         bet = await members.command(ADA, "bet", coins=40, opponent=LIN)
-        await until(lambda: any(message.squares for message in bet.standing))
+        await until(lambda: any(message.squares for message in bet.undeleted_messages))
         for action in actions.split():
             await members.show(ADA, "manage", action=action)
-        await members.play(bet.standing[0], ADA, LIN, "A1 A2 B1 B2 C3 C2")
+        await members.play(bet.undeleted_messages[0], ADA, LIN, "A1 A2 B1 B2 C3 C2")
         await until(lambda: coins(ADA, LIN, folder=tmp_path) == [60, 140], seconds=10)
         assert "You need 500 coins" in (await members.command(ADA, "bet", coins=500)).private
         await play_master(members)

@@ -109,7 +109,7 @@ async def test_a_held_cog_says_when_the_game_is_not_loaded(world, duel, clock):
     await world.bot.remove_cog("TicTacToe")
     call = asyncio.create_task(world.cog.fetch_game(1))
     await until(lambda: clock.timers or call.done())
-    clock.time_out()
+    clock.fire_timers()
     with pytest.raises(Refused, match="switched off") as caught:
         await call
     assert caught.value.reason == "not_loaded"

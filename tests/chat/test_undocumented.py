@@ -121,7 +121,7 @@ def rename_rate_limiter(bot, monkeypatch):
 async def test_if_discord_py_renames_what_guards_a_clock_that_is_logged_and_nobody_loses(
     world, caplog, url, rename
 ):
-    await world.under_way()
+    await world.start_binding_game()
     with pytest.MonkeyPatch.context() as monkeypatch:
         rename(world.bot, monkeypatch)
         await world.wait(300)

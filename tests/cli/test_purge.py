@@ -9,7 +9,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from tests.databases import everything, on_both, traces
+from tests.databases import count_in_files, everything, on_both
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 from tictactoe_bot.cli import main
 
@@ -67,7 +67,7 @@ async def test_wherever_it_is_stopped_running_it_again_finishes(in_use, url, pur
     assert stops == 7
     assert purge(GUILD, "") == (0, f"Nothing is stored about server {GUILD}.\n")
     if url.startswith("sqlite"):
-        assert traces(url, GUILD) == 0
+        assert count_in_files(url, GUILD) == 0
 
 
 @pytest.mark.parametrize("server", ["0", "games", "1e3", str(2**63)])

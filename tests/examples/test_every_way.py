@@ -64,8 +64,8 @@ def members(discord):
 
 async def board_of(exchange):
     """Wait for the board that follows a private placeholder."""
-    await until(lambda: any(message.squares for message in exchange.standing))
-    return next(message for message in exchange.standing if message.squares)
+    await until(lambda: any(message.squares for message in exchange.undeleted_messages))
+    return next(message for message in exchange.undeleted_messages if message.squares)
 
 
 async def test_the_readme_s_blitz(running, members):

@@ -24,7 +24,7 @@ def coins(*members, folder="."):
 
 async def bet(world, **options):
     """Have Ada bet 50 coins, and return the board."""
-    (board,) = (await world.command(ADA, "bet", coins=50, **options)).standing
+    (board,) = (await world.command(ADA, "bet", coins=50, **options)).undeleted_messages
     assert "50 coins each" in board.text
     assert not board.private
     return board
@@ -113,7 +113,7 @@ async def test_nobody_sits_down_without_the_coins_and_a_refusal_costs_nothing(wo
     assert "yourself" in (await world.command(ADA, "bet", coins=5, opponent=ADA)).private
     first = await bet(world, opponent=LIN)
     second = await bet(world, opponent=SAM)
-    third = (await world.command(KIM, "bet", coins=60, opponent=LIN)).standing[0]
+    third = (await world.command(KIM, "bet", coins=60, opponent=LIN)).undeleted_messages[0]
     await world.press(LIN, first, "A1")
     assert "need 60 coins" in (await world.press(LIN, third, "A1")).private
     assert coins(ADA, LIN, KIM) == [0, 50, 40]

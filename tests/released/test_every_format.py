@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy.exc import DBAPIError
 
-from tests.databases import create, migrate_as_released, names_in, rows, run_sql, traces
+from tests.databases import count_in_files, create, migrate_as_released, names_in, rows, run_sql
 from tests.mocked import Chat
 from tests.released.conftest import check_survival
 from tests.standin.payloads import GUILD
@@ -112,9 +112,9 @@ async def test_rows_that_its_release_erased_are_removed_from_the_file(url, disco
             "INSERT INTO rivals VALUES (1, ?, 1, 1, 0, 0), (0, 1, 1, 1, 0, 0)", [member]
         )
         connection.execute("DELETE FROM rivals WHERE high_id = ?", [member])
-    assert traces(url, member)
+    assert count_in_files(url, member)
     async with World(discord, url, clock):
-        assert traces(url, member) == 0
+        assert count_in_files(url, member) == 0
     assert {"user_id": 1} in rows(url, "ttt_opt_outs")
 
 

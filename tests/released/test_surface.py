@@ -165,12 +165,12 @@ async def test_the_extension_in_the_manual_of_1_2_0_runs(world, discord, load):
     exchange = await world.command(ADA, "duel", rival=LIN)
     newcomer = next(discord._ids)
     assert "a week old" in (await world.command(newcomer, "tictactoe")).private
-    await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")
+    await world.play(exchange.undeleted_messages[0], ADA, LIN, "A1 A2 B1 B2 C1")
     assert discord.roles == [(GUILD, ADA, 123456789012345678)]
 
 
 async def test_the_extension_in_the_readme_of_1_2_0_runs(world, load):
     await load(bets=Path(__file__).with_name("bets_1_2_0.py").read_text("utf-8"))
     exchange = await world.command(ADA, "bet", friend=LIN, coins=5)
-    await world.play(exchange.standing[0], ADA, LIN, "A1 A2 B1 B2 C1")
+    await world.play(exchange.undeleted_messages[0], ADA, LIN, "A1 A2 B1 B2 C1")
     assert world.bot.paid == (ADA, LIN, 5)

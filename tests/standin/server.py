@@ -115,14 +115,14 @@ class Exchange:
     choices: list | None = None  # the answer to an autocomplete
 
     @property
-    def standing(self):
+    def undeleted_messages(self):
         """The messages that the bot sent and has not deleted."""
         return [message for message in self.messages if not message.deleted]
 
     @property
     def private(self):
         """The text that only the member sees, or "" if there is none."""
-        return "\n".join(message.text for message in self.standing if message.private)
+        return "\n".join(message.text for message in self.undeleted_messages if message.private)
 
 
 @dataclass
@@ -171,7 +171,7 @@ class Discord:
         self.faults = defaultdict(deque)  # by kind of call; each call uses up one
         self.outage = None  # set this to a Fault, which every call then gets
         self.force_private = False  # make every new message ephemeral
-        self.refused_emoji = set()  # the names of emoji that Discord rejects on a button
+        self.rejected_emoji = set()  # the names of emoji that Discord rejects on a button
         self.removed_from = set()  # the ids of servers that have removed the bot
 
         # How the application is set up.
@@ -635,9 +635,9 @@ class Discord:
         """Reject a file where the bot may not attach one, and any emoji in `refused_emoji`."""
         if files and not place.attach_files:
             raise Rejected(403, ErrorCode.MISSING_PERMISSIONS)
-        if self.refused_emoji:
+        if self.rejected_emoji:
             for component in walk(body.get("components", [])):
-                if component.get("emoji", {}).get("name") in self.refused_emoji:
+                if component.get("emoji", {}).get("name") in self.rejected_emoji:
                     raise Rejected(400, ErrorCode.INVALID_FORM_BODY, "Invalid emoji")
 
 

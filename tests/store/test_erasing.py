@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.databases import everything, on_both, traces
+from tests.databases import count_in_files, everything, on_both
 from tests.standin.payloads import ADA, GUILD, HERE, LIN, MANAGER, MODERATOR, SAM
 from tictactoe_bot.service import members
 from tictactoe_bot.store import games, purge
@@ -59,34 +59,34 @@ async def test_purge_reaches_every_table(in_use, url):
 
 
 async def test_a_forgotten_member_leaves_both_files_within_a_minute(world, in_use, url):
-    assert traces(url, ADA)
+    assert count_in_files(url, ADA)
     await confirm(world, ADA, "ttt forget")
     await wait_a_minute(world)
-    assert traces(url, ADA) == 0
+    assert count_in_files(url, ADA) == 0
     assert "5 losses" in (await world.show(LIN, "ttt stats")).text
 
 
 async def test_a_purged_server_leaves_both_files(in_use, url):
-    assert traces(url, GUILD)
+    assert count_in_files(url, GUILD)
     purge.erase(url, GUILD)
-    assert traces(url, GUILD) == 0
-    assert traces(url, LIN) == 0
+    assert count_in_files(url, GUILD) == 0
+    assert count_in_files(url, LIN) == 0
 
 
 async def test_an_undone_ban_opt_out_and_setting_leave_both_files(world, url):
     await world.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
     await world.command(LIN, "ttt challenges", allow=False)
     await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
-    assert traces(url, SAM)
-    assert traces(url, LIN)
-    assert traces(url, GUILD)
+    assert count_in_files(url, SAM)
+    assert count_in_files(url, LIN)
+    assert count_in_files(url, GUILD)
     await world.command(ADA, "ttt-mod unban", MODERATOR, member=SAM)
     await world.command(LIN, "ttt challenges", allow=True)
     await world.command(ADA, "ttt-settings", MANAGER, reset="all")
     await wait_a_minute(world)
-    assert traces(url, SAM) == 0
-    assert traces(url, LIN) == 0
-    assert traces(url, GUILD) == 0
+    assert count_in_files(url, SAM) == 0
+    assert count_in_files(url, LIN) == 0
+    assert count_in_files(url, GUILD) == 0
 
 
 @pytest.mark.parametrize("erasure", ["remove", "reset"])
@@ -100,7 +100,7 @@ async def test_erased_standings_leave_both_files(world, url, erasure):
     else:
         await confirm(world, LIN, "ttt-settings", MANAGER, reset="standings")
     await wait_a_minute(world)
-    assert traces(url, ADA) == 0
+    assert count_in_files(url, ADA) == 0
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ async def test_no_copy_is_left_in_unused_page_space_even_after_a_kill(world, url
     before = everything(url)
     await world.restart(killed=True)
     await wait_a_minute(world)
-    assert [member for member in crowd if not traces(url, member)] == crowd[::2]
+    assert [member for member in crowd if not count_in_files(url, member)] == crowd[::2]
     assert everything(url) | {"ttt_counters": []} == before | {"ttt_counters": []}
 
 
@@ -136,10 +136,10 @@ async def test_a_reader_delays_an_erasure_and_blocks_no_game(world, url):
         reader.execute("SELECT * FROM ttt_games").fetchall()
         await world.cog.forget(ADA)
         await wait_a_minute(world)
-        assert traces(url, ADA)
+        assert count_in_files(url, ADA)
         assert "wins" in (await world.win(SAM, LIN, replace(HERE, channel=1))).text
     await wait_a_minute(world)
-    assert traces(url, ADA) == 0
+    assert count_in_files(url, ADA) == 0
 
 
 async def test_host_tables_keep_their_row_ids(world, url):
@@ -152,7 +152,7 @@ async def test_host_tables_keep_their_row_ids(world, url):
         await world.win(ADA, LIN)
         await world.cog.forget(ADA)
         await wait_a_minute(world)
-        assert traces(url, ADA) == 0
+        assert count_in_files(url, ADA) == 0
         assert host.execute("SELECT rowid, words FROM quotes").fetchall() == [(7, "hello")]
         assert host.execute("SELECT * FROM sqlite_master").fetchall() == schema
         assert host.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -170,7 +170,7 @@ async def test_an_erasure_that_cannot_be_finished_is_logged_once_and_tried_again
         await wait_a_minute(world)
     assert caplog.text.count("may still be in the database's files") == 1
     await wait_a_minute(world)
-    assert traces(url, ADA) == 0
+    assert count_in_files(url, ADA) == 0
 
 
 async def test_an_idle_bot_finishes_an_erasure_that_another_process_left(world, url):
@@ -179,6 +179,6 @@ async def test_an_idle_bot_finishes_an_erasure_that_another_process_left(world, 
         await wait_a_minute(world)
     with transaction(make_engine(url)) as tx:
         members.forget(tx, SAM)
-    assert traces(url, SAM)
+    assert count_in_files(url, SAM)
     await wait_a_minute(world)
-    assert traces(url, SAM) == 0
+    assert count_in_files(url, SAM) == 0

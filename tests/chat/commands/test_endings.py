@@ -131,7 +131,7 @@ async def test_a_rematch_that_comes_to_nothing_leaves_the_last_result(world, url
 
 async def test_each_way_to_end_with_no_result_is_named(world):
     idle = await world.start(ADA, level="easy")
-    ended = await world.under_way()
+    ended = await world.start_binding_game()
     await world.press(ADA, idle, "A1")
     await world.command(SAM, "ttt-mod end", MODERATOR, member=LIN)
     unmoved = await world.start(SAM, opponent=LIN, mode="five")

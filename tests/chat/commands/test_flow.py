@@ -55,7 +55,7 @@ async def test_resign_asks_first_and_shows_the_result_by_the_first_press_s_token
 
 @pytest.mark.parametrize("lapse", ["move", "time"])
 async def test_the_question_whether_to_resign_lapses(world, lapse):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     (question,) = (await world.press(LIN, board, "Resign")).messages
     if lapse == "move":
         await world.press(ADA, board, "C3")
@@ -74,7 +74,7 @@ async def test_back_is_the_last_control_so_that_no_other_slides_into_its_place(c
 @on_both
 @pytest.mark.parametrize("place", [HERE, GROUP_DM])
 async def test_ttt_board_brings_a_game_down(world, clock, place):
-    old = await world.under_way(place)
+    old = await world.start_binding_game(place)
     square = old.button_id("C3")
     deadline = f"<t:{clock() + 120}:R>"
     await world.wait(50)
@@ -99,8 +99,8 @@ async def test_ttt_board_brings_a_game_down(world, clock, place):
 
 async def test_ttt_board_rescues_a_deleted_board_and_asks_which_of_several(world):
     assert "no open game" in (await world.command(ADA, "ttt board")).private
-    await world.under_way(replace(HERE, channel=7))
-    (await world.under_way()).deleted = True
+    await world.start_binding_game(replace(HERE, channel=7))
+    (await world.start_binding_game()).deleted = True
     await world.skip(1)
     await world.start(ADA, opponent=SAM)
     question = await world.show(ADA, "ttt board")
@@ -117,7 +117,7 @@ async def test_ttt_board_rescues_a_deleted_board_and_asks_which_of_several(world
 
 
 async def test_a_board_is_not_moved_to_where_only_one_player_sees_it(world, discord):
-    board = await world.under_way(UNJOINED)
+    board = await world.start_binding_game(UNJOINED)
     discord.force_private = True
     assert "only to you" in (await world.command(ADA, "ttt board", UNJOINED)).private
     await world.wait(123)
@@ -125,7 +125,7 @@ async def test_a_board_is_not_moved_to_where_only_one_player_sees_it(world, disc
 
 
 async def test_a_moved_board_whose_first_edit_fails_catches_up(world, discord):
-    await world.under_way()
+    await world.start_binding_game()
     discord.faults["token_edit"].append(Fault(reset=True))
     board = await world.show(ADA, "ttt board")
     await world.wait(1)

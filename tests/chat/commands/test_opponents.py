@@ -94,7 +94,7 @@ async def test_a_tap_made_before_the_reply_showed_is_no_second_move(world, disco
 async def press_and_wait(world, board, seconds, **how):
     """Have Ada press A1, and check that the board is updated within this many seconds."""
     press = await world.discord.press(ADA, board, "A1", **how)
-    await until(lambda: world.clock.time_out(within=seconds) or press.response_type)
+    await until(lambda: world.clock.fire_timers(within=seconds) or press.response_type)
     assert press.response_type == 7
 
 

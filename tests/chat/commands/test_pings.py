@@ -86,7 +86,7 @@ async def test_an_offer_s_ping_goes_when_it_lapses_or_is_accepted(world, discord
 
 
 async def test_the_ping_for_a_move_goes_with_the_move_and_not_before(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(61)
     await world.press(ADA, board, "C3")
     await world.press(LIN, board, "Resign")
@@ -96,7 +96,7 @@ async def test_the_ping_for_a_move_goes_with_the_move_and_not_before(world, disc
 
 
 async def test_a_ping_that_arrives_after_the_move_is_deleted(world, discord, held):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(61)
     lands = held("follow_up")
     await discord.press(ADA, board, "C3")

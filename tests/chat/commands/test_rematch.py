@@ -40,7 +40,7 @@ async def test_a_stale_press_never_paints_the_old_game(chat):
 
 
 async def test_a_late_repaint_never_paints_the_old_game(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(122)
     world.discord.faults["token_edit"].append(Fault(reset=True))
     await world.wait(1)

@@ -81,7 +81,7 @@ async def test_an_emoji_that_discord_rejects_falls_back_to_x_and_o(world, discor
     board = await world.start(ADA, opponent=LIN)
     await world.press(ADA, board, "A1")
     assert board.grid == "🐱........"
-    discord.refused_emoji.add("party_cat")
+    discord.rejected_emoji.add("party_cat")
     assert (await world.press(LIN, board, "B2")).private == ""
     assert board.grid == "X...O...."
     assert "**Mark for O**: O (default)" in await configure(world)

@@ -13,7 +13,7 @@ from tictactoe_bot.store import bans
 
 async def test_every_question_takes_no_for_an_answer(world, url):
     await world.win(ADA, LIN)
-    (resign,) = (await world.press(ADA, await world.under_way(), "Resign")).messages
+    (resign,) = (await world.press(ADA, await world.start_binding_game(), "Resign")).messages
     before = everything(url)
     for question in (
         resign,
@@ -111,7 +111,7 @@ async def moderate(world, name, member):
 @on_both
 async def test_a_ban_names_the_moderator_s_own_game_which_then_offers_no_rematch(world):
     finished = await world.win(ADA, LIN)
-    board = await world.under_way()
+    board = await world.start_binding_game()
     own_game = (await moderate(world, "ban", LIN)).splitlines()[1]
     assert "go on" in own_game
     assert own_game.endswith(f"/{board.id}")

@@ -92,7 +92,7 @@ async def test_a_challenge_whose_retry_is_rejected_is_kept_only_if_it_appeared(
     discord.on_fault = lambda *_: setattr(clock, "seconds", clock.seconds + 1)
     start = await world.command(ADA, "tictactoe", opponent=LIN)
     await world.wait(25)
-    boards = [message.id for message in start.standing if message.squares]
+    boards = [message.id for message in start.undeleted_messages if message.squares]
     assert [game["message_id"] for game in rows(url, "ttt_games")] == boards
     assert len(boards) == (1 if appeared else 0)
 
@@ -138,14 +138,16 @@ async def test_a_slow_answer_is_deferred_and_then_shown(world, discord, lock, cl
     refused = await discord.press(SAM, board, "A1")
     command = await discord.command(SAM, "tictactoe", opponent=LIN)
     await until(lambda: len(clock.timers) == 3)
-    clock.time_out(within=2.4)
+    clock.fire_timers(within=2.4)
     await asyncio.gather(*(exchange.answered.wait() for exchange in (move, refused, command)))
     lock.execute("ROLLBACK")
     await world.settle()
     assert move.response_type == 6
     assert board.grid == "X........"
     assert "not your game" in refused.private
-    assert [(message.private, message.pinged) for message in command.standing] == [(False, {LIN})]
+    assert [(message.private, message.pinged) for message in command.undeleted_messages] == [
+        (False, {LIN})
+    ]
 
 
 @pytest.mark.logs_errors

@@ -16,7 +16,7 @@ LIN_TO_MOVE = f"<@{LIN}> to move"
 
 async def about_to_be_warned(world, seconds):
     """Return the board of a game whose warning the next tick will send."""
-    board = await world.under_way(seconds=seconds)
+    board = await world.start_binding_game(seconds=seconds)
     await world.wait(seconds - 22)
     await world.skip(1)
     return board
@@ -24,24 +24,24 @@ async def about_to_be_warned(world, seconds):
 
 @on_both
 async def test_a_turn_starts_when_rest_is_back_and_has_shown_it(world, discord, quick_calls):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     discord.outage = Fault(503)
     await world.press(ADA, board, "C3")
     await world.wait(49)
     discord.outage = None
     await world.wait(1)
     assert LIN_TO_MOVE in board.text
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 @on_both
 @pytest.mark.parametrize("place", [HERE, GROUP_DM])
 async def test_a_board_catches_up_after_a_kill_between_the_commit_and_the_answer(world, place):
-    board = await world.under_way(place)
+    board = await world.start_binding_game(place)
     await world.press_and_be_killed(ADA, board, "C3")
     await world.wait(22)
     assert LIN_TO_MOVE in board.text
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_a_challenge_still_expires_after_a_kill_before_its_board_s_id_is_stored(
@@ -76,7 +76,7 @@ async def test_after_a_kill_a_missed_move_goes_before_a_backlog(world, monkeypat
     for member in range(1, 41, 2):
         await world.start(member, opponent=member + 1)
     await world.skip(1)
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.press_unanswered(ADA, board, "C3")
     await world.restart(after=3600, killed=True)
     assert LIN_TO_MOVE in board.text
@@ -111,7 +111,7 @@ async def test_a_slow_warning_costs_a_press_no_answer_and_is_painted_over(
     lands = held(route)
     await world.app.loop.tick()
     await until(lambda: not discord.faults[route])
-    world.clock.time_out(at_least=6)
+    world.clock.fire_timers(at_least=6)
     if killed:
         await world.restart(after=3, killed=True, tick=False)
     await (await discord.press(ADA, board, "C3")).answered.wait()
@@ -119,7 +119,7 @@ async def test_a_slow_warning_costs_a_press_no_answer_and_is_painted_over(
     await until(lambda: ADA_TO_MOVE in board.text)
     await world.wait(22 if killed else 25)
     assert LIN_TO_MOVE in board.text
-    await world.runs_out_in(board, seconds)
+    await world.assert_runs_out_in(board, seconds)
 
 
 async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_the_queue(
@@ -132,15 +132,15 @@ async def test_a_board_that_is_pressed_while_it_queues_for_its_channel_leaves_th
         await (await discord.press(ADA, board, "C3")).answered.wait()
     await world.settle()
     assert "channel_edit" not in discord.calls
-    await world.runs_out_in(board, 3600)
+    await world.assert_runs_out_in(board, 3600)
 
 
 async def test_a_global_rate_limit_that_outlasts_our_wait_shuts_nothing(
     world, discord, quick_calls
 ):
-    first = await world.under_way(seconds=3600)
+    first = await world.start_binding_game(seconds=3600)
     await world.wait(60)
-    second = await world.under_way(replace(HERE, channel=7))
+    second = await world.start_binding_game(replace(HERE, channel=7))
     discord.faults["channel_edit"].append(Fault(429, retry_after=0.8, is_global=True))
     discord.faults["channel_read"].append(Fault(429, retry_after=0.8, is_global=True))
     await world.wait(3700)
@@ -149,7 +149,7 @@ async def test_a_global_rate_limit_that_outlasts_our_wait_shuts_nothing(
 
 
 async def test_a_token_that_died_early_gives_way_to_the_channel(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     discord.faults["token_edit"].append(Fault(404, 10015))
     await world.wait(99)
     assert board.warns is True
@@ -160,7 +160,7 @@ async def test_a_token_that_died_early_gives_way_to_the_channel(world, discord):
     "fault", [Fault(503), Fault(garbled=True), Fault(403, page="error code: 1015")]
 )
 async def test_a_result_that_could_not_be_shown_is_tried_every_25_seconds(world, discord, fault):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     await world.wait(3602)
     discord.faults["channel_edit"] += [fault] * 2
     discord.calls.clear()
@@ -173,7 +173,7 @@ async def test_a_result_that_could_not_be_shown_is_tried_every_25_seconds(world,
 
 
 async def test_boards_catch_up_while_the_gateway_is_down(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.press_unanswered(ADA, board, "C3")
     discord.gateway.open.clear()
     await discord.gateway.drop()
@@ -184,13 +184,13 @@ async def test_boards_catch_up_while_the_gateway_is_down(world, discord):
 
 @pytest.mark.logs_errors
 async def test_our_own_fault_in_an_edit_does_not_take_a_game_s_clock_away(world, caplog):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(world.app.editor, "edit", lambda *_: None)
         await world.wait(100)
     assert "TypeError" in caplog.text
     await world.wait(24)
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_a_record_in_memory_brings_back_nobody_who_was_forgotten(world, url):

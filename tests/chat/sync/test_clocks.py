@@ -15,38 +15,38 @@ from tictactoe_bot.store.engine import sqlite_path
 
 @on_both
 async def test_running_out_loses_after_a_warning_and_a_check(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(98)
     # A refused press resets no clock, and its token does not become the board's.
     refused = await world.press(SAM, board, "C3")
     assert not board.warns
     await world.wait(1)
     assert board.warns
-    await world.runs_out_in(board, 21)
+    await world.assert_runs_out_in(board, 21)
     assert LIN_WINS in board.text
     assert "not your game" in refused.private
     assert discord.calls == ["callback", "token_edit", "token_read", "token_edit"]
 
 
 async def test_a_short_turn_is_warned_a_third_before_its_end(world):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     await world.wait(8)
     assert not board.warns
     await world.wait(1)
     assert board.warns
-    await world.runs_out_in(board, 6)
+    await world.assert_runs_out_in(board, 6)
 
 
 async def test_a_move_takes_the_warning_away(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(110)
     await world.press(ADA, board, "C3")
     assert not board.warns
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_a_press_made_just_in_time_counts_though_it_arrives_late(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(119.7)
     press = await discord.press(ADA, board, "C3", on_the_way=world.wait(2.5))
     await world.settle()
@@ -55,7 +55,7 @@ async def test_a_press_made_just_in_time_counts_though_it_arrives_late(world, di
 
 
 async def test_the_time_that_an_answer_takes_is_not_the_player_s(world, discord, clock):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     discord.on_edit = lambda _: setattr(clock, "seconds", clock.seconds + 2)
     await world.press(ADA, board, "C3")
     discord.on_edit = lambda _: None
@@ -77,7 +77,7 @@ async def test_a_challenge_lapses_with_no_warning_and_no_winner(world, discord, 
 
 
 async def test_after_the_token_s_life_the_channel_is_used(world, discord):
-    await world.runs_out_in(await world.under_way(seconds=3600), 3600)
+    await world.assert_runs_out_in(await world.start_binding_game(seconds=3600), 3600)
     assert discord.calls == ["channel_edit", "channel_read", "channel_edit"]
 
 
@@ -197,18 +197,18 @@ async def test_an_idle_bot_does_not_even_read_its_database(world, statements):
 
 @on_both
 async def test_a_bot_whose_games_all_wait_for_a_move_does_not_read_its_database(world, statements):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     await tick_through(world, 960)  # the board's token expires meanwhile
     statements.clear()
     await tick_through(world, 600)
     assert statements == []
-    await world.runs_out_in(board, 3600 - 1560)
+    await world.assert_runs_out_in(board, 3600 - 1560)
 
 
 async def test_a_press_that_goes_well_is_one_transaction_and_one_call(
     world, discord, writes, statements
 ):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     for member, square in ((ADA, "C3"), (LIN, "B1"), (ADA, "B3")):
         statements.clear()
         await world.press(member, board, square)
@@ -221,7 +221,7 @@ async def test_a_press_that_goes_well_is_one_transaction_and_one_call(
 
 
 async def test_a_press_that_beats_the_record_of_the_one_before_costs_no_edit(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await (await discord.press(ADA, board, "C3")).answered.wait()
     await world.press(LIN, board, "B1")
     await world.wait(60)

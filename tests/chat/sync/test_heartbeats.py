@@ -36,7 +36,7 @@ async def send_all_that_is_allowed(world):
 
 @pytest.mark.parametrize("burst_at", [0, 5, 50, 61])
 async def test_a_host_that_sends_all_it_may_is_not_taken_past_the_limit(world, discord, burst_at):
-    await world.under_way(seconds=50)
+    await world.start_binding_game(seconds=50)
     await world.restart(tick=False)
     discord.gateway.received.clear()
     await pass_seconds(world, burst_at)
@@ -46,7 +46,7 @@ async def test_a_host_that_sends_all_it_may_is_not_taken_past_the_limit(world, d
 
 
 async def test_the_clocks_run_again_after_a_host_has_sent_all_it_may(world):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     await world.restart(tick=False)
     await send_all_that_is_allowed(world)
     await pass_seconds(world, 120 + 15 + 2)  # until the burst has passed, and then a whole turn
@@ -56,7 +56,7 @@ async def test_the_clocks_run_again_after_a_host_has_sent_all_it_may(world):
 
 
 async def test_nobody_loses_a_turn_in_which_no_heartbeat_could_be_sent(world, discord):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     await world.restart(tick=False)
     await send_all_that_is_allowed(world)
     discord.gateway.silent = True
@@ -69,7 +69,7 @@ async def test_nobody_loses_a_turn_in_which_no_heartbeat_could_be_sent(world, di
 
 @pytest.mark.parametrize(("is_busy", "beats"), [(True, 0), (False, 10)])
 async def test_no_heartbeat_is_sent_while_frames_arrive(world, discord, is_busy, beats):
-    await world.under_way(seconds=50)
+    await world.start_binding_game(seconds=50)
     await pass_seconds(world, 2)
     discord.gateway.received.clear()
     for _ in range(20):

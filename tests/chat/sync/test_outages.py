@@ -67,29 +67,29 @@ async def tick_in_silence(world):
     ticking = asyncio.create_task(world.tick())
     while not ticking.done():
         await asyncio.sleep(0.02)
-        world.clock.time_out(within=4)
+        world.clock.fire_timers(within=4)
 
 
 @on_both
 async def test_nobody_loses_while_rest_is_down_and_then_the_turn_starts_afresh(
     world, discord, quick_calls
 ):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     discord.outage = Fault(503, page="down")
     await world.wait(173)
     discord.outage = None
     await world.wait(1)
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 @pytest.mark.parametrize("seconds", [120, 3600])
 async def test_nobody_loses_if_rest_goes_down_after_the_warning(world, discord, seconds):
-    board = await world.under_way(seconds=seconds)
+    board = await world.start_binding_game(seconds=seconds)
     await world.wait(seconds)
     for kind in ("token_read", "channel_read"):
         discord.faults[kind] += [Fault(reset=True)] * 2  # aiohttp repeats a read once
     await world.wait(4)
-    await world.runs_out_in(board, 59)
+    await world.assert_runs_out_in(board, 59)
 
 
 @on_both
@@ -104,7 +104,7 @@ async def test_nobody_loses_if_rest_goes_down_after_the_warning(world, discord, 
 async def test_deleting_the_board_wins_nothing(
     world, discord, url, seconds, deleted_at, first_calls
 ):
-    board = await world.under_way(seconds=seconds)
+    board = await world.start_binding_game(seconds=seconds)
     await world.wait(deleted_at)
     board.deleted = True
     await world.wait(2 * seconds + 5 - deleted_at)
@@ -115,35 +115,35 @@ async def test_deleting_the_board_wins_nothing(
 
 
 async def test_a_deleted_board_leaves_time_for_ttt_board_even_across_a_restart(world):
-    (await world.under_way()).deleted = True
+    (await world.start_binding_game()).deleted = True
     await world.wait(200)
     await world.restart(after=3600)
     await world.wait(90)
-    await world.runs_out_in(await world.show(ADA, "ttt board"), 120)
+    await world.assert_runs_out_in(await world.show(ADA, "ttt board"), 120)
 
 
 async def test_a_board_that_has_moved_is_warned_again(world):
-    await world.under_way()
+    await world.start_binding_game()
     await world.wait(119)
     board = await world.show(LIN, "ttt board")
     await world.tick()
-    await world.runs_out_in(board, 20)
+    await world.assert_runs_out_in(board, 20)
 
 
 @pytest.mark.parametrize(("member", "at"), [(ADA, 18), (ADA, 21), (LIN, 21)])
 async def test_ttt_board_buys_no_time(world, member, at):
     await world.play(await world.start(ADA, opponent=LIN, pace="blitz"), ADA, LIN, "A1 B2")
     await world.wait(at)
-    await world.runs_out_in(await world.show(member, "ttt board"), 20 - at)
+    await world.assert_runs_out_in(await world.show(member, "ttt board"), 20 - at)
 
 
 async def test_ttt_board_gives_time_if_the_board_was_deleted_after_its_warning(world):
-    old = await world.under_way()
+    old = await world.start_binding_game()
     await world.wait(119)
     old.deleted = True
     board = await world.show(ADA, "ttt board")
     await world.tick()
-    await world.runs_out_in(board, 20)
+    await world.assert_runs_out_in(board, 20)
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ async def test_ttt_board_gives_time_if_the_board_was_deleted_after_its_warning(w
 async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
     world, discord, url, fault, ending, checks
 ):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     for kind in ("channel_edit", "channel_read"):
         discord.faults[kind] += [fault] * 9
     await world.wait(4 * 3600)
@@ -168,7 +168,7 @@ async def test_a_deleted_channel_voids_a_game_but_an_unseen_channel_does_not(
 
 async def lose_an_answer_and_the_token(world):
     """Make a move that can't be shown by its answer or by a token. Return the stale board."""
-    board = await world.under_way(GROUP_DM)
+    board = await world.start_binding_game(GROUP_DM)
     world.discord.faults["callback"].append(Fault(404, 10062))
     world.discord.faults["token_edit"] += [Fault(404, 10015)] * 9
     await world.press(ADA, board, "C3")
@@ -190,7 +190,7 @@ async def test_a_press_that_shows_the_turn_starts_it(world, discord):
     await world.wait(90)
     discord.faults.clear()
     await world.press(SAM, board, "B1")
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 @pytest.mark.logs_errors
@@ -201,11 +201,11 @@ async def test_a_press_that_shows_the_turn_starts_it(world, discord):
 async def test_an_outage_leaves_a_minute_and_a_long_outage_half_a_turn(
     world, clock, outage, used, down, left
 ):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     await world.wait(used)
     await outage(world, down)
     await world.wait(left - 5)
-    await world.runs_out_in(board, 5)
+    await world.assert_runs_out_in(board, 5)
 
 
 @on_both
@@ -213,37 +213,37 @@ async def test_an_outage_leaves_a_minute_and_a_long_outage_half_a_turn(
     ("used", "down", "left"), [(10, 5, 105), (110, 1, 60), (110, 100, 60), (60, 2 * WEEK, 60)]
 )
 async def test_a_restart_leaves_half_a_turn(world, used, down, left):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(used)
     await world.restart(after=down)
     await world.wait(left - 5)
-    await world.runs_out_in(board, 5)
+    await world.assert_runs_out_in(board, 5)
 
 
 async def test_a_short_turn_is_given_again_whole(world):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     await world.wait(12)
     await freeze(world, 6)
-    await world.runs_out_in(board, 15)
+    await world.assert_runs_out_in(board, 15)
 
 
 async def test_a_press_that_arrives_before_the_first_tick_is_not_late(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.restart(after=3600, tick=False)
     assert (await world.press(ADA, board, "C3")).private == ""
 
 
 async def test_a_player_who_was_told_busy_has_another_minute(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(119)
     await be_busy(world)
     await world.wait(4)
-    await world.runs_out_in(board, 56)
+    await world.assert_runs_out_in(board, 56)
 
 
 @pytest.mark.parametrize("until_second", [110, 130])
 async def test_a_silent_gateway_forfeits_nobody(world, discord, until_second):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(105)
     discord.gateway.silent = True
     for _ in range(105, until_second, 5):
@@ -253,11 +253,11 @@ async def test_a_silent_gateway_forfeits_nobody(world, discord, until_second):
     discord.gateway.silent = False
     await world.command(SAM, "ttt help")
     await world.wait(55)
-    await world.runs_out_in(board, 5)
+    await world.assert_runs_out_in(board, 5)
 
 
 async def test_a_gateway_that_falls_silent_at_the_last_moment_forfeits_nobody(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(120)
     await world.skip(3)
     discord.gateway.silent = True
@@ -266,13 +266,13 @@ async def test_a_gateway_that_falls_silent_at_the_last_moment_forfeits_nobody(wo
 
 
 async def test_a_gateway_that_is_only_slow_keeps_no_turn_alive(world, discord):
-    board = await world.under_way(seconds=15)
+    board = await world.start_binding_game(seconds=15)
     await world.wait(15)
     await world.skip(3)
     discord.gateway.late = 0.2
     ticking = asyncio.create_task(world.tick())
     await asyncio.sleep(0.1)
-    world.clock.time_out(within=2.7)
+    world.clock.fire_timers(within=2.7)
     await ticking
     assert LIN_WINS in board.text
     assert discord.calls.count("token_edit") == 2
@@ -301,7 +301,7 @@ async def test_an_outage_edits_only_the_boards_that_it_changes(world, discord, o
 
 
 async def test_boards_catch_up_although_somebody_is_told_busy_each_second(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.press_and_be_killed(ADA, board, "C3")
     for _ in range(27):
         await be_busy(world)
@@ -310,7 +310,7 @@ async def test_boards_catch_up_although_somebody_is_told_busy_each_second(world)
 
 
 async def test_a_freeze_every_minute_and_a_half_keeps_no_turn_alive(world):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     for _ in range(2):
         await world.wait(90)
         await freeze(world, 3)
@@ -318,7 +318,7 @@ async def test_a_freeze_every_minute_and_a_half_keeps_no_turn_alive(world):
 
 
 async def test_an_outage_that_never_stops_ends_a_game_after_a_week(world, url):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     for _ in range(7):
         await freeze(world, 86_400)
     assert not board.is_over
@@ -330,21 +330,21 @@ async def test_an_outage_that_never_stops_ends_a_game_after_a_week(world, url):
 
 @pytest.mark.parametrize("killed", [False, True])
 async def test_daily_restarts_keep_no_day_long_clock_alive(world, killed):
-    board = await world.under_way(seconds=86_400)
+    board = await world.start_binding_game(seconds=86_400)
     await world.wait(86_400 - 600)
     await world.restart(after=10, killed=killed)
     await world.wait(43_200 - 5)
-    await world.runs_out_in(board, 5)
+    await world.assert_runs_out_in(board, 5)
 
 
 async def test_a_flood_of_reviews_stops_no_clock(world, discord):
     finished = await world.win(ADA, SAM)
-    board = await world.under_way(HERE)
+    board = await world.start_binding_game(HERE)
     await world.wait(115)
     flood = [await discord.press(SAM, finished, "Review") for _ in range(600)]
     assert (await world.command(LIN, "ttt stats")).private == ""
     assert any("too fast" in press.private for press in flood)
-    await world.runs_out_in(board, 5)
+    await world.assert_runs_out_in(board, 5)
 
 
 @pytest.mark.logs_errors

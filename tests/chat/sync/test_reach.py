@@ -40,7 +40,7 @@ async def daily_game(world, place):
 async def test_a_game_in_a_server_that_removed_the_bot_has_no_result(
     world, discord, url, seconds, removed_at
 ):
-    await world.under_way(seconds=seconds)
+    await world.start_binding_game(seconds=seconds)
     await world.wait(removed_at)
     discord.removed_from.add(GUILD)
     await world.wait(3 * seconds)
@@ -50,19 +50,19 @@ async def test_a_game_in_a_server_that_removed_the_bot_has_no_result(
 
 
 async def test_a_game_whose_app_left_a_member_s_account_has_no_result(world, discord, url):
-    await world.under_way(UNJOINED)
+    await world.start_binding_game(UNJOINED)
     discord.removed_from.add(UNJOINED.guild)
     await world.wait(360)
     assert endings(url) == ["void"]
 
 
 async def test_a_game_goes_on_if_the_bot_is_added_again(world, discord):
-    board = await world.under_way(seconds=HOUR)
+    board = await world.start_binding_game(seconds=HOUR)
     discord.removed_from.add(GUILD)
     await world.wait(HOUR + 3)
     discord.removed_from.clear()
     await world.wait(HOUR)
-    await world.runs_out_in(board, HOUR)
+    await world.assert_runs_out_in(board, HOUR)
 
 
 @on_both
@@ -73,7 +73,7 @@ async def test_a_daily_game_in_a_quiet_thread_is_reminded_warned_and_lost_on_tim
     assert not thread.archived
     await world.wait(HOUR)
     thread.archived = True
-    await world.runs_out_in(board, HOUR)
+    await world.assert_runs_out_in(board, HOUR)
 
 
 async def test_a_daily_deadline_holds_even_if_the_bot_may_not_reopen_the_thread(
@@ -95,7 +95,7 @@ async def test_a_reminder_needs_no_edit_and_so_a_bad_minute_adds_no_day(world, d
     discord.outage = Fault(503, page="down")
     await world.wait(60)
     discord.outage = None
-    await world.runs_out_in(board, 2 * HOUR - 59)
+    await world.assert_runs_out_in(board, 2 * HOUR - 59)
 
 
 @pytest.mark.parametrize("manages_threads", [False, True])
@@ -105,7 +105,7 @@ async def test_a_game_in_a_locked_thread_has_no_result(
     world, discord, url, manages_threads, seconds, locked_at, archived
 ):
     discord.manages_threads = manages_threads
-    await world.under_way(THREAD, seconds)
+    await world.start_binding_game(THREAD, seconds)
     await world.wait(locked_at)
     thread = discord.threads[THREAD.channel]
     thread.locked = True
@@ -116,16 +116,16 @@ async def test_a_game_in_a_locked_thread_has_no_result(
 
 
 async def test_a_game_goes_on_in_a_thread_that_is_unlocked_again(world, discord):
-    board = await world.under_way(THREAD)
+    board = await world.start_binding_game(THREAD)
     discord.threads[THREAD.channel].locked = True
     await world.wait(150)
     discord.threads[THREAD.channel].locked = False
     await world.wait(69)
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_a_private_thread_that_the_bot_is_not_in_plays_by_its_tokens(world):
-    await world.runs_out_in(await world.under_way(PRIVATE_THREAD), 120)
+    await world.assert_runs_out_in(await world.start_binding_game(PRIVATE_THREAD), 120)
 
 
 async def test_a_daily_game_in_a_private_thread_is_lost_on_time_and_shows_it_when_pressed(
@@ -147,4 +147,4 @@ async def test_once_in_a_private_thread_the_bot_refuses_an_opponent_who_is_not(w
     moderator = Permissions(manage_threads=True, view_channel=True).value
     await world.start(ADA, replace(PRIVATE_THREAD, others=moderator), opponent=SAM)
     board, _ = await daily_game(world, PRIVATE_THREAD)
-    await world.runs_out_in(board, 24 * HOUR)
+    await world.assert_runs_out_in(board, 24 * HOUR)

@@ -30,7 +30,7 @@ def no_private_board(discord):
 
 def boards(exchange):
     """Return the boards among the exchange's messages that have not been deleted."""
-    return [message for message in exchange.standing if message.squares]
+    return [message for message in exchange.undeleted_messages if message.squares]
 
 
 async def test_a_follow_up_that_takes_seven_seconds_is_the_board(world, discord, duel, held):
@@ -38,12 +38,12 @@ async def test_a_follow_up_that_takes_seven_seconds_is_the_board(world, discord,
     dueling = asyncio.create_task(duel(ADA, LIN, defer_privately))
     await until(lambda: not discord.faults["follow_up"])
     await world.skip(7)
-    world.clock.time_out(within=7)
+    world.clock.fire_timers(within=7)
     await asyncio.sleep(0.05)
     lands.set()
     exchange, game = await dueling
     await until(lambda: boards(exchange))
-    (board,) = exchange.standing
+    (board,) = exchange.undeleted_messages
     assert game.message_id == board.id
     await world.play(board, ADA, LIN, "A1 A2 B1 B2 C1")
 
@@ -52,9 +52,9 @@ async def test_a_follow_up_that_gets_503_for_six_seconds_is_the_board(world, dis
     discord.faults["follow_up"].append(Fault(503))
     dueling = asyncio.create_task(duel(ADA, LIN, defer_privately))
     await until(lambda: not discord.faults["follow_up"])
-    world.clock.time_out(within=6)  # while discord.py waits to try again
+    world.clock.fire_timers(within=6)  # while discord.py waits to try again
     exchange, game = await dueling
-    (board,) = exchange.standing
+    (board,) = exchange.undeleted_messages
     assert board.private is False
     assert board.id == game.message_id
 
@@ -68,7 +68,9 @@ async def test_a_follow_up_that_is_never_confirmed_leaves_no_game(
     assert refusal.reason == "not_posted"
     assert rows(url, "ttt_games") == []
     assert events == []
-    assert [message.private for message in exchange.standing] == ([False] if landed else [])
+    assert [message.private for message in exchange.undeleted_messages] == (
+        [False] if landed else []
+    )
     for board in boards(exchange):
         assert "no longer exists" in (await world.press(LIN, board, "A1")).private
 
@@ -102,7 +104,7 @@ async def test_a_seat_check_s_own_placeholder_never_gets_the_board(world):
 
     await world.press(LIN, board, "A1")
     assert f"<@{LIN}> accepted" in board.text
-    (other,) = (await world.command(SAM, "tictactoe")).standing
+    (other,) = (await world.command(SAM, "tictactoe")).undeleted_messages
     assert other.private is False
     assert other.grid == "........."
 
@@ -159,7 +161,7 @@ async def test_a_deleted_challenge_whose_edit_gets_no_answer_gives_a_board(world
 async def test_a_late_edit_does_not_stay_over_the_link_to_a_moved_board(
     world, discord, quick_calls, held, pressed_meanwhile
 ):
-    old = await world.under_way()
+    old = await world.start_binding_game()
     discord.faults["callback"].append(Fault(400, 200000))
     lands = held("token_edit")
     await world.press(ADA, old, "C3")
@@ -214,19 +216,19 @@ async def test_a_token_alone_shows_a_game_to_its_end(world, squares):
 
 
 async def test_a_board_is_not_deleted_because_a_token_says_so(world, discord):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     for kind in ("token_edit", "token_read"):
         discord.faults[kind] += [Fault(404, 10008)] * 9
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_ttt_board_that_is_too_slow_to_answer_can_be_tried_again(world, discord, clock):
-    await world.under_way()
+    await world.start_binding_game()
     go_on = asyncio.Event()
     world.app.config.interaction_check = lambda _: go_on.wait()
     slow = await discord.command(ADA, "ttt board")
     await until(lambda: len(clock.timers) == 2)
-    clock.time_out(within=2.4)
+    clock.fire_timers(within=2.4)
     await slow.answered.wait()
     go_on.set()
     await world.settle()

@@ -15,11 +15,11 @@ from tictactoe_bot.store.engine import make_engine, transaction
 async def test_turns_run_out_on_time_after_a_clock_an_hour_ahead_is_corrected(world, clock, used):
     clock.error = 3600
     await world.restart()
-    early = await world.under_way() if used else None
+    early = await world.start_binding_game() if used else None
     await world.tick()
     clock.error = 0
     await world.tick()
-    await world.runs_out_in(await world.under_way(), 120)
+    await world.assert_runs_out_in(await world.start_binding_game(), 120)
     if used:
         assert LIN_WINS in early.text
 
@@ -30,7 +30,7 @@ async def test_a_wrong_clock_is_named_and_boards_show_discord_s_time(
 ):
     clock.error = error
     await world.restart()
-    await world.runs_out_in(await world.under_way(), 120)
+    await world.assert_runs_out_in(await world.start_binding_game(), 120)
     assert caplog.text.count(told) == 1
 
 
@@ -43,16 +43,16 @@ async def test_a_clock_a_little_ahead_is_not_taken_for_late_events(world, clock)
 
 @on_both
 async def test_a_clock_that_is_wrong_only_between_two_ticks_leaves_no_wrong_deadline(world, clock):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.tick()
     clock.error = 3600
     await world.press(ADA, board, "C3")
     await world.tick()
-    await world.runs_out_in(board, 120)
+    await world.assert_runs_out_in(board, 120)
 
 
 async def test_a_clock_that_is_set_forward_forfeits_nobody(world, clock):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(105)
     clock.error = 180
     await world.wait(59)
@@ -80,7 +80,7 @@ async def test_a_winning_move_is_shown_after_a_kill_whatever_the_clock_does(
 async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
     world, clock, url, error, waits
 ):
-    (await world.under_way()).deleted = True
+    (await world.start_binding_game()).deleted = True
     await world.wait(99 + 10)  # the warning finds it gone after 99 s
     clock.error = error
     await world.wait(waits - 1)
@@ -90,7 +90,7 @@ async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
 
 
 async def test_a_deleted_board_of_short_turns_waits_a_minute(world, clock, url):
-    (await world.under_way(seconds=15)).deleted = True
+    (await world.start_binding_game(seconds=15)).deleted = True
     await world.wait(9)  # the warning finds it gone
     clock.error = -180
     await world.wait(59)
@@ -132,7 +132,7 @@ async def set_back_until_it_lands(world, lands, seconds):
 async def test_a_warning_in_flight_as_the_clock_is_set_back_stops_no_clock(
     world, discord, clock, held, takes
 ):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     await world.wait(3600 - 22)
     await world.skip(1)
     lands = held("channel_edit")
@@ -150,7 +150,7 @@ async def test_a_warning_in_flight_as_the_clock_is_set_back_stops_no_clock(
 async def test_an_edit_that_may_be_overwritten_as_the_clock_is_set_back_stops_no_clock(
     world, discord, clock, held, takes
 ):
-    board = await world.under_way(seconds=3600)
+    board = await world.start_binding_game(seconds=3600)
     await world.wait(1000)
     discord.faults["callback"].append(Fault(404, 10062))
     lands = held("channel_edit")
@@ -165,7 +165,7 @@ async def test_an_edit_that_may_be_overwritten_as_the_clock_is_set_back_stops_no
 
 @pytest.mark.parametrize("url", ["postgres"], indirect=True)
 async def test_a_game_that_is_locked_as_the_clock_is_set_back_keeps_its_clock(world, clock, url):
-    board = await world.under_way()
+    board = await world.start_binding_game()
     await world.wait(30)
     (game,) = rows(url, "ttt_games")
     with transaction(make_engine(url)) as tx:
@@ -185,7 +185,7 @@ async def late_edit(world, discord, held):
     lands = held("token_edit")
     await discord.press(LIN, board, "B2")
     await until(lambda: not discord.faults["token_edit"])
-    world.clock.time_out(at_least=6)
+    world.clock.fire_timers(at_least=6)
     await world.settle()
     return board, lands
 

@@ -71,7 +71,7 @@ async def test_an_emoji_that_was_deleted_breaks_no_game_and_erases_no_mark(world
     await restart_with_emoji(world)
     await world.command(ADA, "ttt-settings", MANAGER, x_mark="🐱")
     board = await world.start(ADA, opponent=LIN)
-    discord.refused_emoji.add("ttt_c3")
+    discord.rejected_emoji.add("ttt_c3")
     await world.press(ADA, board, "A1")
     discord.calls.clear()
     await world.press(LIN, board, "B2")
