@@ -114,12 +114,14 @@ async def press_at_rate(
 async def find_highest_rate(bot: RunningBot, seconds: float) -> int:
     """Raise the rate until it is too high, and return the last one that was not."""
     highest_rate = 0
-    for rate in range(200, 5000, 100):
+    for rate in range(100, 5000, 100):
         run = await press_at_rate(bot, rate, seconds)
         print(run.summary())
         if run.p99() > P99_LIMIT_SECONDS or run.actual_rate < MIN_SHARE_SENT * rate:
             break
         highest_rate = rate
+    if not highest_rate:
+        raise SystemExit("Even the lowest rate is too high for this machine.")
     limit_ms = P99_LIMIT_SECONDS * 1000
     print(f"Holds {highest_rate} presses a second with p99 under {limit_ms:.0f} ms.")
     return highest_rate
