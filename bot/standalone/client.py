@@ -111,7 +111,7 @@ class Bot(commands.AutoShardedBot):
     def remove_listener(self, func: Listener, /, name: str = discord.utils.MISSING) -> None:
         """Remove a listener, or the guard that was added in its place."""
         event_name = name or func.__name__
-        super().remove_listener(self._listener_guards.as_added(func), event_name)
+        super().remove_listener(self._listener_guards.as_added(func, event_name), event_name)
 
     # The gateway
 

@@ -19,7 +19,7 @@ async def load_or_skip(bot: commands.AutoShardedBot, name: str) -> None:
     _add_working_folder_to_path()
     try:
         await bot.load_extension(name)
-    except (commands.ExtensionNotFound, ModuleNotFoundError):
+    except commands.ExtensionNotFound:
         log.error("EXTENSIONS names %s, but there is no such module.", name)
     except (Exception, SystemExit):
         log.exception("The extension %s failed to load. Going on without it.", name)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ..chat.tasks import Tasks
 
@@ -23,19 +24,19 @@ class ListenerGuards:
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self._guards: dict[Listener, Listener] = {}
+        # Weak, because discord.py unloads an extension's listeners without `remove_listener`.
+        self._guards: WeakValueDictionary[tuple[Listener, str], Listener] = WeakValueDictionary()
 
     def wrap(self, listener: Listener, event_name: str) -> Listener:
         """Return the listener's guard if the event is the game's, or else the listener itself."""
         if not event_name.startswith(_GAME_EVENT_PREFIX):
             return listener
-        if listener not in self._guards:
-            self._guards[listener] = self._make_guard(listener, event_name)
-        return self._guards[listener]
+        guard = self._make_guard(listener, event_name)
+        return self._guards.setdefault((listener, event_name), guard)
 
-    def as_added(self, listener: Listener) -> Listener:
-        """Return the listener's guard if it was given one, or else the listener itself."""
-        return self._guards.get(listener, listener)
+    def as_added(self, listener: Listener, event_name: str) -> Listener:
+        """Return the listener's guard for an event if it has one, or else the listener itself."""
+        return self._guards.get((listener, event_name), listener)
 
     def _make_guard(self, listener: Listener, event_name: str) -> Listener:
         @wraps(listener)  # discord.py finds an unloaded extension's listeners by their __module__

@@ -1,4 +1,7 @@
 import asyncio
+import gc
+import weakref
+from pathlib import Path
 
 import pytest
 
@@ -52,3 +55,65 @@ async def test_failing_extensions_harm_no_game(world, load, caplog):
     assert f"<@{ADA}> wins" in (await world.win(ADA, LIN)).text
     assert [result.winner for result in world.bot.results] == [1]
     assert len([record for record in caplog.records if record.levelname == "ERROR"]) == 5
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("absent", "EXTENSIONS names absent, but there is no such module."),
+        ("extras.absent", "EXTENSIONS names extras.absent, but there is no such module."),
+        ("absent.roles", "No module named 'absent'"),
+    ],
+)
+async def test_the_log_names_a_missing_extension_or_package(load, caplog, name, cause):
+    Path("extras").mkdir()
+    await load(**{name: None})
+    assert cause in caplog.text
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("importer", ["__init__.py", "roles.py"])
+async def test_a_library_that_an_extension_lacks_is_named(load, caplog, importer):
+    package = Path(f"needy_{Path(importer).stem}")
+    package.mkdir()
+    (package / "roles.py").write_text(RECORDER)
+    (package / importer).write_text("import not_installed")
+    await load(**{f"{package}.roles": None})
+    assert "No module named 'not_installed'" in caplog.text
+    assert "no such module" not in caplog.text
+
+
+@pytest.mark.logs_errors
+async def test_a_listener_to_two_events_is_logged_under_the_one_that_failed(world, caplog):
+    async def fail(game):
+        raise ValueError
+
+    world.bot.add_listener(fail, "on_tictactoe_cancel")
+    world.bot.add_listener(fail, "on_tictactoe_end")
+    await world.win(ADA, LIN)
+    assert "An extension's on_tictactoe_end failed." in caplog.messages
+
+
+async def test_a_listener_is_removed_from_one_event_and_stays_on_another(world):
+    heard = []
+
+    async def record(news):
+        heard.append(news)
+
+    world.bot.add_listener(record, "on_tictactoe_end")
+    world.bot.add_listener(record, "on_news")
+    world.bot.remove_listener(record, "on_news")
+    world.bot.dispatch("news", "unwanted")
+    await world.win(ADA, LIN)
+    (result,) = heard
+    assert result.winner_id == ADA
+
+
+async def test_nothing_holds_on_to_an_unloaded_extensions_listener(world, load):
+    await load(passing=RECORDER + "\n    bot.listener = on_tictactoe_end\n")
+    listener = weakref.ref(world.bot.listener)
+    del world.bot.listener
+    await world.bot.unload_extension("passing")
+    gc.collect()
+    assert listener() is None
