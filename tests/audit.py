@@ -4,7 +4,6 @@ A `game` or a `record` here is a row of the database, as a dict.
 """
 
 from collections import Counter, defaultdict
-from itertools import product
 from math import floor, isclose
 
 from openskill.models import PlackettLuce
@@ -40,11 +39,8 @@ def grid_of(game, moves=None):
     return "".join(".XO"[content] for content in board.cells)
 
 
-def audit(url, clock_was_set=False):
-    """Replay every game, then rebuild the standings from the results. Return the games.
-
-    Once the clock has been set, the order of the results is lost, so ratings can't be replayed.
-    """
+def audit(url):
+    """Replay every game, then rebuild the standings from the results. Return the games."""
     tables = everything(url)
     games = tables["ttt_games"]
     records = tables["ttt_records"]
@@ -55,10 +51,8 @@ def audit(url, clock_was_set=False):
         check_rules(game)
     check_cursors(games, finished)
     check_totals(finished, records, tables["ttt_rivals"])
-    check_ratings_join_up(rated, records)
     check_monthly_gains(tables["ttt_months"], records)
-    if not clock_was_set:
-        check_ratings(rated, records)
+    check_ratings(rated, records)
     check_rungs(tables["ttt_rungs"], records)
     return games
 
@@ -161,23 +155,6 @@ def check_totals(finished, records, rivals):
     assert meetings == len(games_between_members)
 
 
-def check_ratings_join_up(rated, records):
-    """Check, in any order, that each rating a member reached is one they then left, or have now."""
-    reached = Counter()
-    left = Counter()
-    for game, side in product(rated, "xo"):
-        key = rating_key(game[f"{side}_id"], game)
-        rating_after = game[f"{side}_rating"]
-        reached[key, rating_after] += 1
-        left[key, rating_after - game[f"{side}_change"]] += 1
-    for record in records:
-        if not record["level"]:
-            key = rating_key(record["user_id"], record)
-            reached[key, STARTING_RATING] += 1
-            left[key, points(record["mu"])] += 1
-    assert reached == left
-
-
 def check_monthly_gains(months, records):
     """Check that a member's gains, month by month, add up to their rating."""
     gains = Counter()
@@ -200,21 +177,14 @@ def check_rungs(rungs, records):
 
 
 def check_ratings(rated, records):
-    """Check the stored ratings by replaying the rated games with openskill itself.
-
-    `ended_at` is not quite the order of the commits. So a game waits until the ratings that it
-    says its members had, before and after, can both be reproduced.
-    """
+    """Check the stored ratings by replaying the rated games with openskill itself."""
     replayed = ReplayedRatings()
-    # No later game depends on one that changed no rating, so that is applied as soon as it fits.
-    waiting = [game for game in rated if game["remark"] == "pair_limit"]
-    changed_ratings = [game for game in rated if game["remark"] != "pair_limit"]
-    for arrival in sorted(changed_ratings, key=lambda game: game["ended_at"]):
-        waiting.append(arrival)
-        while game := replayed.first_that_fits(waiting):
-            waiting.remove(game)
-            replayed.apply(game)
-    assert not waiting, f"no order of results explains {waiting[0]}"
+    for game in sorted(rated, key=lambda game: game["result_cursor"]):
+        stored_before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
+        assert stored_before == replayed.points_in(game), f"wrong ratings before {game}"
+        replayed.apply(game)
+        stored_after = [game[f"{side}_rating"] for side in "xo"]
+        assert stored_after == replayed.points_in(game), f"wrong ratings after {game}"
 
     for record in records:
         if not record["level"]:
@@ -232,9 +202,9 @@ class ReplayedRatings:
         self.game_counts = Counter()
         self.gains_from_opponent = Counter()  # by the member's key and then the opponent's
 
-    def first_that_fits(self, games):
-        """Return the first of `games` that could be the next for both its members, or None."""
-        return next((game for game in games if self._fits(game)), None)
+    def points_in(self, game):
+        """Return the ratings that a game's X and O have now, as members see them."""
+        return [points(self.ratings[key].mu) for key in self._keys(game)]
 
     def apply(self, game):
         """Count a game, and change its members' ratings."""
@@ -252,14 +222,6 @@ class ReplayedRatings:
     def _keys(self, game):
         """Return the keys of X's rating and O's."""
         return [rating_key(member, game) for _, member in members_in(game)]
-
-    def _fits(self, game):
-        """Return whether applying a game now would give the ratings that are stored with it."""
-        stored_before = [game[f"{side}_rating"] - game[f"{side}_change"] for side in "xo"]
-        if stored_before != [points(self.ratings[key].mu) for key in self._keys(game)]:
-            return False
-        stored_after = [game[f"{side}_rating"] for side in "xo"]
-        return stored_after == [points(rating.mu) for rating in self._ratings_after(game)]
 
     def _ratings_after(self, game):
         """Return X's rating and O's, if this game were the next."""

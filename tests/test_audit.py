@@ -1,4 +1,4 @@
-"""The audit judges ties by itself, so it notices when the product's judgement is wrong."""
+"""The audit judges ties and ratings by itself, so it notices when the product is wrong."""
 
 from random import Random
 
@@ -7,10 +7,12 @@ import pytest
 from tests import ties
 from tests.audit import audit
 from tests.core.reference import random_moves
-from tests.standin.payloads import ADA, LIN
+from tests.standin.payloads import ADA, LIN, SAM
 from tictactoe_bot.core.board import Board
 from tictactoe_bot.core.modes import MODES, new_board
 from tictactoe_bot.core.ultimate import Ultimate
+from tictactoe_bot.service import results
+from tictactoe_bot.store import cursors
 
 NEARLY_A_TIE = "A1 B2 B1 C1 A3 A2 C2 B3"  # classic. X is to move, and O can make no line
 
@@ -96,3 +98,31 @@ def test_vanishing_is_a_tie_only_at_60_moves_with_no_line():
     assert [count for count in range(61) if ties.is_tie("vanishing", moves[:count])] == [60]
     o_wins_with_the_last_move = [*moves[:54], 0, 3, 1, 4, 8, 5]
     assert not ties.is_tie("vanishing", o_wins_with_the_last_move)
+
+
+async def test_it_replays_ratings_in_the_order_that_the_games_ended(chat, url):
+    for _ in range(4):
+        await chat.win(ADA, LIN)  # now Ada can gain no more from Lin
+    newcomer = 1
+    ends_last = await chat.start(LIN, opponent=newcomer)
+    await chat.win(ADA, SAM)
+    await chat.win(ADA, LIN)
+    await chat.play(ends_last, LIN, newcomer, "A1 A2 B1 B2 C1")
+    assert audit(url)[-1]["remark"] == "pair_limit"
+
+
+async def test_it_rejects_results_whose_cursors_are_out_of_order(chat, url, monkeypatch):
+    falling_cursors = [1, 2]
+    monkeypatch.setattr(cursors, "take_next", lambda tx, now: falling_cursors.pop())
+    await chat.win(ADA, LIN)
+    await chat.win(ADA, SAM)
+    with pytest.raises(AssertionError, match="wrong ratings before"):
+        audit(url)
+
+
+async def test_it_rejects_a_gain_past_the_limit_for_one_opponent(chat, url, monkeypatch):
+    monkeypatch.setattr(results, "PAIR_ALLOWANCE", 1000)
+    for _ in range(4):
+        await chat.win(ADA, LIN)
+    with pytest.raises(AssertionError, match="wrong ratings after"):
+        audit(url)

@@ -133,7 +133,7 @@ async def main(args: argparse.Namespace) -> int:
             print_breaches(breaches)
             return 1
 
-        games = audit(args.postgres or bot.sqlite_url, clock_was_set=True)
+        games = audit(args.postgres or bot.sqlite_url)
         check_boards_match_games(judge, games)
         assert "secret" not in bot.process.log  # the stand-in's tokens contain this word
     print_success(judge, games)
