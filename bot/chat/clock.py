@@ -36,8 +36,9 @@ class DiscordClock:
     def __init__(self) -> None:
         # Called with the size of each jump: when the machine's clock is set, or is corrected.
         self.on_jump: Callable[[int], None] = lambda milliseconds: None
-        # How far it has jumped forward since the times in the database were last adjusted.
-        self.pending_jump = 0
+        # How far it has jumped each way since the times in the database were last adjusted.
+        self.jumped_forward = 0
+        self.jumped_back = 0
         self._correction = 0
         self._machine_offset: int | None = None  # from `elapsed`; it changes only if that is set
 
@@ -96,7 +97,10 @@ class DiscordClock:
             await self.within(seconds, asyncio.wait([work]))
 
     def _record_jump(self, milliseconds: int) -> None:
-        self.pending_jump += max(milliseconds, 0)
+        if milliseconds > 0:
+            self.jumped_forward += milliseconds
+        else:
+            self.jumped_back -= milliseconds
         self.on_jump(milliseconds)
 
     def _correct(self, milliseconds: int) -> None:

@@ -16,19 +16,21 @@ _SHORTEST_RESTART = 3 * SECOND  # from one process's last edit to the next proce
 _LONG_AGO = 1  # a time that has passed by any clock
 
 
-def lock_game(tx: Transaction, game_id: int, last_edit: Game | None, clock_jump: int = 0) -> Game:
+def lock_game(
+    tx: Transaction, game_id: int, last_edit: Game | None, jumped_forward: int = 0
+) -> Game:
     """Lock a game, and bring it up to date with what this process has not stored yet.
 
     `last_edit` is the game as `confirmed` or `rejected` last returned it.
-    `clock_jump` is how far the clock has jumped forward since the stored times were adjusted.
+    `jumped_forward` is how far the clock has jumped since the stored times were adjusted.
     """
     game = games.lock(tx, game_id)
     if game is None:
         raise Refused(Why.NO_SUCH_GAME)
     if last_edit and last_edit.version == game.version:
         game = game._replace(message=last_edit.message)
-    if clock_jump and game.board_is_stale and game.message.due_at:
-        game = game.with_message(due_at=game.message.due_at + clock_jump)
+    if jumped_forward and game.board_is_stale and game.message.due_at:
+        game = game.with_message(due_at=game.message.due_at + jumped_forward)
     return game
 
 

@@ -71,10 +71,10 @@ def unschedule(tx: Transaction, game_id: int) -> None:
     tx.execute(games.update().filter_by(id=game_id).values(due_at=None, token=None))
 
 
-def adjust_to_clock(tx: Transaction, shards: Shards, now: int, clock_jump: int) -> None:
+def adjust_to_clock(tx: Transaction, shards: Shards, now: int, forward: int, back: int) -> None:
     """Correct the times that were stored by a clock other than the current one.
 
-    `clock_jump` is how far the clock is known to have jumped forward. Locked rows are skipped.
+    `forward` and `back` are how far the clock is known to have jumped. Locked rows are skipped.
     """
     start = literal(now, BigInteger)
 
@@ -85,7 +85,12 @@ def adjust_to_clock(tx: Transaction, shards: Shards, now: int, clock_jump: int) 
         else_=_turn_length,
     )
     latest = start + longest_wait
-    shifted = games.c.due_at + literal(clock_jump, BigInteger)
+    # A time that was stored since the jump must not move back, or a late edit could outlast it.
+    is_from_before_jump_back = games.c.due_at > latest + GRACE
+    shifted = case(
+        (is_from_before_jump_back, games.c.due_at - literal(back, BigInteger)),
+        else_=games.c.due_at + literal(forward, BigInteger),
+    )
     due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
     tx.execute(_update_unlocked(_scheduled_in(shards) & _board_is_stale).values(due_at=due_at))
 

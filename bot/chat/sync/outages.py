@@ -63,11 +63,12 @@ class Outages:
             long_ended=max(of_process.long_ended, of_shard.long_ended) + offset,
         )
 
-    def mark_times_adjusted(self, clock_jump: int) -> None:
+    def mark_times_adjusted(self, forward: int, back: int) -> None:
         """Record that the stored times have been adjusted for this much of the clock's jumps."""
-        self._clock.pending_jump -= clock_jump
+        self._clock.jumped_forward -= forward
+        self._clock.jumped_back -= back
         was_just_set_back = self._clock.elapsed() < self._keep_adjusting_until
-        self.must_adjust_times = was_just_set_back or self._clock.pending_jump != 0
+        self.must_adjust_times = was_just_set_back or self._clock.jumped_forward != 0
 
     def _latest_of(self, shard: int | None) -> _Outage:
         return self._latest.get(shard, self._at_start)

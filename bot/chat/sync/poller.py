@@ -75,10 +75,11 @@ class Poller:
         self._polled_at = now
         self._alarm.clear()
         if self._outages.must_adjust_times:
-            clock_jump = self._clock.pending_jump
+            forward = self._clock.jumped_forward
+            back = self._clock.jumped_back
             await self._edit_buffer.flush()
-            await self._db.run(schedule.adjust_to_clock, shards, now, clock_jump)
-            self._outages.mark_times_adjusted(clock_jump)
+            await self._db.run(schedule.adjust_to_clock, shards, now, forward, back)
+            self._outages.mark_times_adjusted(forward, back)
         else:
             await self._edit_buffer.flush(until=now)
         poll = await self._db.run(due.poll, shards, connected, now, limit)

@@ -7,6 +7,7 @@ from tests.standin.payloads import ADA, LIN, SAM
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
+from tictactoe_bot.chat.sync import loop
 from tictactoe_bot.store import games
 from tictactoe_bot.store.engine import make_engine, transaction
 
@@ -76,14 +77,42 @@ async def test_a_winning_move_is_shown_after_a_kill_whatever_the_clock_does(
 
 
 @on_both
-@pytest.mark.parametrize(("error", "waits"), [(-180, 120), (0, 110), (30, 110), (180, 110)])
-async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(
-    world, clock, url, error, waits
+@pytest.mark.parametrize("error", [-3600, -30, 0, 30, 3600])
+async def test_a_stale_board_keeps_the_rest_of_its_wait_when_the_clock_is_set(world, clock, error):
+    board = await world.start(ADA, opponent=LIN)
+    await world.play(board, ADA, LIN, "A1 A2 B1 B2")
+    await world.press_unanswered(ADA, board, "C1")
+    await world.wait(20)
+    clock.error = error
+    await world.wait(4)
+    assert not board.is_over
+    await world.wait(1)
+    assert f"<@{ADA}> wins" in board.text
+
+
+@on_both
+async def test_correcting_a_fast_clock_does_not_hold_up_the_boards_that_a_kill_left_stale(
+    world, clock, monkeypatch
 ):
+    monkeypatch.setattr(loop, "VISITS_PER_TICK", 1)
+    boards = [await world.start_binding_game(), await world.start(ADA, opponent=SAM)]
+    for board in boards:
+        await world.press_unanswered(ADA, board, "C3")
+    clock.error = 180
+    await world.restart(after=3, killed=True)
+    assert sorted(board.grid[-1] for board in boards) == [".", "X"]
+    await world.command(SAM, "ttt games")  # its answer corrects the clock
+    await world.wait(1)
+    assert [board.grid[-1] for board in boards] == ["X", "X"]
+
+
+@on_both
+@pytest.mark.parametrize("error", [-180, 0, 30, 180])
+async def test_a_deleted_board_waits_one_turn_whatever_the_clock_does(world, clock, url, error):
     (await world.start_binding_game()).deleted = True
     await world.wait(99 + 10)  # the warning finds it gone after 99 s
     clock.error = error
-    await world.wait(waits - 1)
+    await world.wait(109)
     assert [game["ending"] for game in rows(url, "ttt_games")] == [None]
     await world.wait(1)
     assert [game["ending"] for game in rows(url, "ttt_games")] == ["void"]
