@@ -68,7 +68,8 @@ class Outages:
         self._clock.jumped_forward -= forward
         self._clock.jumped_back -= back
         was_just_set_back = self._clock.elapsed() < self._keep_adjusting_until
-        self.must_adjust_times = was_just_set_back or self._clock.jumped_forward != 0
+        has_jumped_again = self._clock.jumped_forward > 0 or self._clock.jumped_back > 0
+        self.must_adjust_times = was_just_set_back or has_jumped_again
 
     def _latest_of(self, shard: int | None) -> _Outage:
         return self._latest.get(shard, self._at_start)

@@ -8,7 +8,7 @@ from tests.standin.process import until
 from tests.standin.server import Fault
 from tests.world import LIN_WINS
 from tictactoe_bot.chat.sync import loop
-from tictactoe_bot.store import games
+from tictactoe_bot.store import games, schedule
 from tictactoe_bot.store.engine import make_engine, transaction
 
 
@@ -88,6 +88,27 @@ async def test_a_stale_board_keeps_the_rest_of_its_wait_when_the_clock_is_set(wo
     assert not board.is_over
     await world.wait(1)
     assert f"<@{ADA}> wins" in board.text
+
+
+async def test_a_clock_that_is_set_back_during_a_slow_adjustment_is_adjusted_to_afterwards(
+    world, clock, monkeypatch
+):
+    board = await world.start_binding_game()
+    await world.press_unanswered(ADA, board, "C3")
+    adjust_to_clock = schedule.adjust_to_clock
+
+    def adjust_slowly(*args):
+        adjust_to_clock(*args)
+        clock.error = -3600
+        world.app.clock.now()  # as a press would, which notices the jump
+        clock.seconds += 30
+
+    clock.error = 5
+    with monkeypatch.context() as patch:
+        patch.setattr(schedule, "adjust_to_clock", adjust_slowly)
+        await world.tick()
+    await world.wait(1)
+    assert board.grid[-1] == "X"
 
 
 @on_both
