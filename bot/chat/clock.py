@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from discord.ext import tasks
 from discord.utils import DISCORD_EPOCH, utcnow
@@ -25,6 +25,12 @@ _WARN_ABOVE = 5 * SECOND
 def time_in_id(snowflake: int) -> int:
     """Return when Discord created the interaction or message that has this id."""
     return (snowflake >> TIME_SHIFT) + DISCORD_EPOCH
+
+
+class Timer(Protocol):
+    """A call that is waiting for its time."""
+
+    def cancel(self) -> object: ...
 
 
 class DiscordClock:
@@ -72,7 +78,7 @@ class DiscordClock:
         if ahead > uncertainty + TOLERANCE:
             self._correct(-ahead)
 
-    def call_later(self, seconds: float, callback: Callable[[], object]) -> asyncio.Handle:
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call `callback` after some seconds."""
         return asyncio.get_running_loop().call_later(seconds, callback)
 

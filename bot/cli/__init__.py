@@ -10,6 +10,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from .. import __version__
@@ -26,6 +27,8 @@ _EXIT_INTERRUPTED = 130  # what a shell reports after Ctrl-C
 
 _MAX_SERVER_ID = 2**63 - 1  # the largest that the database can hold
 
+_DEMO_MODULES = ("linkify_it", "markdown_it", "regex", "simcord", "tzdata")  # the extra `demo`
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that `argv` gives, and return its exit status."""
@@ -40,8 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("\nNo more input, so the game ends here.")
     except KeyboardInterrupt:
         print()
-        # Ctrl-C is the usual way to stop the bot or a game. Any other command is left unfinished.
-        if arguments.command not in (None, "play"):
+        # Ctrl-C is the usual way to stop these three. Any other command is left unfinished.
+        if arguments.command not in (None, "demo", "play"):
             print("Stopped before the end. Run it again to finish.", file=sys.stderr)
             return _EXIT_INTERRUPTED
     return _EXIT_OK
@@ -51,6 +54,8 @@ def _run_command(arguments: argparse.Namespace) -> None:
     """Run the chosen subcommand, or the bot if there is none."""
     if arguments.command is None:
         _run_bot()
+    elif arguments.command == "demo":
+        _run_demo()
     elif arguments.command == "play":
         console.play(arguments.mode, arguments.level, compare_boards=arguments.equals)
     elif arguments.command == "doctor":
@@ -79,6 +84,21 @@ def _run_bot() -> None:
         except TokenError as error:
             _treat_as_ctrl_c(signal.SIGTERM)  # again, since the event loop has reset the handler
             token = credentials.ask_for_new_token(error, verify_token)
+
+
+def _run_demo() -> None:
+    """Run the demo, or say how to install it."""
+    if not all(find_spec(module) for module in _DEMO_MODULES):
+        raise SetupError(
+            "The demo needs the extra `demo`. To install it, run this in the project's folder:\n"
+            f'{sys.executable} -m pip install ".[demo]"\n'
+            "With uv, start the demo as: uv run --extra demo tictactoe demo"
+        )
+    for stop_signal in terminal.stop_signals():
+        _treat_as_ctrl_c(stop_signal)
+    from . import demo
+
+    demo.run()
 
 
 def _run_data_command(arguments: argparse.Namespace) -> None:
@@ -110,6 +130,8 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command")
+
+    commands.add_parser("demo", help="play in a browser, in a simulated Discord; needs no token")
 
     play = commands.add_parser("play", help="play in this terminal; needs no token")
     play.add_argument("--mode", choices=MODES, default="classic", help="default: classic")

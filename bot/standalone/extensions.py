@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 async def load_or_skip(bot: commands.AutoShardedBot, name: str) -> None:
     """Load an extension from the working folder or an installed package, or log why it failed."""
-    _add_working_folder_to_path()
+    add_working_folder_to_path()
     try:
         await bot.load_extension(name)
     except commands.ExtensionNotFound:
@@ -27,7 +27,7 @@ async def load_or_skip(bot: commands.AutoShardedBot, name: str) -> None:
 
 def check_all_exist(settings: Settings) -> str:
     """Return the extensions' paths, or raise SetupError if one is missing. None of them is run."""
-    _add_working_folder_to_path()
+    add_working_folder_to_path()
     paths = []
     missing_names = []
     for name in settings.extensions:
@@ -44,7 +44,7 @@ def check_all_exist(settings: Settings) -> str:
     return ", ".join(paths) or "none"
 
 
-def _add_working_folder_to_path() -> None:
+def add_working_folder_to_path() -> None:
     """Let `import` search the working folder, which it doesn't under an installed command."""
     folder = str(Path.cwd())
     if folder not in sys.path:

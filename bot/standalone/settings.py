@@ -62,6 +62,11 @@ def load_settings() -> Settings:
     return _parse(from_file | from_environment)
 
 
+def extensions_in_environment() -> tuple[str, ...]:
+    """Return the modules that the environment's EXTENSIONS lists, and read no other setting."""
+    return _parse_extensions(_unquote(os.environ.get("EXTENSIONS", "")))
+
+
 def find_misspelt_names() -> dict[str, str]:
     """Map each name in `.env` that is nearly a setting's name to that setting's name."""
     corrections = {}

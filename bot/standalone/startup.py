@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, contextmanager
 
 from ..errors import SetupError
 from ..store.engine import SQLITE, sqlite_path
@@ -25,9 +25,7 @@ def run(settings: Settings, token: str) -> None:
 async def _run_until_stopped(settings: Settings, token: str) -> None:
     """Run the bot in a task until that ends or a signal arrives, and then shut down in order."""
     stop = asyncio.Event()
-    for stop_signal in terminal.stop_signals():
-        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
-            asyncio.get_running_loop().add_signal_handler(stop_signal, stop.set)
+    terminal.call_on_stop_signals(stop.set)
 
     async with Bot(settings) as bot, AsyncExitStack() as cleanup:
         if settings.metrics_port or settings.port:

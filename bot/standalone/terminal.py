@@ -3,9 +3,12 @@
 Standard input may be closed, endless or not text, and none of those may end in a traceback.
 """
 
+import asyncio
 import io
 import signal
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 
 from ..errors import SetupError
 
@@ -55,3 +58,10 @@ def stop_signals() -> list[signal.Signals]:
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signals.append(signal.SIGHUP)
     return signals
+
+
+def call_on_stop_signals(callback: Callable[[], object]) -> None:
+    """Have the running event loop call `callback` when the process is asked to stop."""
+    for stop_signal in stop_signals():
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels the main task instead
+            asyncio.get_running_loop().add_signal_handler(stop_signal, callback)

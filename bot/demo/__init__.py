@@ -1,0 +1,1 @@
+"""The real bot in SimCord, a simulator of Discord. It needs the extra `demo`."""
