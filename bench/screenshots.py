@@ -1,6 +1,6 @@
 """Take a screenshot of every screen, at phone width: `python -m bench.screenshots`.
 
-SimCord imitates Discord for it. It needs the dependency group `screenshots`, and Chromium on PATH.
+SimCord imitates Discord for it. It needs the extra `test`, and Chromium on PATH.
 """
 
 import argparse
@@ -13,20 +13,17 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import discord
-import simcord
-from discord.ext import commands
 from playwright.async_api import BrowserType
-from simcord.backend.cdn import CDN_BASE
 
 from tests.core.reference import drawn_small_board, random_moves
-from tictactoe_bot import TicTacToeCog, choose_move, locales
-from tictactoe_bot.chat.views.faces import EMOJI_NAMES
+from tictactoe_bot import choose_move, locales
 from tictactoe_bot.core.geometry import grid_name
 from tictactoe_bot.core.puzzle import Puzzle, judge, puzzle_for_day
+from tictactoe_bot.demo.bot import make_bot
+from tictactoe_bot.demo.server import Server, buttons_of, simulated_server
 from tictactoe_bot.game.clock import DAY
-from tictactoe_bot.pictures import emoji
 from tictactoe_bot.service.puzzles import puzzles
+from tictactoe_bot.standalone.client import Bot
 from tictactoe_bot.store import games
 from tictactoe_bot.store import puzzles as puzzle_progress
 
@@ -38,44 +35,24 @@ SQUARES_PER_SMALL_BOARD = 9
 class Studio:
     """A simulated channel, in which members use the bot and screenshots are taken."""
 
-    def __init__(
-        self, env: simcord.Env, cog: TicTacToeCog, folder: Path, prefixes: list[str]
-    ) -> None:
-        self.env = env
-        self.cog = cog
-        self.app = cog._app
+    def __init__(self, server: Server, bot: Bot, folder: Path, prefixes: list[str]) -> None:
+        self.server = server
+        self.env = server.env
+        self.channel = server.channel
+        self.cog = bot.game
+        self.app = bot.app
         self.folder = folder
         self.prefixes = prefixes  # of the screenshots to take; with none, all are taken
-        self.guild = env.create_guild()
-        self.channel = self.guild.create_text_channel("games")
-        managers = self.guild.create_role(
-            "Managers", permissions=discord.Permissions(administrator=True)
-        )
-        self.ada = self.guild.add_member(env.create_user("ada"), roles=[managers])
-        self.lin = self.add_member("lin")
-        self.sam = self.add_member("sam")
-        self.moderator = self.guild.add_member(env.create_user("kim"), roles=[managers])
-        self.emoji_files = {}  # by URL: the file's name and its contents
-        for name in EMOJI_NAMES:
-            emoji_id = discord.PartialEmoji.from_str(self.app.emoji.uploaded[name]).id
-            url = f"{CDN_BASE}/emojis/{emoji_id}.png"
-            self.emoji_files[url] = (f"{name}.png", emoji.draw(name))
-
-    def add_member(self, name: str) -> Any:
-        """Add a member with no roles to the server, and return them."""
-        return self.guild.add_member(self.env.create_user(name))
+        self.ada = server.administrator
+        self.lin = server.add_member("lin")
+        self.sam = server.add_member("sam")
+        self.moderator = server.add_member("kim", administrator=True)
 
     async def screenshot(self, name: str, message: Any, viewer: Any = None) -> None:
         """Save a picture of a message as it is now, seen by Ada or by `viewer`."""
         if self.prefixes and not name.startswith(tuple(self.prefixes)):
             return
-        async with self.env.preview(
-            self.channel,
-            presentation_time=self.env.now(),
-            viewers=[viewer or self.ada],
-            width=PHONE_WIDTH,
-            assets=self.emoji_files,
-        ) as page:
+        async with self.server.page([viewer or self.ada], width=PHONE_WIDTH) as page:
             await page.screenshot(self.folder / f"{name}.png", target=message)
 
     async def slash(self, name: str, by: Any = None, **options: Any) -> Any:
@@ -84,15 +61,9 @@ class Studio:
         result = await member.slash(self.channel, name, **options)
         return result.response
 
-    def find_message(self, message_id: int) -> Any:
-        """Return a message of the channel as it is now."""
-        history = self.channel.history(viewer=self.ada)
-        return next(message for message in history if message.id == message_id)
-
     def buttons(self, message: Any) -> list[Any]:
         """Return a message's buttons as they are now."""
-        layout = discord.ui.LayoutView.from_message(self.find_message(message.id))
-        return [item for item in layout.walk_children() if isinstance(item, discord.ui.Button)]
+        return buttons_of(self.server.find_message(message.id, self.ada))
 
     async def press(self, member: Any, message: Any, name: str) -> Any:
         """Press a button by its label, or a square by its name. Return the last new message."""
@@ -184,7 +155,7 @@ async def classic(studio: Studio) -> None:
     await studio.play(board, TIED_GAME, members=(studio.lin, studio.ada))
     await studio.press(studio.ada, board, "Try Vanishing")
     await studio.screenshot("classic-8-two-ties", board)
-    wolfgang = studio.add_member("wolfgang_amadeus_mozart_the_2nd")
+    wolfgang = studio.server.add_member("wolfgang_amadeus_mozart_the_2nd")
     board = await studio.slash("tictactoe", opponent=wolfgang)
     moves = [(studio.ada, "A1"), (wolfgang, "B2"), (studio.ada, "C3")]
     for number, (member, square) in enumerate(moves):
@@ -219,7 +190,7 @@ async def modes(studio: Studio) -> None:
     game = await studio.cog.start_game(
         studio.channel.id, studio.sam.id, studio.ada.id, note="🏆 Cup, round 2", rematch=False
     )
-    board = studio.find_message(game.message_id)
+    board = studio.server.find_message(game.message_id, studio.ada)
     await studio.screenshot("host-1-arranged", board)
     await studio.resign(studio.ada, board)
     await studio.screenshot("host-2-no-show", board)
@@ -362,8 +333,8 @@ async def first_win(studio: Studio) -> None:
 
 async def endings(studio: Studio) -> None:
     """Show the review of a lost game, challenges at ultimate, and what moderators are told."""
-    eve = studio.add_member("eve")
-    joe = studio.add_member("דנה")  # a name that is written from right to left
+    eve = studio.server.add_member("eve")
+    joe = studio.server.add_member("דנה")  # a name that is written from right to left
     x_wins = "A1 B1 B2 C3 A2 C1 A3"
     x_member = joe
     o_member = eve
@@ -428,16 +399,17 @@ async def endings(studio: Studio) -> None:
 
 async def slips_and_refusals(studio: Studio) -> None:
     """Show a review in which a small board was given away, and members who can't be picked."""
-    kai = studio.add_member("kai")
-    max_ = studio.add_member("max")
+    kai = studio.server.add_member("kai")
+    max_ = studio.server.add_member("max")
     board = await studio.slash("tictactoe", by=kai, opponent=max_, mode="ultimate")
     await studio.replay_ultimate(board, (kai, max_), random_moves("ultimate", Random(7)))
     review = await studio.press(studio.ada, board, "Review")
     await studio.screenshot("review-gave-away-a-board", review)
 
-    robot = studio.guild.add_member(studio.env.create_user("robot", bot=True))
+    robot = studio.server.guild.add_member(studio.env.create_user("robot", bot=True))
     await studio.screenshot("refusal-bot", await studio.slash("ttt-mod ban", member=robot))
-    member = await studio.cog.bot.get_guild(studio.guild.id).fetch_member(max_.id)
+    guild = await studio.cog.bot.fetch_guild(studio.server.guild.id)
+    member = await guild.fetch_member(max_.id)
     await member.timeout(studio.env.now() + timedelta(hours=1))
     await studio.screenshot("refusal-timed-out", await studio.slash("tictactoe", opponent=max_))
 
@@ -462,19 +434,12 @@ async def main(folder: Path, prefixes: list[str]) -> None:
     # Otherwise SimCord would look for a browser that Playwright downloads.
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
     with TemporaryDirectory() as scratch:
-        host = commands.Bot("!", intents=discord.Intents.default())
-        cog = TicTacToeCog(host, database_url=f"sqlite:///{scratch}/games.db")
-
-        @host.event
-        async def setup_hook() -> None:
-            await host.add_cog(cog)
-            await host.tree.sync()
-
-        async with simcord.run(host, settle_timeout=60) as env:
-            studio = Studio(env, cog, folder, prefixes)
+        async with simulated_server("ada") as server:
+            bot = make_bot(server.env, Path(scratch))
+            await server.start(bot)
+            studio = Studio(server, bot, folder, prefixes)
             for scene in SCENES:
                 await scene(studio)
-            await host.remove_cog(cog.qualified_name)
 
 
 if __name__ == "__main__":

@@ -40,8 +40,14 @@ def run() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
     logs.hide_library_warnings()
     terminal.replace_undecodable_input()
-    with _away_from_the_owner_s_data() as folder, suppress(asyncio.CancelledError):
-        asyncio.run(_run_until_stopped(folder, extension_names))
+    try:
+        with _away_from_the_owner_s_data() as folder, suppress(asyncio.CancelledError):
+            asyncio.run(_run_until_stopped(folder, extension_names))
+    except TimeoutError as error:
+        raise SetupError(
+            "SimCord waited in vain for a task to finish. If that is an extension's background "
+            f"task, use discord.ext.tasks.loop for it.\n{error}"
+        ) from None
 
 
 @contextmanager
@@ -67,12 +73,10 @@ async def _run_until_stopped(folder: Path, extension_names: Sequence[str]) -> No
     assert this_task
     terminal.call_on_stop_signals(this_task.cancel)
 
-    async with simulated_server(raise_errors=False) as server:  # the bot logs its errors
-        try:
-            await opening.set_up(server, folder, extension_names)
-        except TimeoutError as error:
-            raise SetupError(_explain_timeout(error)) from None
-        async with server.page(list(server.members.values()), layout="channel") as page:
+    # The bot logs its errors as they happen.
+    async with simulated_server(opening.ADMINISTRATOR_NAME, raise_errors=False) as server:
+        await opening.set_up(server, folder, extension_names)
+        async with server.page(opening.viewers(server), layout="channel") as page:
             print(INTRODUCTION.format(url=page.url), flush=True)
             _in_background(lambda: webbrowser.open(page.url))  # some browsers make it wait
             await _serve(server, page)
@@ -80,27 +84,34 @@ async def _run_until_stopped(folder: Path, extension_names: Sequence[str]) -> No
 
 async def _serve(server: Server, page: simcord.Preview) -> None:
     """Act on what is typed, in the terminal and in the channel, until the page ends the demo."""
-    async with asyncio.TaskGroup() as group:
-        moving_time = group.create_task(_move_time_on_at_each_line(server, page))
-        running_commands = group.create_task(_run_typed_commands(server, page))
-        await page.wait_closed()
-        moving_time.cancel()
-        running_commands.cancel()
+    tasks = [
+        asyncio.create_task(page.wait_closed()),
+        asyncio.create_task(_move_time_on_at_each_line(server, page)),
+        asyncio.create_task(_run_typed_commands(server, page)),
+    ]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    for task in ended:
+        task.result()  # raises the task's error, if it had one
 
 
 async def _move_time_on_at_each_line(server: Server, page: simcord.Preview) -> None:
-    """Move time on whenever a line is typed in the terminal, until there is no more input."""
+    """Move time on whenever a line is typed in the terminal."""
     while True:
         try:
             await _in_background(lambda: terminal.ask(""))
-        except EOFError:
+        except EOFError:  # there is no terminal, but the page still works
+            await page.wait_closed()
             return
         async with _changing(server, page):
             skipped = await clock.skip_until_the_bot_acts(server.env)
-        if skipped:
-            print(f"{skipped} later, the bot has acted. Look at the page.", flush=True)
-        else:
-            print(f"{clock.LONGEST_SKIP} later, nothing has happened.", flush=True)
+        outcome = "Look at the page." if skipped else "Nothing happened."
+        seconds = (skipped or clock.LONGEST_SKIP).total_seconds()
+        print(f"Time moved on by {seconds:.0f} s. {outcome}", flush=True)
 
 
 async def _run_typed_commands(server: Server, page: simcord.Preview) -> None:
@@ -117,14 +128,6 @@ async def _changing(server: Server, page: simcord.Preview) -> AsyncIterator[None
     await server.wait_until_free()
     yield
     await page.refresh()
-
-
-def _explain_timeout(error: TimeoutError) -> str:
-    """Return what to tell a developer whose extension SimCord has waited for in vain."""
-    return (
-        f"SimCord gave up waiting for the bot: {error}\n"
-        "If an extension sleeps in a loop, use discord.ext.tasks.loop for that instead."
-    )
 
 
 def _in_background(function: Callable[[], T]) -> asyncio.Future[T]:

@@ -9,9 +9,8 @@ import simcord
 
 from ..chat.clock import DiscordClock, Timer
 
-LONGEST_SKIP = timedelta(hours=1)
-
-_STEP = timedelta(seconds=2)
+# A click during a skip makes SimCord's page stop until it is reloaded, so a skip has to be quick.
+LONGEST_SKIP = timedelta(minutes=10)
 
 
 class SimulatedClock(DiscordClock):
@@ -52,7 +51,7 @@ async def skip_until_the_bot_acts(env: simcord.Env) -> timedelta | None:
     started = env.now()
     request_count = len(env.http_requests)
     while env.now() - started < LONGEST_SKIP:
-        await env.advance_time(_STEP.total_seconds())
+        await env.advance_time(1)
         new_requests = env.http_requests[request_count:]
         if any(request.method != "GET" for request in new_requests):
             return env.now() - started

@@ -10,12 +10,15 @@ from .bot import make_bot
 from .server import Member, Server, buttons_of
 
 WELCOME = """\
-**This is a simulator of Discord**, with the real bot in it. Press a square below. Then try:
-- **Viewing as**, at the top, to switch member
+**The bot is real. Discord is simulated.**
+Press a square below. Then try:
+- **Viewing as**, to switch member
 - `/tictactoe level:hard`
-- `/tictactoe level:hard mode:ultimate`
-- `/ttt puzzle` and `/ttt leaderboard`
--# Time stands still until you press Enter in the terminal."""
+- the same, with `mode:ultimate`
+- `/ttt puzzle`
+- `/ttt leaderboard`
+
+Time stands still until you press Enter in the terminal."""
 
 PLAYER_NAMES = ("demo-1", "demo-2", "demo-3")
 ADMINISTRATOR_NAME = "demo-admin"
@@ -40,10 +43,9 @@ _EARLIER_GAMES = [
 
 
 async def set_up(server: Server, folder: Path, extensions: Sequence[str]) -> None:
-    """Fill an empty server, and leave the bot running in it, with its database in `folder`."""
+    """Fill a new server, and leave the bot running in it, with its database in `folder`."""
     for name in PLAYER_NAMES:
         server.add_member(name)
-    server.add_member(ADMINISTRATOR_NAME, administrator=True)
     await server.env.advance_time(ACCOUNT_AGE.total_seconds())
 
     # The extensions are loaded last, because one of them could refuse these games.
@@ -53,6 +55,11 @@ async def set_up(server: Server, folder: Path, extensions: Sequence[str]) -> Non
     await _challenge_first_member(server)
     if extensions:
         await server.start(make_bot(server.env, folder, extensions))
+
+
+def viewers(server: Server) -> list[Member]:
+    """Return the members between whom the page can switch. It opens as the first."""
+    return [server.members[name] for name in (*PLAYER_NAMES, ADMINISTRATOR_NAME)]
 
 
 async def _play_earlier_games(server: Server) -> None:
@@ -75,5 +82,5 @@ async def _play(channel: simcord.ChannelHandle, x: Member, o: Member, moves: Ite
 
 async def _challenge_first_member(server: Server) -> None:
     """Post a challenge that gives the first move to the member as whom the page opens."""
-    visitor, challenger, *_ = server.members.values()
+    visitor, challenger, *_ = viewers(server)
     await challenger.slash(server.channel, "tictactoe", opponent=visitor, first="opponent")

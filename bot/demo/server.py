@@ -1,7 +1,6 @@
 """A simulated Discord server, for the demo, the screenshots and the tests of SimCord."""
 
 import asyncio
-from base64 import b64decode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -9,6 +8,10 @@ from typing import Any
 import discord
 import simcord
 from simcord.backend.cdn import CDN_BASE  # undocumented, but a picture has to be given by its URL
+
+from ..chat.rest.emoji import PREFIX
+from ..chat.views.faces import EMOJI_NAMES
+from ..pictures import emoji
 
 Member = simcord.MemberActor
 
@@ -23,18 +26,22 @@ class Server:
 
     Attributes:
         env: SimCord itself.
-        members: the members by their names, in the order in which they joined.
+        administrator: the first member, who owns the server.
+        members: all the members, by their names.
     """
 
-    def __init__(self, env: simcord.Env) -> None:
+    def __init__(self, env: simcord.Env, administrator_name: str) -> None:
         self.env = env
-        self.guild = env.create_guild("Simulated server")
+        owner = env.create_user(administrator_name)  # or SimCord would add an owner of its own
+        self.guild = env.create_guild("Simulated server", owner=owner)
         self.channel = self.guild.create_text_channel("games", topic=TOPIC)
-        self.members: dict[str, Member] = {}
         self._webhook = self.guild.create_webhook(self.channel, "Simulator")
         self._administrators = self.guild.create_role(
             "Administrators", permissions=discord.Permissions(administrator=True)
         )
+        self.administrator = self.guild.add_member(owner, roles=[self._administrators])
+        self.members = {administrator_name: self.administrator}
+        self._pictures: dict[str, tuple[str, bytes]] = {}  # by URL: a file's name and its contents
 
     def add_member(self, name: str, *, administrator: bool = False) -> Member:
         """Create an account, add it to the server, and return the new member."""
@@ -51,6 +58,11 @@ class Server:
         """Post a message in the channel, as the simulator and not as the bot."""
         await self._webhook.send(text)
 
+    def find_message(self, message_id: int, viewer: Member) -> discord.Message:
+        """Return a message of the channel as it is now. `viewer` has to be able to see it."""
+        history = self.channel.history(viewer=viewer)
+        return next(message for message in history if message.id == message_id)
+
     async def wait_until_free(self) -> None:
         """Wait until SimCord can be used. It does one thing at a time, and refuses a second."""
         while True:
@@ -60,38 +72,30 @@ class Server:
             except simcord.SetupError:
                 await asyncio.sleep(_BUSY_SECONDS)
 
-    @asynccontextmanager
-    async def page(self, viewers: list[Member], **options: Any) -> AsyncIterator[simcord.Preview]:
-        """Serve the channel as a web page, on loopback. `options` are those of `Env.preview`."""
-        pictures = await self._emoji_pictures()
-        async with self.env.preview(
-            self.channel, viewers=viewers, assets=pictures, **options
-        ) as page:
-            yield page
+    def page(self, viewers: list[Member], **options: Any) -> simcord.Preview:
+        """Return the channel as a web page, which `async with` serves on loopback.
 
-    async def _emoji_pictures(self) -> dict[str, tuple[str, bytes]]:
-        """Map the URL of each of the bot's emoji to a file name and the picture that was uploaded.
-
-        SimCord throws an emoji's picture away, but it logs the request that held it.
+        `options` are those of SimCord's `Env.preview`.
         """
-        uploads = {
-            request.json["name"]: request.json["image"]
-            for request in self.env.http_requests
-            if request.method == "POST" and request.path.endswith("/emojis") and request.json
-        }
-        pictures = {}
-        for emoji in await self.env.bot.fetch_application_emojis():
-            _, _, encoded = uploads[emoji.name].partition("base64,")
-            pictures[f"{CDN_BASE}/emojis/{emoji.id}.png"] = (
-                f"{emoji.name}.png",
-                b64decode(encoded),
-            )
-        return pictures
+        return self.env.preview(self.channel, viewers=viewers, assets=self._pictures, **options)
+
+    async def upload_emoji(self) -> None:
+        """Create the game's emoji, and keep their pictures for the page.
+
+        The cog would create them by itself. But SimCord throws an emoji's picture away, and gives
+        a bot only five seconds to finish starting, which may be too few to draw them all.
+        """
+        for name in EMOJI_NAMES:
+            picture = emoji.draw(name)
+            created = await self.env.bot.create_application_emoji(name=PREFIX + name, image=picture)
+            self._pictures[f"{CDN_BASE}/emojis/{created.id}.png"] = (f"{name}.png", picture)
 
 
 @asynccontextmanager
-async def simulated_server(*, raise_errors: bool = True) -> AsyncIterator[Server]:
-    """Yield a new server, with no members and no bot. At the end, close its bot.
+async def simulated_server(
+    administrator_name: str, *, raise_errors: bool = True
+) -> AsyncIterator[Server]:
+    """Yield a new server, with one member and no bot. At the end, close whichever bot it has.
 
     `raise_errors`: at the end, raise whatever exceptions the bot has raised meanwhile.
     """
@@ -99,7 +103,9 @@ async def simulated_server(*, raise_errors: bool = True) -> AsyncIterator[Server
     simulator = simcord.run(idle_bot, settle_timeout=_SETTLE_SECONDS, check_errors=raise_errors)
     async with simulator as env:
         try:
-            yield Server(env)
+            server = Server(env, administrator_name)
+            await server.upload_emoji()
+            yield server
         finally:
             await env.bot.close()
 
