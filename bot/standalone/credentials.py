@@ -14,7 +14,7 @@ TokenVerifier = Callable[[str], None]  # raises TokenError if Discord rejects th
 HOW_TO_GET_A_TOKEN = """\
 To get a token, open https://discord.com/developers/applications, choose New Application,
 then Bot, then Reset Token. It goes in .env in this folder, as DISCORD_TOKEN=<the token>.
-To try the game without Discord, run: tictactoe play"""
+To try the game in a browser, with no token, run: tictactoe demo"""
 
 MAX_PROMPTS = 20
 

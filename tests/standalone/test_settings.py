@@ -123,7 +123,7 @@ def test_a_near_miss_is_named_without_its_secret(env, name, content, named):
 
 def test_the_example_s_placeholder_is_named(env):
     shutil.copy(Path(__file__).parents[2] / ".env.example", env)
-    with pytest.raises(SetupError, match=r"(?s)placeholder.*tictactoe play"):
+    with pytest.raises(SetupError, match=r"(?s)placeholder.*tictactoe demo"):
         read_token()
 
 

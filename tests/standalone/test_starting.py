@@ -38,7 +38,7 @@ async def failed_start(discord, folder, **settings):
 async def test_no_token_and_no_terminal(discord, tmp_path):
     output = "\n".join(await failed_start(discord, tmp_path, DISCORD_TOKEN=None))
     assert "discord.com/developers" in output
-    assert "tictactoe play" in output
+    assert "tictactoe demo" in output
     assert str(tmp_path / ".env") in output
     assert not (tmp_path / "tictactoe.db").exists()
 
