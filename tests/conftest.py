@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 import uuid
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -27,6 +28,16 @@ from tictactoe_bot.store import puzzles
 
 # A shell ignores Ctrl-C in its background jobs, and the bots under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Say how many tests were skipped for each reason. `-rs` would list every place."""
+    reasons = Counter()
+    for report in terminalreporter.stats.get("skipped", []):
+        _, _, reason = report.longrepr
+        reasons[reason.removeprefix("Skipped: ")] += 1
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count} skipped: {reason}", yellow=True)
 
 
 @pytest.fixture(autouse=True)
