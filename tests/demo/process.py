@@ -40,6 +40,7 @@ class DemoProcess:
         defaults = {
             "BROWSER": f"{sys.executable} {browser} %s",
             "DISCORD_TOKEN": None,
+            "PYTHONDONTWRITEBYTECODE": "",  # where this is set, it would hide a file left behind
             "TMPDIR": self.temporary,
         }
         self._environment = environment(UNUSED_PORT, **(defaults | settings))
