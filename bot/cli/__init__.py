@@ -94,8 +94,7 @@ def _run_demo() -> None:
             f'{sys.executable} -m pip install ".[demo]"\n'
             "With uv, start the demo as: uv run --extra demo tictactoe demo"
         )
-    for stop_signal in terminal.stop_signals():
-        _treat_as_ctrl_c(stop_signal)
+    _treat_as_ctrl_c(*terminal.stop_signals())
     from . import demo
 
     demo.run()
@@ -105,8 +104,7 @@ def _run_data_command(arguments: argparse.Namespace) -> None:
     """Run `restore`, `backup`, `copy` or `purge`."""
     from . import data
 
-    for stop_signal in terminal.stop_signals():
-        _treat_as_ctrl_c(stop_signal)
+    _treat_as_ctrl_c(*terminal.stop_signals())
     if arguments.command == "restore":
         data.restore(arguments.file)
     elif arguments.command == "backup":
@@ -117,9 +115,10 @@ def _run_data_command(arguments: argparse.Namespace) -> None:
         data.purge_server(arguments.server_id)
 
 
-def _treat_as_ctrl_c(stop_signal: signal.Signals) -> None:
-    """Make a signal raise KeyboardInterrupt, so that the command cleans up before it exits."""
-    signal.signal(stop_signal, signal.default_int_handler)
+def _treat_as_ctrl_c(*stop_signals: signal.Signals) -> None:
+    """Make signals raise KeyboardInterrupt, so that the command cleans up before it exits."""
+    for stop_signal in stop_signals:
+        signal.signal(stop_signal, signal.default_int_handler)
 
 
 def _build_parser() -> argparse.ArgumentParser:
