@@ -190,7 +190,7 @@ async def modes(studio: Studio) -> None:
     game = await studio.cog.start_game(
         studio.channel.id, studio.sam.id, studio.ada.id, note="🏆 Cup, round 2", rematch=False
     )
-    board = studio.server.find_message(game.message_id, studio.ada)
+    board = studio.server.find_message(game.message_id)
     await studio.screenshot("host-1-arranged", board)
     await studio.resign(studio.ada, board)
     await studio.screenshot("host-2-no-show", board)

@@ -58,8 +58,8 @@ class Server:
         """Post a message in the channel, as the simulator and not as the bot."""
         await self._webhook.send(text)
 
-    def find_message(self, message_id: int, viewer: Member) -> discord.Message:
-        """Return a message of the channel as it is now. `viewer` has to be able to see it."""
+    def find_message(self, message_id: int, viewer: Member | None = None) -> discord.Message:
+        """Return a message of the channel as it is now. A private one needs its `viewer`."""
         history = self.channel.history(viewer=viewer)
         return next(message for message in history if message.id == message_id)
 

@@ -44,7 +44,7 @@ class Table:
 
     @property
     def board(self):
-        return self.server.find_message(self.id, self.ada)
+        return self.server.find_message(self.id)
 
     @property
     def text(self):

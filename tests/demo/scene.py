@@ -30,7 +30,7 @@ class Scene:
 
     def text(self, message):
         """Return a public message's text as it is now."""
-        return text_of(self.server.find_message(message.id, self.first))
+        return text_of(self.server.find_message(message.id))
 
     async def slash(self, member, name, **options):
         """Use a command, and return the newest message after it."""
