@@ -1,5 +1,7 @@
 """Commands that are typed out in full, which SimCord's page posts as text."""
 
+import re
+
 from tests.demo.scene import opened, text_of
 from tictactoe_bot.demo import typed
 
@@ -23,6 +25,17 @@ async def test_a_typed_command_is_run_with_its_options(tmp_path):
             ("/ttt-settings move_seconds:45 colour:#00ff00", "45 seconds"),
         ]:
             assert shown in await type_line(scene, scene.administrator, line)
+
+
+async def test_what_the_welcome_suggests_can_be_typed_as_it_stands(tmp_path):
+    async with opened(tmp_path) as scene:
+        welcome = scene.server.channel.history()[0].content
+        assert "Viewing as" in welcome
+        computer, mode, puzzle, leaderboard = re.findall("`(.*?)`", welcome)
+        assert "Computer · Hard" in await type_line(scene, scene.first, computer)
+        assert "Ultimate" in await type_line(scene, scene.first, f"{computer} {mode}")
+        assert "Win in 2 moves" in await type_line(scene, scene.first, puzzle)
+        assert "rating" in await type_line(scene, scene.first, leaderboard)
 
 
 async def test_a_wrong_command_is_answered_with_its_cause(tmp_path):
