@@ -5,6 +5,7 @@ SimCord imitates Discord for it. It needs the extra `test`, and Chromium on PATH
 
 import argparse
 import asyncio
+import re
 import shutil
 from datetime import timedelta
 from functools import partialmethod
@@ -13,6 +14,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from discord import ui
 from playwright.async_api import BrowserType
 
 from tests.core.reference import drawn_small_board, random_moves
@@ -29,6 +31,7 @@ from tictactoe_bot.store import puzzles as puzzle_progress
 
 PHONE_WIDTH = 390
 TIED_GAME = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
+X_WINS = "A1 A2 B1 B2 C1"
 SQUARES_PER_SMALL_BOARD = 9
 
 
@@ -55,7 +58,7 @@ class Studio:
         async with self.server.page([viewer or self.ada], width=PHONE_WIDTH) as page:
             await page.screenshot(self.folder / f"{name}.png", target=message)
 
-    async def slash(self, name: str, by: Any = None, **options: Any) -> Any:
+    async def slash(self, name: str, /, by: Any = None, **options: Any) -> Any:
         """Use a command, as Ada or as the member `by`, and return its answer."""
         member = by or self.ada
         result = await member.slash(self.channel, name, **options)
@@ -64,6 +67,20 @@ class Studio:
     def buttons(self, message: Any) -> list[Any]:
         """Return a message's buttons as they are now."""
         return buttons_of(self.server.find_message(message.id, self.ada))
+
+    def newest_message(self) -> Any:
+        """Return the last public message in the channel."""
+        return self.channel.history()[-1]
+
+    def players_on(self, board: Any) -> tuple[Any, Any]:
+        """Return the members who play X and O on a board."""
+        layout = ui.LayoutView.from_message(self.server.find_message(board.id))
+        texts = [
+            item.content for item in layout.walk_children() if isinstance(item, ui.TextDisplay)
+        ]
+        members = {member.id: member for member in self.server.members.values()}
+        x_id, o_id = re.findall(r"<@(\d+)>", texts[0])[:2]
+        return members[int(x_id)], members[int(o_id)]
 
     async def press(self, member: Any, message: Any, name: str) -> Any:
         """Press a button by its label, or a square by its name. Return the last new message."""
@@ -188,7 +205,7 @@ async def modes(studio: Studio) -> None:
     await studio.press(studio.ada, board, "A1")
     await studio.screenshot("mode-computer", board)
     game = await studio.cog.start_game(
-        studio.channel.id, studio.sam.id, studio.ada.id, note="🏆 Cup, round 2", rematch=False
+        studio.channel.id, studio.sam.id, studio.ada.id, note="👑 For the title", rematch=False
     )
     board = studio.server.find_message(game.message_id)
     await studio.screenshot("host-1-arranged", board)
@@ -414,6 +431,66 @@ async def slips_and_refusals(studio: Studio) -> None:
     await studio.screenshot("refusal-timed-out", await studio.slash("tictactoe", opponent=max_))
 
 
+async def cups(studio: Studio) -> None:
+    """Show a cup of three with a match that needs a decider, and the ways in which one is left."""
+    ada, lin, sam = studio.ada, studio.lin, studio.sam
+    role = studio.server.roles["Champion"]
+    opened = await studio.slash("ttt-cup new", name="Friday *night* cup", pace="blitz", role=role)
+    await studio.screenshot("cup-01-opened", opened)
+    cup = studio.newest_message()
+    await studio.screenshot("cup-02-empty", cup)
+    for member in (ada, lin, sam):
+        await studio.press(member, cup, "Join")
+    await studio.screenshot("cup-03-joined", cup)
+    await studio.screenshot("cup-04-not-yours", await studio.press(sam, cup, "Start"), sam)
+    await studio.press(ada, cup, "Start")
+    await studio.screenshot("cup-05-bracket", cup)
+    await studio.screenshot("cup-06-leave", await studio.press(ada, cup, "Leave"))
+    for name in ("first", "second"):
+        board = studio.newest_message()
+        await studio.screenshot(f"cup-07-{name}-game", board)
+        await studio.play(board, TIED_GAME, studio.players_on(board))
+    board = studio.newest_message()
+    await studio.screenshot("cup-08-decider", board)
+    await studio.play(board, X_WINS, studio.players_on(board))
+    await studio.screenshot("cup-09-final", cup)
+    board = studio.newest_message()
+    await studio.play(board, X_WINS, studio.players_on(board))
+    await studio.screenshot("cup-10-final-board", board)
+    await studio.screenshot("cup-11-over", cup)
+    await studio.screenshot("cup-12-winner", studio.newest_message())
+    winner, _ = studio.players_on(board)
+    await studio.screenshot("cup-13-stats", await studio.slash("ttt stats", member=winner))
+    powerful = studio.server.roles["Administrators"]
+    await studio.screenshot("cup-14-bad-role", await studio.slash("ttt-cup new", role=powerful))
+    await studio.slash("ttt-cup new")
+    cup = studio.newest_message()
+    await studio.press(ada, cup, "Start")
+    await studio.screenshot("cup-15-too-few", cup)
+
+
+async def large_cups(studio: Studio) -> None:
+    """Show cups of 11 and of 64, a walkover, and a cup that is called off."""
+    entrants = [studio.server.add_member(f"player_{number}") for number in range(1, 65)]
+    for size in (11, 64):
+        await studio.slash("ttt-cup new")
+        cup = studio.newest_message()
+        for member in entrants[:size]:
+            await studio.press(member, cup, "Join")
+        await studio.screenshot(f"cup-of-{size}-1-joined", cup)
+        await studio.press(studio.ada, cup, "Start")
+        await studio.screenshot(f"cup-of-{size}-2-started", cup)
+        board = studio.newest_message()
+        removed, _ = studio.players_on(board)
+        await studio.slash("ttt-cup remove", member=removed)
+        await studio.screenshot(f"cup-of-{size}-3-walkover", cup)
+        await studio.screenshot(f"cup-of-{size}-4-walkover-board", board)
+        question = await studio.slash("ttt-cup cancel")
+        await studio.screenshot(f"cup-of-{size}-5-question", question)
+        await studio.press(studio.ada, question, "Yes, call it off")
+        await studio.screenshot(f"cup-of-{size}-6-called-off", cup)
+
+
 # Each scene starts from the games and standings that the earlier ones left.
 SCENES = [
     classic,
@@ -425,6 +502,8 @@ SCENES = [
     first_win,
     endings,
     slips_and_refusals,
+    cups,
+    large_cups,
 ]
 
 

@@ -31,6 +31,8 @@ CancelReason = Literal[
     "overdue",
     "idle",
     "made_room",
+    "walkover",
+    "cup_called_off",
     "unknown",
 ]
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, AsyncExitStack
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from discord import app_commands
@@ -15,6 +14,7 @@ from ..errors import SetupError
 from ..game.refusals import Refused, Why
 from ..game.settings import TimeLimits
 from ..locales.names import CommandNames
+from ..service.changes import Change
 from ..store.database import Database
 from ..workers.pool import SearchPool
 from . import events
@@ -28,14 +28,17 @@ from .rest.sender import ScreenSender
 from .sync.alarm import Alarm
 from .sync.changer import GameChanger
 from .sync.computer import Computer
+from .sync.cups import CupRunner
 from .sync.edit_buffer import EditBuffer
 from .sync.erasures import Erasures
 from .sync.gateway import Gateway
-from .sync.loop import Loop
+from .sync.loop import Loop, Visitors
 from .sync.outages import Outages
 from .sync.painter import BoardPainter
 from .sync.pings import Pings
 from .sync.poller import Poller
+from .sync.post_painter import PostPainter
+from .sync.posts import PostVisitor
 from .sync.ticker import Ticker
 from .sync.updater import BoardUpdater
 from .sync.visitor import Visitor
@@ -133,19 +136,24 @@ class App:
 
         # Changing a game and showing it
         self.edit_buffer = EditBuffer(self.db, self.alarm)
-        announce = partial(events.announce, self.bot)
-        changer = GameChanger(self.db, self.clock, self.edit_buffer, self.alarm, announce)
+        changer = GameChanger(self.db, self.clock, self.edit_buffer, self.alarm, self._announce)
         self.painter = BoardPainter(
             self.clock, self.editor, self.sender, self.edit_buffer, self.tasks
         )
         computer = Computer(self.searches, self.clock)
         self.boards = BoardUpdater(changer, self.painter, computer, self.pings, self.tasks)
 
+        # Running cups
+        self.post_painter = PostPainter(self.bot, self.db, self.editor, self.clock)
+        cups = CupRunner(self.bot, self.db, self.boards, self.post_painter, self.config.time_limits)
+        self.posts = PostVisitor(self.db, self.clock, cups, self.alarm, self.tasks)
+
         # The loop
         self.poller = Poller(self.db, self.clock, self.outages, self.edit_buffer, self.alarm)
         visitor = Visitor(self.db, self.boards, self.editor, self.gateway, self.outages)
         erasures = Erasures(self.db, self.clock, self.tasks)
-        self.loop = Loop(self.gateway, self.poller, visitor, erasures, self.tasks)
+        visitors = Visitors(games=visitor, posts=self.posts)
+        self.loop = Loop(self.gateway, self.poller, visitors, erasures, self.tasks)
         self._ticker = Ticker(self.clock, self.loop.tick, on_crash=self.poller.mark_failing)
 
     def _listen_for_connections(self, stack: AsyncExitStack) -> None:
@@ -159,6 +167,12 @@ class App:
     async def _wait_for_reload(self) -> None:
         while self.bot not in _RUNNING:
             await asyncio.sleep(0.01)
+
+    def _announce(self, change: Change) -> None:
+        """Tell the host of a committed change to a game, and have any cup follow it."""
+        events.announce(self.bot, change)
+        if cup_id := change.changed_cup_id:
+            self.posts.visit_soon(cup_id)
 
     def _on_database_outage(self) -> None:
         self.outages.record()

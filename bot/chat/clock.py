@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
@@ -25,6 +26,11 @@ _WARN_ABOVE = 5 * SECOND
 def time_in_id(snowflake: int) -> int:
     """Return when Discord created the interaction or message that has this id."""
     return (snowflake >> TIME_SHIFT) + DISCORD_EPOCH
+
+
+def new_id(now: int) -> int:
+    """Return an id like an interaction's: the time, followed by random bits."""
+    return (now - DISCORD_EPOCH) << TIME_SHIFT | secrets.randbits(TIME_SHIFT)
 
 
 class Timer(Protocol):
@@ -81,6 +87,10 @@ class DiscordClock:
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call `callback` after some seconds."""
         return asyncio.get_running_loop().call_later(seconds, callback)
+
+    async def pause(self, seconds: float) -> None:
+        """Wait between two calls to Discord, to keep within a rate limit."""
+        await asyncio.sleep(seconds)
 
     async def each_second(self, tick: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Call `tick` once a second, until cancelled."""

@@ -33,6 +33,9 @@ class SimulatedClock(DiscordClock):
 
         return asyncio.create_task(wait_and_call())
 
+    async def pause(self, seconds: float) -> None:
+        """Return at once. SimCord has no rate limits, and its time might never move on."""
+
     async def each_second(self, tick: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Call `tick` once in each of SimCord's seconds, until cancelled."""
         while True:

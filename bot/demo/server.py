@@ -28,6 +28,7 @@ class Server:
         env: SimCord itself.
         administrator: the first member, who owns the server.
         members: all the members, by their names.
+        roles: the administrators' role, and one that can be a cup's prize, by their names.
     """
 
     def __init__(self, env: simcord.Env, administrator_name: str) -> None:
@@ -39,6 +40,8 @@ class Server:
         self._administrators = self.guild.create_role(
             "Administrators", permissions=discord.Permissions(administrator=True)
         )
+        champion = self.guild.create_role("Champion")
+        self.roles = {role.name: role for role in (self._administrators, champion)}
         self.administrator = self.guild.add_member(owner, roles=[self._administrators])
         self.members = {administrator_name: self.administrator}
         self._pictures: dict[str, tuple[str, bytes]] = {}  # by URL: a file's name and its contents

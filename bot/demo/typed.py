@@ -93,6 +93,8 @@ def _convert(server: Server, parameter: app_commands.Parameter, text: str) -> ob
     match parameter.type:
         case AppCommandOptionType.user:
             return server.members[text.removeprefix("@")]
+        case AppCommandOptionType.role:
+            return server.roles[text.removeprefix("@")]
         case AppCommandOptionType.boolean:
             return _BOOLEANS[text.lower()]
         case AppCommandOptionType.integer:

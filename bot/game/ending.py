@@ -39,6 +39,8 @@ class Remark(StrEnum):
     OVERDUE = "overdue"
     IDLE = "idle"
     MADE_ROOM = "made_room"
+    WALKOVER = "walkover"
+    CUP_CALLED_OFF = "cup_called_off"
 
 
 class Ending(NamedTuple):

@@ -49,6 +49,16 @@ class HostOptions(NamedTuple):
     prearranged: bool = False  # both members agreed to play before it was posted
 
 
+class CupRound(NamedTuple):
+    """A game's place in a cup."""
+
+    cup_id: int
+    cup_name: str | None
+    size: int  # how many places the round has: 2 in the final
+    ties: int  # how many earlier games of the match were tied
+    bracket_id: int | None  # the id of the cup's message
+
+
 class Game(NamedTuple):
     """One game. Its id is the id of the interaction that began it."""
 
@@ -59,6 +69,7 @@ class Game(NamedTuple):
     message: BoardMessage
     series: Series = Series()
     host_options: HostOptions = HostOptions()
+    cup: CupRound | None = None
     variant: str | None = None  # rules that replace the mode's own
     version: int = 0  # rises with each change to be shown, and carries on into a rematch
     moves: tuple[int, ...] = ()

@@ -123,6 +123,49 @@ class Why(Enum):
     WHICH_LANGUAGE = N_("Several languages match. Pick one of these: {languages}")
     BAD_COLOUR = N_("A colour is six hexadecimal digits, such as #5865F2.")
 
+    # Translators: A cup is a knock-out tournament. {boards} is a link to it.
+    CUP_ALREADY_HERE = N_("This channel already has a cup: {boards}")
+    NO_CUP_HERE = N_("This channel has no cup.\nOpen one with /ttt-cup new.")
+    CUP_OVER = N_("That cup is over.")
+    CUP_STARTED = N_("That cup has already started.")
+    CUP_FULL = N_("That cup is at its limit on players ({limit}).")
+    ALREADY_IN_CUP = N_("You have already joined this cup.")
+    NOT_IN_CUP = N_("You are not in this cup.")
+    MEMBER_NOT_IN_CUP = N_("{member} is not in this cup, so nothing was changed.")
+    REMOVED_FROM_CUP = N_("You were removed from this cup, so you can't join it again.")
+    NOT_THE_ORGANISER = N_(
+        "Only the cup's organiser can do this, or a member with the Manage Events permission."
+    )
+    LONG_CUP_NAME = N_("That name is over the limit on characters ({limit}).")
+    BAD_MINUTES = N_("Minutes has to be a whole number from {low} to {high}.")
+    # Translators: {permission} is the name of one of Discord's, such as Send Messages.
+    CANNOT_POST = N_("I need the permission {permission} here to run a cup.")
+    NOT_IN_THREAD = N_("I'm not in this private thread. Mention me in it, and try again.")
+    CUP_NOT_POSTED = N_("Discord refused to show the cup here, so it was not opened.")
+
+    # Translators: Here and below, {role} is a mention of the role that a cup's winner gets.
+    CALLER_LACKS_MANAGE_ROLES = N_("You need the Manage Roles permission to offer {role}.")
+    ROLE_ABOVE_CALLER = N_("{role} is not below your highest role. Pick a lower one.")
+    BOT_LACKS_MANAGE_ROLES = N_(
+        "I need the Manage Roles permission to give {role}. "
+        "Turn it on for my role, in Server Settings."
+    )
+    ROLE_ABOVE_BOT = N_(
+        "{role} is not below my highest role. Move my role above it, in Server Settings."
+    )
+    ROLE_MANAGED = N_("{role} is managed by Discord or by an app. Pick an ordinary role.")
+    ROLE_HAS_POWER = N_(
+        "{role} has permissions that ordinary members lack. "
+        "Clear its permissions, or pick another role."
+    )
+    ROLE_HAS_POWER_IN_CHANNEL = N_(
+        "{role} has permissions in {channel} that ordinary members lack. "
+        "Remove them there, or pick another role."
+    )
+    ROLE_DELETED = N_("The role has been deleted.")
+    ROLE_FAILED = N_("Discord would not let me use {role}. Check my permissions, or try again.")
+    WINNER_LEFT = N_("The winner is no longer in this server.")
+
     NOT_ALLOWED = N_("You can't do that here.")
     NOT_POSTED = N_("I couldn't post the board here, so no game was started.")
 

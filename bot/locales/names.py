@@ -7,16 +7,17 @@ CONTEXT_MENU = "Play tic-tac-toe"  # the default name of the command in a member
 SUBCOMMANDS = {
     "ttt": ("board", "puzzle", "stats", "leaderboard", "games", "help", "challenges", "forget"),
     "ttt-mod": ("end", "remove", "ban", "unban", "bans"),
+    "ttt-cup": ("new", "remove", "cancel"),
 }
 
 # The default name of every slash command and group. The pattern below takes the first that
 # matches, so the subcommands come before their groups, and "ttt" comes last.
 _SLASH_COMMANDS = [
-    *(f"ttt {name}" for name in SUBCOMMANDS["ttt"]),
-    *(f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]),
+    *(f"{group} {name}" for group, names in SUBCOMMANDS.items() for name in names),
     "tictactoe",
     "ttt-settings",
     "ttt-mod",
+    "ttt-cup",
     "ttt",
 ]
 _ALL_COMMANDS = [*_SLASH_COMMANDS, CONTEXT_MENU]

@@ -7,7 +7,7 @@ from ..game import rematch
 from ..game.clock import RETRY
 from ..game.ending import Reason
 from ..game.game import Game
-from ..store import bans, cursors, games
+from ..store import bans, cursors, games, posts
 from ..store.rows import Transaction
 from . import limits, pings, results
 
@@ -38,6 +38,14 @@ class Change(NamedTuple):
         """Whether the game has just ended."""
         return bool(self.game.ending and self.before and not self.before.ending)
 
+    @property
+    def changed_cup_id(self) -> int | None:
+        """The id of the game's cup, if its bracket has to show this change."""
+        has_moved = self.before is not None and self.before.message.id != self.game.message.id
+        if self.game.cup and (self.ended or has_moved):
+            return self.game.cup.cup_id
+        return None
+
 
 def store_change(
     tx: Transaction, before: Game | None, game: Game, now: int, actor: int = 0
@@ -48,6 +56,8 @@ def store_change(
     The game is stored as stale and due after RETRY, so the loop shows it if nothing else does.
     """
     change = Change(before, game)
+    if cup_id := change.changed_cup_id:
+        posts.make_due(tx, cup_id)
     if change.ended:
         game = _count_ending(tx, game, now)
 

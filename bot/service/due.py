@@ -19,6 +19,7 @@ from ..store.schedule import DueGame, Shards
 from .changes import Change, refresh, store_change
 
 MAX_OVERTIME = 7 * DAY  # a turn that outages have stretched by this much ends with no result
+POSTS_PER_POLL = 10  # each makes a call or two, and Discord allows a bot 50 a second
 
 
 class NeedsBoardCheck(NamedTuple):
@@ -28,9 +29,10 @@ class NeedsBoardCheck(NamedTuple):
 
 
 class Poll(NamedTuple):
-    """The games that are due now, and the time at which anything is next due."""
+    """The games and posts that are due now, and the time at which anything is next due."""
 
     due_games: list[DueGame]
+    due_post_ids: list[int]
     next_at: int | None
 
 
@@ -39,10 +41,15 @@ def poll(tx: Transaction, shards: Shards, connected: Shards, now: int, limit: in
     next_expiry = counters.next_expiry(tx)
     if next_expiry and next_expiry <= now:
         counters.prune(tx, now)
-    times = [time for time in (next_expiry, schedule.next_due(tx, shards)) if time]
+    next_post = schedule.next_post_due(tx, shards)
+    due_post_ids = []
+    if next_post is not None and next_post <= now:
+        due_post_ids = schedule.due_posts(tx, connected, now, POSTS_PER_POLL)
+    times = (next_expiry, next_post, schedule.next_due(tx, shards))
     return Poll(
         due_games=schedule.due_games(tx, shards, connected, now, limit),
-        next_at=min(times, default=None),
+        due_post_ids=due_post_ids,
+        next_at=min((time for time in times if time is not None), default=None),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..game import challenge, turns
 from ..game.game import Game
 from ..game.ratings import Record
-from ..store import games, locks, opt_outs, settings, standings
+from ..store import cups, games, locks, opt_outs, settings, standings
 from ..store import puzzles as stored_puzzles
 from ..store.rows import Transaction
 from . import moderation, puzzles
@@ -24,6 +24,7 @@ class Stats:
     language: str | None  # the server's setting
     puzzle_streak: int = 0
     puzzles_solved: int = 0
+    cups_won: int = 0
 
 
 def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) -> Stats:
@@ -39,6 +40,7 @@ def stats(tx: Transaction, guild_id: int, member: int, caller: int, now: int) ->
         language=settings.of_server(tx, guild_id).language,
         puzzle_streak=puzzles.streak(solved_days, now),
         puzzles_solved=len(solved_days),
+        cups_won=cups.wins_of(tx, guild_id, member),
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..store import bans, games, locks, standings
+from ..store import bans, cups, games, locks, standings
 from ..store.rows import Transaction
 from .changes import Change, store_change
 
@@ -47,7 +47,7 @@ def withdraw_offer(tx: Transaction, game: Game, now: int) -> Change | None:
 
 def check_has_standings(tx: Transaction, guild_id: int, member: int) -> None:
     """Refuse a member who has no ratings or stats in a server."""
-    if not standings.records_of(tx, member, guild_id):
+    if not standings.records_of(tx, member, guild_id) and not cups.wins_of(tx, guild_id, member):
         raise Refused(Why.NO_STANDINGS, member=member)
 
 

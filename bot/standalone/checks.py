@@ -28,13 +28,13 @@ MAX_LOGIN_WAIT_SECONDS = 30
 
 # Games need no permission. These let the bot edit a board after a late timeout, and show pictures.
 _IMPORTANT_PERMISSIONS = {"view_channel": "View Channels", "attach_files": "Attach Files"}
-# These are only for a daily game's reminder.
-_REMINDER_PERMISSIONS = {
+# These are only for cups, and for a daily game's reminder.
+_POSTING_PERMISSIONS = {
     "send_messages": "Send Messages",
     "send_messages_in_threads": "Send Messages in Threads",
     "read_message_history": "Read Message History",
 }
-_INVITE_PERMISSIONS = _IMPORTANT_PERMISSIONS | _REMINDER_PERMISSIONS
+_INVITE_PERMISSIONS = _IMPORTANT_PERMISSIONS | _POSTING_PERMISSIONS
 _MAX_SERVERS_LISTED = 20
 _MAX_SERVERS_PER_SHARD = 2500
 
@@ -219,7 +219,7 @@ async def check_servers(client: discord.Client) -> str:
             "Give the bot's role what it lacks, or add the bot again: "
             f"{invite_url(client)}{details}"
         )
-    return f"in {len(servers)}; only daily games' pings need what is missing{details}"
+    return f"in {len(servers)}; only cups and daily games' pings need what is missing{details}"
 
 
 async def check_logins_left(client: discord.Client) -> str:

@@ -6,7 +6,7 @@ from sqlalchemy import RowMapping
 
 from ..game.clock import GameClock
 from ..game.ending import Ending, Reason
-from ..game.game import Game, HostOptions, Series
+from ..game.game import CupRound, Game, HostOptions, Series
 from ..game.message import BoardMessage, Token
 from ..game.seats import Seats
 from ..game.settings import SETTINGS, ServerSettings
@@ -26,6 +26,7 @@ def to_game(row: RowMapping) -> Game:
         message=_message(row),
         series=_series(row),
         host_options=_host_options(row),
+        cup=_cup(row),
         variant=row["variant"],
         version=row["version"],
         moves=tuple(int(square) for square in row["moves"].split()),
@@ -50,6 +51,7 @@ def to_row(game: Game) -> dict[str, Any]:
         **message_columns(game.message),
         **_series_columns(game.series),
         **_host_options_columns(game.host_options),
+        **_cup_columns(game.cup),
         **_ending_columns(game.ending),
     }
 
@@ -200,6 +202,30 @@ def _host_options_columns(options: HostOptions) -> dict[str, Any]:
         "rematch": options.rematch,
         "hosted": options.from_host,
         "arranged": options.prearranged,
+    }
+
+
+def _cup(row: RowMapping) -> CupRound | None:
+    if not row["cup_id"]:
+        return None
+    return CupRound(
+        cup_id=row["cup_id"],
+        cup_name=row["cup_name"],
+        size=row["cup_round"],
+        ties=row["cup_ties"],
+        bracket_id=row["cup_message_id"],
+    )
+
+
+def _cup_columns(cup: CupRound | None) -> dict[str, Any]:
+    if cup is None:
+        return {}
+    return {
+        "cup_id": cup.cup_id,
+        "cup_name": cup.cup_name,
+        "cup_round": cup.size,
+        "cup_ties": cup.ties,
+        "cup_message_id": cup.bracket_id,
     }
 
 

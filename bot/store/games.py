@@ -1,7 +1,7 @@
 """Reads and writes games."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from sqlalchemy import RowMapping, bindparam, select, union_all
 
@@ -39,6 +39,11 @@ def get(tx: Transaction, game_id: int) -> Game | None:
     """Return the game with this id, if there is one."""
     row = tx.execute(_select_by_id, {"id": game_id}).mappings().first()
     return _playable_game(row) if row else None
+
+
+def get_many(tx: Transaction, game_ids: Sequence[int]) -> list[Game]:
+    """Return those of these games that exist."""
+    return _readable_games(tx.execute(_select.where(games.c.id.in_(game_ids))).mappings())
 
 
 def lock(tx: Transaction, game_id: int, wait: bool = True) -> Game | None:

@@ -3,10 +3,11 @@
 A transaction takes its locks in this order, so that none can deadlock:
 
 1. games' rows, by id
-2. members, by id
-3. a channel
-4. servers, by id
-5. the last cursor
+2. posts' rows, by id
+3. members, by id
+4. a channel
+5. servers, by id
+6. the last cursor
 
 A row that is needed out of this order is taken with SKIP LOCKED, which never waits.
 """
@@ -28,7 +29,7 @@ def members(tx: Transaction, *seats: int, in_servers: Iterable[int] = ()) -> Non
 
 
 def channel(tx: Transaction, channel_id: int) -> None:
-    """Lock a channel's limit on games."""
+    """Lock a channel's limits on games and cups."""
     _take(tx, [channel_id])
 
 

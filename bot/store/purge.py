@@ -12,10 +12,23 @@ from . import erasures, formats, locks, readonly, schema, standings
 from .engine import make_engine, transaction
 from .failures import explain_errors
 from .rows import Transaction
-from .tables import bans, games, metadata, months, rating_buckets, records, rivals, servers
+from .tables import (
+    bans,
+    cup_wins,
+    cups,
+    games,
+    metadata,
+    months,
+    posts,
+    prizes,
+    rating_buckets,
+    records,
+    rivals,
+    servers,
+)
 
 BATCH_SIZE = 200  # the rows in a batch; more, if further rows share the last one's key
-STANDINGS_TABLES = (rivals, months, records)  # the tables that a reset of the standings erases from
+STANDINGS_TABLES = (rivals, months, records, cup_wins)  # a reset of the standings erases from these
 
 _LOCK_SECONDS = 30  # long, since the bot may be rewriting a large table
 
@@ -28,6 +41,10 @@ _TITLES = {
     rivals: "head-to-head totals",
     bans: "bans",
     servers: "settings",
+    posts: "posts",
+    cups: "cups",
+    cup_wins: "totals of cups won",
+    prizes: "holders of prizes",
 }
 
 
@@ -58,8 +75,8 @@ def erase_batch(tx: Transaction, batch: Batch) -> None:
     """Delete a batch's rows, and keep the counts of ranked members correct."""
     table = batch.table
     in_batch = _in_batch(batch)
-    if table is games:  # these are locked by id, in the order that locks.py gives
-        tx.execute(select(games.c.id).where(in_batch).order_by(games.c.id).with_for_update()).all()
+    if table in (games, posts):  # these are locked by id, in the order that locks.py gives
+        tx.execute(select(table.c.id).where(in_batch).order_by(table.c.id).with_for_update()).all()
     else:
         locks.server(tx, batch.guild_id)
     if table is records:
@@ -136,6 +153,9 @@ def _open_for_writing(url: str) -> Iterator[Engine]:
 def _tables_with_guild_id() -> list[Table]:
     """Return the tables that hold a server's rows, in the order in which to erase them."""
     tables = [table for table in metadata.tables.values() if "guild_id" in table.c]
+    # A cup begins new games for as long as it has its post, so the posts go first.
+    tables.remove(posts)
+    tables.insert(0, posts)
     # Deleting records writes to the rating buckets, so the buckets go last.
     tables.remove(rating_buckets)
     tables.append(rating_buckets)

@@ -1,15 +1,15 @@
-"""Finds the games that the loop is due to visit, and adjusts their times when the clock jumps."""
+"""Finds the games and posts that are due, and adjusts their times when the clock jumps."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Update, case, literal, select
+from sqlalchemy import BigInteger, ColumnElement, Table, Update, case, literal, select
 
 from ..game.clock import GRACE, RETRY
 from ..game.game import IDLE_LIMIT
 from ..game.timers import MIN_OUT_OF_REACH_WAIT
 from .rows import Transaction
-from .tables import games
+from .tables import games, posts
 
 _IDS_PER_MILLISECOND = 2**22  # Discord picks a server's shard by the time in its id
 
@@ -66,6 +66,23 @@ def due_games(
     return [DueGame(**row) for row in tx.execute(query).mappings()]
 
 
+def next_post_due(tx: Transaction, shards: Shards) -> int | None:
+    """Return the earliest time at which a post in these shards is due."""
+    query = select(posts.c.due_at).where(_in_shards(posts, shards)).order_by(posts.c.due_at)
+    return tx.execute(query.limit(1)).scalar()
+
+
+def due_posts(tx: Transaction, shards: Shards, now: int, limit: int) -> list[int]:
+    """Return the ids of the posts that are due and not held, earliest first."""
+    query = (
+        select(posts.c.id)
+        .where(posts.c.due_at <= now, posts.c.held_until <= now, _in_shards(posts, shards))
+        .order_by(posts.c.due_at)
+        .limit(limit)
+    )
+    return list(tx.scalars(query))
+
+
 def unschedule(tx: Transaction, game_id: int) -> None:
     """Stop the loop from visiting a game again. The game itself stays as it is."""
     tx.execute(games.update().filter_by(id=game_id).values(due_at=None, token=None))
@@ -92,21 +109,33 @@ def adjust_to_clock(tx: Transaction, shards: Shards, now: int, forward: int, bac
         else_=games.c.due_at + literal(forward, BigInteger),
     )
     due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
-    tx.execute(_update_unlocked(_scheduled_in(shards) & _board_is_stale).values(due_at=due_at))
+    is_stale = _scheduled_in(shards) & _board_is_stale
+    tx.execute(_update_unlocked(games, is_stale).values(due_at=due_at))
 
     # A board that shows more time than a whole turn is made stale, and so gets a new deadline.
     shows_too_long = games.c.deadline > start + _turn_length + GRACE
     is_wrong = _scheduled_in(shards) & ~_board_is_stale & ~_against_computer & shows_too_long
-    tx.execute(_update_unlocked(is_wrong).values(version=games.c.version + 1, due_at=now))
+    tx.execute(_update_unlocked(games, is_wrong).values(version=games.c.version + 1, due_at=now))
+
+    # A post is held for no longer than it would be from now.
+    is_held_too_long = _in_shards(posts, shards) & (posts.c.held_until > now + RETRY + GRACE)
+    tx.execute(
+        _update_unlocked(posts, is_held_too_long).values(held_until=now + RETRY, due_at=now + RETRY)
+    )
 
 
 def _scheduled_in(shards: Shards) -> ColumnElement[bool]:
     """Return the condition that a game has a due time, and is in one of these shards."""
-    shard = games.c.guild_id // _IDS_PER_MILLISECOND % shards.total
-    return games.c.due_at.is_not(None) & shard.in_(shards.ids)
+    return games.c.due_at.is_not(None) & _in_shards(games, shards)
 
 
-def _update_unlocked(condition: ColumnElement[bool]) -> Update:
-    """Return an UPDATE of the games that meet a condition, and that nobody else has locked."""
-    unlocked = select(games.c.id).where(condition).with_for_update(skip_locked=True)
-    return games.update().where(games.c.id.in_(unlocked))
+def _in_shards(table: Table, shards: Shards) -> ColumnElement[bool]:
+    """Return the condition that a row's server is in one of these shards."""
+    shard = table.c.guild_id // _IDS_PER_MILLISECOND % shards.total
+    return shard.in_(shards.ids)
+
+
+def _update_unlocked(table: Table, condition: ColumnElement[bool]) -> Update:
+    """Return an UPDATE of the rows that meet a condition, and that nobody else has locked."""
+    unlocked = select(table.c.id).where(condition).with_for_update(skip_locked=True)
+    return table.update().where(table.c.id.in_(unlocked))

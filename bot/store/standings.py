@@ -13,7 +13,7 @@ from ..core.geometry import other
 from ..game.ratings import RANKED_AFTER, Record
 from . import erasures, locks, rows
 from .rows import Transaction
-from .tables import months, rating_buckets, records, rivals
+from .tables import cup_wins, months, rating_buckets, records, rivals
 
 _select_for_members = select(records).where(
     records.c.user_id.in_(bindparam("members", expanding=True)),
@@ -111,7 +111,8 @@ def erase_member(tx: Transaction, member: int, guild_id: int | None = None) -> N
     tx.execute(rivals.delete().where(involves_member).filter_by(**in_server))
     tx.execute(months.delete().filter_by(user_id=member, **in_server))
     tx.execute(records.delete().filter_by(user_id=member, **in_server))
-    erasures.mark(tx, rivals, months, records)
+    tx.execute(cup_wins.delete().filter_by(user_id=member, **in_server))
+    erasures.mark(tx, rivals, months, records, cup_wins)
 
 
 def _in_server(guild_id: int | None) -> dict[str, int]:

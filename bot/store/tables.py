@@ -95,6 +95,12 @@ games = Table(
     Column("rematch", Boolean, nullable=False),  # a rematch is allowed
     Column("hosted", Boolean, nullable=False),  # started by the host's code, not by our commands
     Column("arranged", Boolean, nullable=False),  # both players agreed before it was posted
+    # CupRound: all NULL unless the game is part of a cup
+    Column("cup_id", BigInteger),
+    Column("cup_name", Text),
+    Column("cup_round", Integer),  # how many places the round has: 2 in the final
+    Column("cup_ties", Integer),  # how many earlier games of the match were tied
+    Column("cup_message_id", BigInteger),  # the bracket's
     # Ending
     Column("ending", Text),  # a Reason; NULL until the game ends
     Column("ended_at", BigInteger),
@@ -239,6 +245,60 @@ bans = Table(
     "ttt_bans",
     metadata,
     Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
+# The lasting messages that are not boards. The columns are the fields of `post.Post`.
+posts = Table(
+    "ttt_posts",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("in_thread", Boolean, nullable=False),
+    Column("locale", Text, nullable=False),
+    Column("message_id", BigInteger),
+    Column("digest", Text),  # of what the message is known to show
+    Column("due_at", BigInteger, nullable=False),
+    Column("held_until", BigInteger, nullable=False),  # no visit may begin before this
+    Column("tries", Integer, nullable=False),  # visits since the last one that went well
+    Index("ttt_posts_due", "due_at"),
+)
+
+# The cups that are being run. A cup is deleted once its end has been shown.
+cups = Table(
+    "ttt_cups",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),  # also its post's
+    Column("guild_id", BigInteger, nullable=False),
+    Column("name", Text),
+    Column("mode", Text, nullable=False),
+    Column("pace", Text),
+    Column("organiser_id", BigInteger, nullable=False),  # a member's id, or FORGOTTEN
+    Column("starts_at", BigInteger, nullable=False),
+    Column("role_id", BigInteger),  # the prize
+    Column("players", Text, nullable=False),  # their ids, with spaces between them
+    Column("bracket", Text),  # JSON, with seeds in place of ids; NULL until the cup starts
+    Column("ending", Text),  # a CupEnding
+)
+
+# How many cups each member has won in each server.
+cup_wins = Table(
+    "ttt_cup_wins",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("wins", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The roles that the bot has given to members, and has not taken back.
+prizes = Table(
+    "ttt_prizes",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("role_id", BigInteger, primary_key=True, autoincrement=False),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
     sqlite_with_rowid=False,
 )

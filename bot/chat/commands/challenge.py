@@ -22,7 +22,7 @@ from ..rest.calls import CallFailed
 from ..views import notices
 from ..views.layout import Layout
 from . import opponents
-from .options import MODE_CHOICES, check_choice, choices
+from .options import MODE_CHOICES, PACE_CHOICES, check_choice, choices
 
 # Translators: This and the next two answer "Who moves first".
 FIRST = {"me": N_("Me"), "opponent": N_("My opponent"), "random": N_("Random")}
@@ -39,7 +39,7 @@ FIRST = {"me": N_("Me"), "opponent": N_("My opponent"), "random": N_("Random")}
     mode=MODE_CHOICES,
     level=choices(LEVELS),
     first=choices(FIRST),
-    pace=choices({name: pace.title for name, pace in PACES.items()}),
+    pace=PACE_CHOICES,
 )
 async def tictactoe(
     ctx: Context,

@@ -7,10 +7,8 @@ from discord import app_commands
 
 from ...core import N_
 from ...game.ending import Remark
-from ...game.game import Game
 from ...game.refusals import Refused, Why
-from ...service import moderation
-from ...service.changes import Action, Change
+from ...service import cups, moderation
 from ...store import bans
 from ..interactions.context import Context
 from ..views.moderation import bans_view, ended_lines, remove_question, removed_view
@@ -50,7 +48,7 @@ async def confirm_remove(ctx: Context) -> None:
 
 @_describe_member
 async def ban(ctx: Context, member: discord.User) -> None:
-    """Handle /ttt-mod ban, which also ends the member's games and offers of a rematch."""
+    """Handle /ttt-mod ban, which also ends the member's games, offers and places in cups."""
     _ = ctx.language.gettext
     check_moderator(ctx)
     check_not_bot(member)
@@ -61,9 +59,11 @@ async def ban(ctx: Context, member: discord.User) -> None:
         headline = _("{member} was already banned here.")
 
     lines = [headline.format(member=f"<@{member.id}>")]
+    cup_ids = await ctx.app.db.run(cups.take_out_banned, ctx.guild_id, member.id)
     lines += await _end_games(ctx, member.id)
+    ctx.app.posts.visit_soon(*cup_ids)
     offers = await ctx.app.db.run(moderation.offers, ctx.guild_id, member.id)
-    await _change_each(ctx, offers, moderation.withdraw_offer)
+    await ctx.app.boards.change_each(offers, moderation.withdraw_offer)
     await ctx.reply.send("\n".join(lines))
 
 
@@ -90,15 +90,5 @@ async def _end_games(ctx: Context, member_id: int) -> list[str]:
     """End a member's games in this server, and return the lines that report on it."""
     games = await ctx.app.db.run(moderation.open_games, ctx.guild_id, member_id, ctx.member_id)
     cancel = partial(moderation.cancel, remark=Remark.MODERATOR)
-    ended = await _change_each(ctx, games.to_end, cancel)
+    ended = await ctx.app.boards.change_each(games.to_end, cancel)
     return ended_lines(ended, games.against_moderator, ctx.language)
-
-
-async def _change_each(ctx: Context, games: list[Game], action: Action[Change | None]) -> int:
-    """Run `action` on each game, and return how many it changed."""
-    changed = 0
-    for game in games:
-        if change := await ctx.app.boards.change_only(game.id, action):
-            ctx.app.boards.show_soon(change)
-            changed += 1
-    return changed

@@ -6,6 +6,7 @@ import discord
 from discord.app_commands import Choice
 
 from ...core.modes import MODES
+from ...game.clock import PACES
 from ...game.refusals import Refused, Why
 
 
@@ -15,6 +16,7 @@ def choices(titles: Mapping[str, str]) -> list[Choice[str]]:
 
 
 MODE_CHOICES = choices({mode: board.title for mode, board in MODES.items()})
+PACE_CHOICES = choices({name: pace.title for name, pace in PACES.items()})
 
 
 def check_choice(value: str | None, allowed: Collection[str]) -> None:

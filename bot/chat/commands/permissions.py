@@ -16,6 +16,12 @@ def may_manage(ctx: Context) -> bool:
     return ctx.in_server and (permissions.manage_guild or permissions.administrator)
 
 
+def manages_events(ctx: Context) -> bool:
+    """Return whether the member may run anybody's cup here."""
+    permissions = ctx.interaction.permissions
+    return ctx.in_server and (permissions.manage_events or permissions.administrator)
+
+
 def check_in_server(ctx: Context) -> None:
     """Refuse anywhere but in a server that has added the bot."""
     if not ctx.in_server:

@@ -1,17 +1,21 @@
 """The private subcommands of /ttt: games, help, challenges and forget."""
 
+from contextlib import suppress
 from functools import partial
 
 from discord import app_commands
 
 from ...core import N_
 from ...game.refusals import Refused, Why
-from ...service import members
+from ...service import cups, members
+from ...store import prizes
 from ..app import App
 from ..interactions.context import Context
+from ..rest import roles
+from ..rest.calls import CallFailed
 from ..views import personal
 from ..views.layout import Layout, text
-from .permissions import may_manage, may_moderate
+from .permissions import manages_events, may_manage, may_moderate
 
 
 async def games(ctx: Context) -> None:
@@ -29,6 +33,7 @@ async def show_help(ctx: Context) -> None:
         leaderboard=ctx.in_server,
         moderation=may_moderate(ctx),
         settings=may_manage(ctx),
+        cups=manages_events(ctx),
     )
     await ctx.reply.send(personal.help_view(ctx.language, command_ids, privacy_policy, can_use))
 
@@ -67,7 +72,8 @@ async def answer_no(ctx: Context) -> None:
 
 
 async def erase_member(app: App, member_id: int) -> None:
-    """Take a member out of their games, one at a time, and then erase their data."""
+    """Take a member out of their cups and games, one at a time, and then erase their data."""
+    cup_ids = await app.db.run(cups.forget, member_id)
     leave = partial(members.leave_game, member=member_id)
     changes = []
     while open_game_ids := await app.db.run(members.forget, member_id):
@@ -76,3 +82,12 @@ async def erase_member(app: App, member_id: int) -> None:
                 changes.append(change)
     for change in changes:  # only now, so that the boards no longer name the member
         app.boards.show_soon(change)
+    app.posts.visit_soon(*cup_ids)
+    app.tasks.spawn(_take_back(app, await app.db.run(prizes.erase_member, member_id)))
+
+
+async def _take_back(app: App, held: list[prizes.Prize]) -> None:
+    """Take back a forgotten member's prizes, since no later cup could find them to do so."""
+    for prize in held:
+        with suppress(CallFailed):
+            await roles.take_back(app.bot, prize)

@@ -1,6 +1,5 @@
 """Posts a game that a host has arranged between two members. There is no interaction."""
 
-import secrets
 from functools import partial
 
 import discord
@@ -10,8 +9,7 @@ from ...game.message import BoardMessage, SentMessage
 from ...game.refusals import Refused, Why
 from ...service import start
 from ..app import App
-from ..clock import TIME_SHIFT
-from ..rest import channels
+from ..clock import new_id
 from ..rest.calls import CallFailed, call_shielded
 from ..views.layout import Layout
 
@@ -27,11 +25,8 @@ async def post_game(
     message = await _message_in(app, channel)
 
     async def send(layout: Layout) -> SentMessage:
-        files = await layout.files(app.picture_thread)
         try:
-            message_id = await channels.send(
-                app.bot, message.channel_id, ping=players, view=layout, files=files
-            )
+            message_id = await app.editor.send(message, layout, ping=players)
         except CallFailed as failure:
             if failure.may_have_succeeded:  # but with no token and no id, it could never be edited
                 raise Refused(Why.NOT_POSTED) from None
@@ -68,7 +63,7 @@ async def _message_in(app: App, channel: discord.abc.Snowflake) -> BoardMessage:
         locale = discord.Locale.american_english
 
     return BoardMessage(
-        first_game_id=_new_game_id(app.clock.now()),
+        first_game_id=new_id(app.clock.now()),
         guild_id=guild_id,
         channel_id=channel.id,
         locale=locale.value,
@@ -76,8 +71,3 @@ async def _message_in(app: App, channel: discord.abc.Snowflake) -> BoardMessage:
         may_attach=True,  # until Discord rejects a picture, or a press says otherwise
         in_thread=isinstance(channel, discord.Thread),
     )
-
-
-def _new_game_id(now: int) -> int:
-    """Return an id like an interaction's: the time, followed by random bits."""
-    return (now - discord.utils.DISCORD_EPOCH) << TIME_SHIFT | secrets.randbits(TIME_SHIFT)

@@ -19,6 +19,7 @@ from ..views import buttons
 from . import (
     board,
     challenge,
+    cups,
     moderation,
     personal,
     puzzle,
@@ -70,6 +71,11 @@ BUTTONS = by_name(
         Button("pick-puzzle", puzzle.pick_board),
         Button("puzzle", puzzle.go_back),
         Button("share", puzzle.share),
+        Button("join-cup", cups.join),
+        Button("leave-cup", cups.leave),
+        Button("start-cup", cups.start),
+        Button("quit-cup", cups.confirm_leave),
+        Button("cancel-cup", cups.confirm_cancel),
         Button("page", standings.show_page),
         Button("challenges", personal.switch_challenges),
         Button("forget", personal.confirm_forget),
@@ -114,6 +120,15 @@ def build_commands(app: App) -> list[Command]:
     ):
         mod.add_command(subcommand)
 
+    cup = app_commands.Group(name="ttt-cup", description=N_("Run a knock-out cup in this channel"))
+    _restrict_to_servers(cup, discord.Permissions(manage_events=True))
+    for subcommand in (
+        command("new", cups.new, N_("Open a cup that members can join")),
+        command("remove", cups.remove, N_("Take a player out of this channel's cup")),
+        command("cancel", cups.cancel, N_("Call off this channel's cup")),
+    ):
+        cup.add_command(subcommand)
+
     settings = command(
         "ttt-settings", server_settings.configure, N_("Show or change this server's settings")
     )
@@ -123,7 +138,7 @@ def build_commands(app: App) -> list[Command]:
     menu = app_commands.ContextMenu(
         name=N_("Play tic-tac-toe"), callback=dispatch.as_callback(app, challenge.from_menu)
     )
-    return [tictactoe, menu, ttt, mod, settings]
+    return [tictactoe, menu, ttt, mod, cup, settings]
 
 
 async def route_press(app: App, interaction: discord.Interaction) -> None:

@@ -15,6 +15,7 @@ from discord import app_commands
 from ...game.game import Game
 from ...game.refusals import Refused, Why
 from ...service.changes import Change
+from ...service.cups import Entry
 from .. import undocumented
 from ..api_types import GameInfo, info_of
 from ..app import Bot
@@ -89,7 +90,7 @@ async def with_seat_checks(
 
     def stop_before_seating(*args: P.args, **kwargs: P.kwargs) -> R:
         result = action(*args, **kwargs)
-        if isinstance(result, Change) and result.seat_taken_in:
+        if isinstance(result, Change | Entry) and result.seat_taken_in:
             raise SeatWanted(result.seat_taken_in)
         return result
 

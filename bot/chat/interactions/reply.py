@@ -122,10 +122,14 @@ class Reply:
         else:
             await self._respond(self._interaction.response.edit_message(**arguments))
 
-    async def ping(self, content: str, members: tuple[int, ...]) -> int:
-        """Send a public follow-up that pings these members, and return its id."""
+    async def acknowledge(self) -> None:
+        """Answer a press without showing anything, unless it has been answered."""
         if not await self._has_responded():
             await self._respond(self._interaction.response.defer())
+
+    async def ping(self, content: str, members: tuple[int, ...]) -> int:
+        """Send a public follow-up that pings these members, and return its id."""
+        await self.acknowledge()
         sent = await self._send(content, private=False, ping=members)
         return sent.id
 

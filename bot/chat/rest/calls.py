@@ -21,8 +21,10 @@ CALL_SECONDS = 6  # left alone, discord.py retries for 25 s and waits out any ra
 PATIENT_SECONDS = 30  # for a call that must not be given up while it may still succeed
 
 # Discord's error codes
+UNKNOWN_CHANNEL = 10003
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
+UNKNOWN_ROLE = 10011
 UNKNOWN_EMOJI = 10014
 UNKNOWN_WEBHOOK = 10015
 UNKNOWN_INTERACTION = 10062

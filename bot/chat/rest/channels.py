@@ -1,4 +1,4 @@
-"""Sends and deletes messages in a channel with the bot's own token, where no interaction can."""
+"""Sends, reads and deletes messages in a channel with the bot's own token."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,11 +12,18 @@ from .calls import call_shielded
 async def send(client: discord.Client, channel_id: int, ping: Sequence[int], **message: Any) -> int:
     """Send a message that pings only these members, and return its id. Raises CallFailed.
 
-    `message` holds the arguments of discord.py's `send`.
+    `message` holds the arguments of discord.py's `send`. If its `nonce` was used in the last few
+    minutes, Discord sends nothing, and answers with that earlier message.
     """
     channel = client.get_partial_messageable(channel_id)
     sent = await call_shielded(channel.send(allowed_mentions=allow_mentions_of(*ping), **message))
     return sent.id
+
+
+async def fetch(client: discord.Client, channel_id: int, message_id: int) -> discord.Message:
+    """Return a message. Raises CallFailed."""
+    channel = client.get_partial_messageable(channel_id)
+    return await call_shielded(channel.fetch_message(message_id))
 
 
 async def delete(client: discord.Client, channel_id: int, message_id: int) -> None:

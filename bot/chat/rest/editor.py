@@ -1,7 +1,7 @@
-"""Edits and reads a board when no interaction is waiting for an answer."""
+"""Sends, edits and reads a board when no interaction is waiting for an answer."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -13,7 +13,7 @@ from ...game.message import BoardMessage, Token
 from ..clock import DiscordClock
 from ..undocumented import ORIGINAL, webhook_for
 from ..views.layout import Layout, has_buttons_of, is_placeholder
-from . import calls
+from . import calls, channels
 from .calls import CallFailed, call, call_shielded
 
 T = TypeVar("T")
@@ -52,6 +52,20 @@ class BoardEditor:
             self._next_slot_at = slot_at + 1 / CHANNEL_SLOTS_PER_SECOND
             await asyncio.sleep(slot_at - now)
             yield
+
+    async def send(self, message: BoardMessage, layout: Layout, ping: Sequence[int]) -> int:
+        """Send a game's first board to its channel, and return the id of the message.
+
+        For a few minutes afterwards, sending it again returns the same message.
+        """
+        return await channels.send(
+            self._client,
+            message.channel_id,
+            ping,
+            view=layout,
+            files=await layout.files(self._picture_thread),
+            nonce=f"game {message.first_game_id}",
+        )
 
     async def edit(self, message: BoardMessage, layout: Layout) -> int:
         """Edit a board, and return its message's id. An archived thread is reopened first."""

@@ -1,4 +1,6 @@
-"""The loop: once a second it watches for outages, and visits the games that have come due."""
+"""The loop: once a second it watches for outages, and visits what has come due."""
+
+from typing import NamedTuple
 
 from ...game.clock import MINUTE
 from ...store.schedule import DueGame
@@ -6,21 +8,29 @@ from ..tasks import Tasks
 from .erasures import Erasures
 from .gateway import Gateway
 from .poller import Poller
+from .posts import PostVisitor
 from .visitor import Visitor
 
 VISITS_PER_TICK = 50
 MAX_VISITS_IN_FLIGHT = 2000
 
 
+class Visitors(NamedTuple):
+    """What deals with each kind of row that comes due."""
+
+    games: Visitor
+    posts: PostVisitor
+
+
 class Loop:
     """Starts the work that each second calls for. A Ticker calls its `tick`."""
 
     def __init__(
-        self, gateway: Gateway, poller: Poller, visitor: Visitor, erasures: Erasures, tasks: Tasks
+        self, gateway: Gateway, poller: Poller, visitors: Visitors, erasures: Erasures, tasks: Tasks
     ) -> None:
         self._gateway = gateway
         self._poller = poller
-        self._visitor = visitor
+        self._visitors = visitors
         self._erasures = erasures
         self._tasks = tasks
         self._is_polling = False
@@ -33,25 +43,26 @@ class Loop:
         can_poll = self._gateway.has_ever_connected and not self._is_polling
         if can_poll and self._poller.should_poll(self._gateway.shards):
             self._is_polling = True
-            self._tasks.spawn(self._visit_due_games())
+            self._tasks.spawn(self._visit_what_is_due())
 
-    async def _visit_due_games(self) -> None:
+    async def _visit_what_is_due(self) -> None:
         # A game that is being visited is still due, so the poll returns it again.
         already_visiting = set(self._visiting)
         limit = min(len(already_visiting) + VISITS_PER_TICK, MAX_VISITS_IN_FLIGHT)
         try:
             shards = self._gateway.shards
-            due_games = await self._poller.poll(shards, self._gateway.connected_shards, limit)
+            poll = await self._poller.poll(shards, self._gateway.connected_shards, limit)
         finally:
             self._is_polling = False
 
-        new_games = [game for game in due_games if game.id not in already_visiting]
+        self._visitors.posts.visit_soon(*poll.due_post_ids)
+        new_games = [game for game in poll.due_games if game.id not in already_visiting]
         for game in new_games[: limit - len(already_visiting)]:
             self._visiting.add(game.id)
             self._tasks.spawn(self._visit(game, shards.shard_of(game.guild_id)))
 
     async def _visit(self, game: DueGame, shard: int) -> None:
         try:
-            await self._visitor.visit(game, shard)
+            await self._visitors.games.visit(game, shard)
         finally:
             self._visiting.remove(game.id)

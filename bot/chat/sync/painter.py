@@ -48,6 +48,11 @@ class BoardPainter:
         sent = await self._send(change.game, send)
         return self._record_success(change, change.game.with_message(id=sent.id, token=sent.token))
 
+    async def send_to_channel(self, game: Game) -> int:
+        """Send a game's first board, which pings its players, and return the id of the message."""
+        send = partial(self._editor.send, game.message, ping=game.seats.members)
+        return await self._send(game, send)
+
     async def respond(
         self, change: Change, show: Callable[[Layout], Awaitable[None]], token: Token
     ) -> None:

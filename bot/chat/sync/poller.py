@@ -1,4 +1,4 @@
-"""Asks the database which games are due, but only when something may be."""
+"""Asks the database which games and posts are due, but only when something may be."""
 
 import logging
 
@@ -7,7 +7,7 @@ from ...game.clock import SECOND
 from ...service import due
 from ...store import schedule
 from ...store.database import Database
-from ...store.schedule import DueGame, Shards
+from ...store.schedule import Shards
 from ..clock import DiscordClock
 from .alarm import Alarm
 from .edit_buffer import EditBuffer
@@ -39,7 +39,7 @@ class Poller:
         self.is_failing = False
 
     def is_anything_due_within(self, duration: int) -> bool:
-        """Return whether a game is known to come due within this many milliseconds."""
+        """Return whether anything is known to come due within this many milliseconds."""
         return self._alarm.at < self._clock.now() + duration
 
     def should_poll(self, shards: Shards) -> bool:
@@ -50,27 +50,27 @@ class Poller:
         has_other_processes = len(shards.ids) < shards.total
         return has_other_processes and now >= self._polled_at + SHARED_INTERVAL
 
-    async def poll(self, shards: Shards, connected: Shards, limit: int) -> list[DueGame]:
-        """Return up to `limit` games that are due. If that fails, log it and return none."""
+    async def poll(self, shards: Shards, connected: Shards, limit: int) -> due.Poll:
+        """Return what is due, with up to `limit` games. If that fails, log it and return none."""
         try:
-            due_games = await self._poll(shards, connected, limit)
+            poll = await self._poll(shards, connected, limit)
         except Exception as error:
             if not self.is_failing:  # one entry in the log, however long it lasts
                 traceback = None if isinstance(error, DatabaseUnavailable) else error
                 log.warning("The clocks are paused: %s", error, exc_info=traceback)
             self.mark_failing()
-            return []
+            return due.Poll(due_games=[], due_post_ids=[], next_at=None)
         if self.is_failing:
             log.info("The clocks are running again.")
         self.is_failing = False
-        return due_games
+        return poll
 
     def mark_failing(self) -> None:
         """Set `is_failing`, and keep polling until a poll succeeds."""
         self.is_failing = True
         self._alarm.ring_now()
 
-    async def _poll(self, shards: Shards, connected: Shards, limit: int) -> list[DueGame]:
+    async def _poll(self, shards: Shards, connected: Shards, limit: int) -> due.Poll:
         now = self._clock.now()
         self._polled_at = now
         self._alarm.clear()
@@ -84,4 +84,4 @@ class Poller:
             await self._edit_buffer.flush(until=now)
         poll = await self._db.run(due.poll, shards, connected, now, limit)
         self._alarm.ring_by(poll.next_at)
-        return poll.due_games
+        return poll

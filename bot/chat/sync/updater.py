@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from ...errors import DatabaseUnavailable
 from ...game.game import Game
 from ...game.message import SentMessage, Token
 from ...game.refusals import Refused, Why
-from ...service import changes
+from ...service import changes, cup_boards
 from ...service.changes import Action, Change
 from ...store.rows import Transaction
 from ..rest.calls import CallFailed
@@ -77,6 +78,17 @@ class BoardUpdater:
             self._changer.announce(change)
             return change
 
+    async def post_cup_game(self, game_id: int) -> None:
+        """Post the board of a game that a cup has stored. After CallFailed, call this again."""
+        async with self._changer.lock(game_id):
+            game = await self._apply(game_id, cup_boards.prepare)
+            if game is None:
+                return
+            message_id = await self._painter.send_to_channel(game)
+            change = await self._apply(game_id, partial(cup_boards.record, message_id=message_id))
+            if change and change.game.board_is_stale:
+                await self._painter.start_edit(change)
+
     async def respond(
         self, game_id: int, action: Action[Change | None], response: BoardResponse
     ) -> Change | None:
@@ -124,6 +136,15 @@ class BoardUpdater:
                 if refusal.why is not Why.NO_SUCH_GAME:
                     raise
                 return None
+
+    async def change_each(self, games: list[Game], action: Action[Change | None]) -> int:
+        """Run `action` on each game, show them in the background, and return how many changed."""
+        changed = 0
+        for game in games:
+            if change := await self.change_only(game.id, action):
+                self.show_soon(change)
+                changed += 1
+        return changed
 
     def show_soon(self, change: Change) -> None:
         """Edit a board and update its ping in the background, for a change that is committed."""

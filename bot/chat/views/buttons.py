@@ -14,8 +14,10 @@ A name may end in `-MODE`. commands/routes.py has the handler for each name.
                          pick-puzzle:DAY:SMALL_BOARD:MOVES
                          puzzle:DAY, share:DAY
     On a leaderboard     page-MODE:MEMBER:PAGE[:PERIOD]
+    On a cup             join-cup:CUP, leave-cup:CUP, start-cup:CUP
     Under a question     concede:GAME:MOVES, bring:GAME, challenges:MEMBER:ALLOW
                          forget:MEMBER, remove:MEMBER, reset:SERVER, keep:0, no:0
+                         quit-cup:CUP, cancel-cup:CUP
 
 MOVES is the number of moves that the message shows. It is there wherever a second tap could
 otherwise be a second move: in modes where a button changes its meaning, and against the computer.

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from hashlib import blake2b
 from io import BytesIO
 from typing import Any
 
@@ -16,6 +17,8 @@ from . import buttons
 Item = ui.Item[Any]
 Draw = Callable[[], bytes]  # draws a picture, and returns it as a PNG
 
+MAX_TEXT_LENGTH = 4000  # Discord's limit, for all of a layout's text together
+
 _PICTURE_NAME = "board.png"
 
 # A name in Hebrew or Arabic reverses the order of the numbers, times and names that follow it,
@@ -24,7 +27,7 @@ _MENTION_BEFORE_NUMBER = re.compile(r"<@\d+>(?=[^\w\n]*(\d|t:))")
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 # What `Layout.is_shown_by` compares, of each item.
-_COMPARED_ATTRIBUTES = ("content", "custom_id", "disabled")
+_COMPARED_ATTRIBUTES = ("content", "custom_id", "url", "disabled")
 
 
 class Layout(ui.LayoutView):
@@ -67,6 +70,10 @@ class Layout(ui.LayoutView):
             "allowed_mentions": allow_mentions_of(*self.members),
         }
 
+    def digest(self) -> str:
+        """Return a hash of this layout's text and buttons."""
+        return blake2b(repr(_text_and_buttons(self)).encode(), digest_size=16).hexdigest()
+
     def is_shown_by(self, message: discord.Message) -> bool:
         """Return whether `message` already has this layout's text and buttons."""
         return _text_and_buttons(ui.LayoutView.from_message(message)) == _text_and_buttons(self)
@@ -83,6 +90,12 @@ def text(*lines: str) -> Item:
     """Return a block of Markdown text. Empty lines are left out."""
     content = "\n".join([line for line in lines if line])
     return ui.TextDisplay(_MENTION_BEFORE_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", content))
+
+
+def text_length(block: Item) -> int:
+    """Return a text's length as Discord counts it, where most emoji are two characters."""
+    assert isinstance(block, ui.TextDisplay)
+    return len(block.content.encode("utf-16-le")) // 2
 
 
 def button(

@@ -31,6 +31,7 @@ class CanUse(NamedTuple):
     leaderboard: bool
     moderation: bool
     settings: bool
+    cups: bool
 
 
 def games_view(
@@ -156,7 +157,7 @@ def which_game_question(member: int, games: list[Game], language: Language) -> L
 def help_view(
     language: Language, command_ids: Mapping[str, int], policy_url: str | None, can_use: CanUse
 ) -> Layout:
-    """Return the help screen: the commands, how the game works, and the modes.
+    """Return the help screen: the commands, how the game works, the modes, and cups.
 
     A command can be clicked if `command_ids` has the id of its top-level command. `policy_url`
     is the address of the app's privacy policy, if its owner has given Discord one.
@@ -166,7 +167,10 @@ def help_view(
     if policy_url:
         label = _("Privacy policy")
         lines.append(small(f"[{label}](<{policy_url}>)"))
-    return Layout(text(*lines), _how_it_works(language), _modes_list(language))
+    items = [text(*lines), _how_it_works(language), _modes_list(language)]
+    if language.names.full_name("ttt-cup new"):
+        items.append(_about_cups(language))
+    return Layout(*items)
 
 
 def _command_entries(
@@ -195,6 +199,9 @@ def _command_entries(
     if can_use.moderation:
         moderation_commands = [f"ttt-mod {name}" for name in SUBCOMMANDS["ttt-mod"]]
         add(_("Moderate tic-tac-toe in this server"), *moderation_commands)
+    if can_use.cups:
+        cup_commands = [f"ttt-cup {name}" for name in SUBCOMMANDS["ttt-cup"]]
+        add(_("Run a knock-out cup in this channel"), *cup_commands)
     if can_use.settings:
         add(_("Show or change this server's settings"), "ttt-settings")
     return entries
@@ -241,6 +248,21 @@ def _modes_list(language: Language) -> Item:
     return text(*lines)
 
 
+def _about_cups(language: Language) -> Item:
+    """Return the part of the help that explains cups."""
+    _ = language.gettext
+    points = [
+        _("A manager opens a cup with /ttt-cup new. Press Join on its message to play."),
+        _("Lose a match and you are out. I ping you when your game begins."),
+        _(
+            "A tie is replayed. After two ties, one game of Vanishing decides, "
+            "and a tie in that goes to O."
+        ),
+    ]
+    bullets = [f"- {point}" for point in points]
+    return text(heading(_("Cups")), *bullets)
+
+
 def challenges_view(member: int, allowed: bool, language: Language) -> Layout:
     """Return the screen that says if others may challenge a member, with a button to switch."""
     _ = language.gettext
@@ -263,7 +285,8 @@ def forget_question(member: int, language: Language) -> Layout:
         "server. Your opponents keep their totals. It can't be undone."
     )
     yes_id = buttons.make("forget", member)
-    return question(language, yes_id, _("Erase my data"), warning, _what_remains(language))
+    cups = _("It also takes you out of any cup, and takes back any role that you won in one.")
+    return question(language, yes_id, _("Erase my data"), warning, cups, _what_remains(language))
 
 
 def forgotten_view(language: Language) -> Layout:

@@ -1,5 +1,7 @@
 """Pieces of text that several screens share, and Discord's markup for them."""
 
+import re
+
 from babel.units import format_unit
 
 from ... import locales
@@ -14,6 +16,7 @@ from ...locales import Language
 SEPARATOR = " · "  # between the parts of one line
 
 _MAX_MESSAGE_LENGTH = 2000  # Discord's limit
+_MARKUP = re.compile(r"[\\*_~|`<>\[\]@#:/]")  # what formatting, mentions, emoji and links need
 _TIME_UNITS = {"day": DAY, "hour": HOUR, "minute": MINUTE, "second": SECOND}
 
 
@@ -37,6 +40,11 @@ def bold(phrase: str) -> str:
     return f"**{phrase}**"
 
 
+def literal(typed: str) -> str:
+    """Return markup that shows a member's text as they typed it. Don't begin a line with it."""
+    return _MARKUP.sub(r"\\\g<0>", typed)
+
+
 def mention(member: int) -> str:
     """Return the markup that Discord shows as a member's name."""
     return f"<@{member}>"
@@ -51,6 +59,36 @@ def board_link(message: BoardMessage) -> str:
     """Return the URL of a board, or of its channel while the message's id is not known."""
     channel_url = f"https://discord.com/channels/{message.guild_id or '@me'}/{message.channel_id}"
     return f"{channel_url}/{message.id}" if message.id else channel_url
+
+
+def cup_title(name: str | None, language: Language) -> str:
+    """Return a cup's name after a trophy, or a title for a cup that has no name."""
+    _ = language.gettext
+    # Translators: The name of a knock-out tournament whose organiser gave it none.
+    return "🏆 " + (literal(name) if name else _("Tic-tac-toe cup"))
+
+
+def round_name(size: int, language: Language) -> str:
+    """Return the name of a cup's round that has this many places."""
+    _ = language.gettext
+    match size:
+        case 2:
+            # Translators: This and the next three are the rounds of a cup.
+            return _("Final")
+        case 4:
+            return _("Semi-finals")
+        case 8:
+            return _("Quarter-finals")
+    # Translators: The round in which 16, 32 or 64 players are left.
+    return _("Round of {count}").format(count=size)
+
+
+def bracket_link(message: BoardMessage, language: Language) -> str:
+    """Return a link to a cup's message."""
+    _ = language.gettext
+    # Translators: A link to the list of a cup's matches.
+    label = _("Bracket")
+    return f"[{label}]({board_link(message)})"
 
 
 def seat_label(seat: int, language: Language, level: str) -> str:

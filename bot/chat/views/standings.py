@@ -18,8 +18,10 @@ def stats_view(stats: Stats, caller: int, language: Language) -> Layout:
     """Return a member's results against people, the computer and `caller`, and their puzzles."""
     _ = language.gettext
     lines = [heading(_("Stats for {member}").format(member=mention(stats.member)))]
-    if not stats.records and not stats.puzzles_solved:
+    if not stats.records and not stats.puzzles_solved and not stats.cups_won:
         lines.append(_("No finished games here yet.\nStart one with /tictactoe."))
+    if stats.cups_won:
+        lines.append("🏆 " + _("Cups won: {count}").format(count=stats.cups_won))
     against_people = {record.mode: record for record in stats.records if not record.level}
     for mode in MODES:
         if mode in against_people:

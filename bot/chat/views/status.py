@@ -8,6 +8,7 @@ from ...core import N_
 from ...core.geometry import other
 from ...core.levels import LEVELS
 from ...game import rematch
+from ...game.bracket import TIES_BEFORE_DECIDER
 from ...game.clock import PACES, end_of_day
 from ...game.ending import Ending, Reason, Remark
 from ...game.game import Game
@@ -31,13 +32,15 @@ _UNRATED: dict[str | None, str] = {
 # Translators: A board line.
 _NO_RATING_AGAINST_COMPUTER = N_("Not rated against the computer")
 VOID_REASONS: dict[str | None, str] = {
-    # Translators: This and the next five say why a game ended with no result.
+    # Translators: This and the next seven say why a game ended with no result.
     Remark.MODERATOR: N_("A moderator ended it."),
     Remark.HOST: N_("Its organiser called it off."),
     Remark.NO_BOARD: N_("Its board was deleted, or out of my reach."),
     Remark.OVERDUE: N_("I was out of action for too long."),
     Remark.IDLE: N_("Nobody moved for a day."),
     Remark.MADE_ROOM: N_("It gave up its place to a newer game."),
+    Remark.WALKOVER: N_("A player is out of the cup."),
+    Remark.CUP_CALLED_OFF: N_("The cup was called off."),
 }
 # Translators: A button, which offers a rematch in the mode Vanishing. Keep it short.
 OTHER_MODE_LABEL = N_("Try Vanishing")
@@ -77,6 +80,8 @@ class Status:
         lines = [
             self._second_hint(),
             self._game.host_options.note,
+            self._cup_round(),
+            self._cup_tie_rule(),
             self._rematch_state(),
             self._daily_limit_reset(),
             self._series_score(),
@@ -323,6 +328,27 @@ class Status:
         if game.picked_board is None:
             return small(self._grid.hint())
         return small(self._how_to_accept())
+
+    def _cup_round(self) -> str:
+        """Return the game's cup and round, and a link to the bracket."""
+        cup = self._game.cup
+        if cup is None:
+            return ""
+        title = phrases.cup_title(cup.cup_name, self._language)
+        round_name = phrases.round_name(cup.size, self._language)
+        link = phrases.bracket_link(self._game.message._replace(id=cup.bracket_id), self._language)
+        return f"{title}\n{small(round_name + SEPARATOR + link)}"
+
+    def _cup_tie_rule(self) -> str:
+        """Return what a tie would lead to, in a cup's match that has already had one."""
+        _ = self._language.gettext
+        game = self._game
+        if game.cup is None or not game.cup.ties or (game.ending and not game.is_tie):
+            return ""
+        if game.cup.ties < TIES_BEFORE_DECIDER:
+            return small(_("After a second tie, one game of Vanishing decides."))
+        template = _("This game decides the match. If it is a tie, {member} goes through.")
+        return bold(template.format(member=self._name(2)))
 
     def _rematch_state(self) -> str:
         """Return the offer of a rematch, or a line that says that the next game was called off."""

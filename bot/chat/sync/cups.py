@@ -1,0 +1,157 @@
+"""Makes Discord agree with a cup: its boards, its bracket, its prize and its last message.
+
+Each step is safe to repeat, so a visit that fails or is killed is simply made again.
+"""
+
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import discord
+
+from ...game.clock import HOUR, MINUTE
+from ...game.cup import Cup, CupEnding
+from ...game.ending import Remark
+from ...game.game import Game
+from ...game.post import AT_ONCE, Post
+from ...game.refusals import Refused
+from ...game.seats import is_member
+from ...game.settings import TimeLimits
+from ...service import cup_boards, matches, moderation
+from ...service.matches import CupState
+from ...store import cups, prizes
+from ...store.database import Database
+from ...store.prizes import Prize
+from ..clock import new_id, time_in_id
+from ..rest import calls, channels, roles
+from ..rest.calls import CallFailed
+from ..views.cup import cup_view, winner_text
+from .post_painter import PostPainter
+from .updater import BoardUpdater
+
+BOARDS_PER_VISIT = 5  # Discord allows about five new messages in five seconds, in one channel
+
+
+class Shown(NamedTuple):
+    """What a post shows after a visit, and when it is next due."""
+
+    digest: str
+    due_at: int
+
+
+class CupRunner:
+    """Does the work of a visit to a cup's post."""
+
+    def __init__(
+        self,
+        client: discord.Client,
+        db: Database,
+        boards: BoardUpdater,
+        painter: PostPainter,
+        time_limits: TimeLimits,
+    ) -> None:
+        self._client = client
+        self._db = db
+        self._boards = boards
+        self._painter = painter
+        self._time_limits = time_limits
+
+    async def update(self, post: Post, now: int) -> Shown | None:
+        """Move a cup on, and show it. Return None if it has ended, and so is deleted."""
+        state = await self._db.run(
+            matches.advance, post.id, now, self._time_limits, partial(new_id, now)
+        )
+        if to_do := _games_to_attend_to(state):
+            try:
+                for game in to_do[:BOARDS_PER_VISIT]:
+                    await self._attend_to(game, state.cup)
+            except CallFailed as failure:
+                if failure.code in calls.NO_ACCESS:
+                    await self._painter.show(post, cup_view(state, cannot_post=True))
+                raise
+            state = await self._db.run(matches.lock_cup, post.id)
+
+        layout = cup_view(state)
+        post = await self._painter.show(post, layout)
+        cup = state.cup._replace(post=post)
+        if _games_to_attend_to(state._replace(cup=cup)):
+            return Shown(layout.digest(), due_at=AT_ONCE)
+        if not cup.ending:
+            return Shown(layout.digest(), due_at=next_visit(cup, now))
+        if cup.ending is CupEnding.WON:
+            await self._announce_winner(cup)
+        await self._db.run(cups.delete, cup.id)
+        return None
+
+    async def abandon(self, cup_id: int) -> None:
+        """Call off a cup that can't be shown: end its games with no result, and delete it."""
+        with suppress(Refused):  # it has just been deleted
+            await self._void(await self._db.run(matches.abandon, cup_id), Remark.CUP_CALLED_OFF)
+        await self._db.run(cups.delete, cup_id)
+
+    async def _attend_to(self, game: Game, cup: Cup) -> None:
+        """Post a game's board, or drop the game, or correct its board's link to the bracket."""
+        if game.message.id:
+            relink = partial(cup_boards.link_to_bracket, bracket_id=cup.post.message_id)
+            await self._boards.edit(game.id, relink)
+        elif cup.needs_game(game.id):
+            await self._boards.post_cup_game(game.id)
+        elif cup.ending is CupEnding.CANCELLED:
+            await self._void([game], Remark.CUP_CALLED_OFF)
+        else:
+            await self._void([game], Remark.WALKOVER)
+
+    async def _void(self, games: list[Game], remark: Remark) -> None:
+        await self._boards.change_each(games, partial(moderation.cancel, remark=remark))
+
+    async def _announce_winner(self, cup: Cup) -> None:
+        """Give any prize, and send the message that names the winner."""
+        assert cup.winner
+        ping = []
+        no_prize = None
+        if is_member(cup.winner):
+            ping.append(cup.winner)
+            if cup.role_id:
+                prize = Prize(cup.post.guild_id, cup.role_id, cup.winner)
+                no_prize = await self._award(cup.id, prize)
+        content = winner_text(cup, no_prize)
+        await channels.send(
+            self._client, cup.post.channel_id, ping, content=content, nonce=f"won {cup.id}"
+        )
+
+    async def _award(self, cup_id: int, prize: Prize) -> Refused | None:
+        """Move a role from its last winner to the new one, or return why it can't be given."""
+        try:
+            await roles.give(self._client, prize)
+        except Refused as refusal:
+            return refusal
+        for earlier in await self._db.run(matches.record_prize, cup_id, prize):
+            try:
+                await roles.take_back(self._client, earlier)
+            except CallFailed as failure:
+                if not failure.was_rejected:
+                    raise
+            else:
+                await self._db.run(prizes.delete, earlier)
+        return None
+
+
+def next_visit(cup: Cup, now: int) -> int:
+    """Return when to start a cup, or to check that its message is still there.
+
+    A cup may last for weeks, so the checks grow rarer as it ages.
+    """
+    age = now - time_in_id(cup.id)
+    check_at = now + min(max(age // 10, MINUTE), HOUR // 4)
+    if cup.bracket:
+        return check_at
+    return min(check_at, cup.starts_at)
+
+
+def _games_to_attend_to(state: CupState) -> list[Game]:
+    """Return the games that have no board, or whose board links to a bracket that is gone."""
+    return [
+        game
+        for game in state.games
+        if not game.message.id or (game.cup and game.cup.bracket_id != state.cup.post.message_id)
+    ]

@@ -1,0 +1,66 @@
+"""A post: a lasting message that is not a board, such as a cup's bracket.
+
+The bot visits a post when it is due. A visit holds the post, so that no other process visits it
+too. A visit that never finishes needs no record: its hold runs out, and the post is due again.
+"""
+
+from typing import NamedTuple
+
+from .clock import MINUTE, RETRY
+from .message import BoardMessage
+
+AT_ONCE = 0  # a time that has passed by any clock
+
+_LONGEST_BACKOFF = 10 * MINUTE
+_HOPELESS_AFTER = 150  # unfinished visits in a row, which take about a day
+
+
+class Post(NamedTuple):
+    """Where a post is, and when it is next visited. Its id is the id of what it shows."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    in_thread: bool
+    locale: str
+    message_id: int | None = None  # None until Discord has confirmed that it is posted
+    digest: str | None = None  # of what the message is known to show
+    due_at: int = AT_ONCE
+    held_until: int = AT_ONCE
+    tries: int = 0  # the visits that have begun since the last one that went well
+
+    @property
+    def message(self) -> BoardMessage:
+        """The post's message, in the form that links and edits take."""
+        return BoardMessage(
+            first_game_id=self.id,
+            guild_id=self.guild_id,
+            channel_id=self.channel_id,
+            locale=self.locale,
+            bot_in_channel=True,
+            may_attach=True,  # until Discord rejects a picture
+            id=self.message_id,
+            in_thread=self.in_thread,
+        )
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether its visits have been failing for about a day."""
+        return self.tries >= _HOPELESS_AFTER
+
+    def held(self, now: int) -> "Post":
+        """Return the post as a visit begins. The visit may edit it, so its digest is dropped."""
+        until = now + RETRY
+        return self._replace(digest=None, due_at=until, held_until=until, tries=self.tries + 1)
+
+    def released(self, digest: str, due_at: int) -> "Post":
+        """Return the post after a visit that went well. One that changed meanwhile stays due."""
+        if self.due_at == AT_ONCE:
+            due_at = AT_ONCE
+        return self._replace(digest=digest, due_at=due_at, held_until=AT_ONCE, tries=0)
+
+    def backed_off(self, now: int) -> "Post":
+        """Return the post after a visit that failed. It stays held while a late edit could land."""
+        wait = min(RETRY * 2 ** max(self.tries - 1, 0), _LONGEST_BACKOFF)
+        due_at = AT_ONCE if self.due_at == AT_ONCE else now + wait
+        return self._replace(digest=None, due_at=due_at, held_until=now + RETRY)

@@ -1,0 +1,46 @@
+"""The boards of a cup's games. Such a game is stored first, and its board is posted afterwards.
+
+Until then it has no due time. So the boards' loop leaves it alone, and nobody can lose it on time.
+"""
+
+from ..game.clock import RETRY
+from ..game.game import Game
+from ..game.timers import with_next_due_time
+from ..store import games
+from ..store.rows import Transaction
+from .changes import Change, store_change
+
+_FIRST_TRY = 1  # a game's version while its board is being sent for the first time
+
+
+def prepare(tx: Transaction, game: Game, now: int) -> Game | None:
+    """Return a game as its board should be sent now, or None if it no longer needs one."""
+    if game.ending or game.message.id:
+        return None
+    game = game.with_new_turn(now).with_next_version()
+    games.save(tx, game)
+    return game
+
+
+def record(tx: Transaction, game: Game, now: int, message_id: int) -> Change | None:
+    """Store the id of a board that has been sent, and start its clock."""
+    if game.message.id:  # another process has had a press on it
+        return None
+    game = game.with_message(id=message_id)
+    took = now - game.clock.moved_at
+    if game.version == _FIRST_TRY and 0 <= took <= RETRY:
+        shown = with_next_due_time(game.with_message(shown_version=game.version), delay=took)
+        games.save(tx, shown)
+        return Change(None, shown)
+
+    # Discord may have answered with the board of an earlier try, whose deadline is out of date.
+    # Or that board may still be there, beside this one. A press then turns it into a link.
+    change = store_change(tx, game, game.with_message(earlier_id=message_id - 1), now)
+    return change if game.ending else change._replace(before=None)
+
+
+def link_to_bracket(tx: Transaction, game: Game, now: int, bracket_id: int | None) -> Change | None:
+    """Have a board link to the bracket's new message."""
+    assert game.cup
+    relinked = game._replace(cup=game.cup._replace(bracket_id=bracket_id))
+    return store_change(tx, game, relinked, now)
