@@ -140,7 +140,7 @@ class Chat(Members):
             locale=discord.Locale(place.locale),
             guild_locale=discord.Locale(place.guild_locale) if place.guild else None,
             permissions=discord.Permissions(place.permissions),
-            app_permissions=discord.Permissions(attach_files=place.attach_files),
+            app_permissions=place.app_permissions,
             is_guild_integration=lambda: place.joined,
             is_user_integration=lambda: not place.joined,
             message=_as_discord_message(pressed) if pressed else None,

@@ -26,6 +26,7 @@ class Clock:
         self.seconds = 1_800_000_000  # 08:00 UTC
         self.error = 0  # how many seconds the bot's machine is ahead of Discord
         self.timers = []
+        self.pause_ends = None  # set this to an asyncio.Event, to make the bot's pauses wait for it
 
     def __call__(self):
         return self.seconds
@@ -72,6 +73,10 @@ class _BotClock(DiscordClock):
 
     def call_later(self, seconds, callback):
         return _Timer(self._test_clock.timers, seconds, callback)
+
+    async def pause(self, seconds):
+        if self._test_clock.pause_ends:
+            await self._test_clock.pause_ends.wait()
 
     async def each_second(self, tick):
         """Do nothing, because the test runs each tick itself."""

@@ -6,6 +6,7 @@ and 2n + 1 of that list.
 """
 
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 UNKNOWN = 0  # in place of a seed that an earlier match has yet to decide
@@ -60,8 +61,7 @@ class Bracket(NamedTuple):
 
     def seeds_in(self, match_number: int) -> tuple[int, int]:
         """Return a match's two seeds, the better first. One that is UNKNOWN comes last."""
-        entries = _first_round(len(self.matches) + 1) + [match.winner for match in self.matches]
-        pair = entries[2 * match_number : 2 * match_number + 2]
+        pair = (self._entry(2 * match_number), self._entry(2 * match_number + 1))
         better, worse = sorted(pair, key=lambda seed: (seed == UNKNOWN, seed))
         return better, worse
 
@@ -102,6 +102,13 @@ class Bracket(NamedTuple):
     def without(self, seed: int) -> "Bracket":
         """Return the bracket after a player has dropped out."""
         return _with_walkovers(self._replace(withdrawn=self.withdrawn | {seed}))
+
+    def _entry(self, index: int) -> int:
+        """Return one seed from the list of the first round's seeds, followed by the winners."""
+        first_round = _first_round(len(self.matches) + 1)
+        if index < len(first_round):
+            return first_round[index]
+        return self.matches[index - len(first_round)].winner
 
     def _pairing(self, match_number: int) -> Pairing:
         """Return who has which side. The better seed begins as X, and each tie swaps the sides."""
@@ -154,13 +161,14 @@ def _counted(match: Match, game: Pairing, winner: int | None) -> Match:
     return match._replace(winner=game.o, won_by=WonBy.PLAY)  # O has won, or has tied the decider
 
 
-def _first_round(places: int) -> list[int]:
+@cache
+def _first_round(places: int) -> tuple[int, ...]:
     """Return the seeds of a full first round, in pairs that keep the best apart for longest."""
     seeds = [1]
     while len(seeds) < places:
         pair_total = 2 * len(seeds) + 1
         seeds = [entry for seed in seeds for entry in (seed, pair_total - seed)]
-    return seeds
+    return tuple(seeds)
 
 
 def _power_of_two_for(count: int) -> int:

@@ -44,6 +44,11 @@ class Post(NamedTuple):
         )
 
     @property
+    def is_retry(self) -> bool:
+        """Whether the visit before this one may have sent a message, and not recorded it."""
+        return self.tries > 1
+
+    @property
     def is_hopeless(self) -> bool:
         """Whether its visits have been failing for about a day."""
         return self.tries >= _HOPELESS_AFTER

@@ -10,8 +10,6 @@ from ..store import games
 from ..store.rows import Transaction
 from .changes import Change, store_change
 
-_FIRST_TRY = 1  # a game's version while its board is being sent for the first time
-
 
 def prepare(tx: Transaction, game: Game, now: int) -> Game | None:
     """Return a game as its board should be sent now, or None if it no longer needs one."""
@@ -22,19 +20,24 @@ def prepare(tx: Transaction, game: Game, now: int) -> Game | None:
     return game
 
 
+def is_retry(game: Game) -> bool:
+    """Return whether an earlier try may have posted the board of a game that `prepare` returned."""
+    return game.version > 1
+
+
 def record(tx: Transaction, game: Game, now: int, message_id: int) -> Change | None:
     """Store the id of a board that has been sent, and start its clock."""
     if game.message.id:  # another process has had a press on it
         return None
     game = game.with_message(id=message_id)
     took = now - game.clock.moved_at
-    if game.version == _FIRST_TRY and 0 <= took <= RETRY:
+    if not is_retry(game) and 0 <= took <= RETRY:
         shown = with_next_due_time(game.with_message(shown_version=game.version), delay=took)
         games.save(tx, shown)
         return Change(None, shown)
 
-    # Discord may have answered with the board of an earlier try, whose deadline is out of date.
-    # Or that board may still be there, beside this one. A press then turns it into a link.
+    # This may be the board of an earlier try, whose deadline is out of date. If instead that board
+    # could not be found, `earlier_id` makes a press turn it into a link to this one.
     change = store_change(tx, game, game.with_message(earlier_id=message_id - 1), now)
     return change if game.ending else change._replace(before=None)
 

@@ -332,7 +332,8 @@ async def test_a_subclass_s_interaction_check_covers_commands_and_buttons(url, c
 
 async def test_commands_can_be_renamed_and_left_out(url, clock):
     names = {"tictactoe": "xo", "ttt": "ox", "ttt games": None, "ttt help": "how", "ttt-mod": None}
-    async with Chat(url, clock, names=names | {"Play tic-tac-toe": None}) as chat:
+    names |= {"ttt-cup": None, "Play tic-tac-toe": None}
+    async with Chat(url, clock, names=names) as chat:
         assert sorted(command.name for command in chat.bot.tree.get_commands()) == [
             "ox",
             "ttt-settings",
@@ -345,6 +346,7 @@ async def test_commands_can_be_renamed_and_left_out(url, clock):
         ).private == "You have no open game in this channel."
         helped = (await chat.command(ADA, "ox how")).private
         assert "`/ox board`" in helped
+        assert "cup" not in helped.lower()
         assert re.search("/t(?!tt-settings)|/ox games", helped) is None
         assert "/ttt-settings" in (await chat.command(ADA, "ttt-settings", MANAGER)).private
     assert chat.bot.tree.get_commands() == []
@@ -352,7 +354,7 @@ async def test_commands_can_be_renamed_and_left_out(url, clock):
 
 @pytest.mark.parametrize("code", locales.LANGUAGE_NAMES)
 def test_no_text_points_to_an_old_name_or_to_a_command_that_is_left_out(code):
-    commands = "tictactoe", "ttt", "ttt-settings", "ttt-mod"
+    commands = "tictactoe", "ttt", "ttt-settings", "ttt-mod", "ttt-cup"
     renamed = locales.language(
         code, CommandNames({name: f"x{n}" for n, name in enumerate(commands)})
     )

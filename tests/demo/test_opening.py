@@ -51,7 +51,7 @@ async def test_every_command_is_answered(tmp_path):
         names = scene.administrator.available_commands(scene.server.channel)
         assert {"tictactoe", "ttt puzzle", "ttt-settings", "ttt-mod ban"} <= set(names)
         for name in names:
-            takes_member = name.startswith("ttt-mod") and name != "ttt-mod bans"
+            takes_member = name.split()[-1] in ("end", "remove", "ban", "unban")
             options = {"member": scene.third} if takes_member else {}
             answer = await scene.administrator.slash(scene.server.channel, name, **options)
             assert text_of(answer.response.message), name

@@ -23,6 +23,7 @@ async def test_a_typed_command_is_run_with_its_options(tmp_path):
             ("/ttt stats member:demo-2", f"Stats for {scene.second.mention}"),
             ("/ttt challenges allow:False", "Challenges are off"),
             ("/ttt-settings move_seconds:45 colour:#00ff00", "45 seconds"),
+            ("/ttt-cup new name:Friday cup role:@Champion", "Your cup is open"),
         ]:
             assert shown in await type_line(scene, scene.administrator, line)
 

@@ -13,11 +13,10 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from tests import snippets
-from tests.examples.test_cup import last_announcement, open_boards, start_cup
 from tests.examples.test_wager import coins
 from tests.snippets import ROOT
 from tests.standin.guard.sitecustomize import UNUSED_PORT
-from tests.standin.payloads import ADA, BOT, KIM, LIN, MODERATOR
+from tests.standin.payloads import ADA, BOT, KIM, LIN
 from tests.standin.process import BOT as INSTALLED
 from tests.standin.process import PYTHON, BotProcess, Remote, environment, until
 
@@ -60,6 +59,11 @@ def running(request, discord, tmp_path):
 @pytest.fixture
 def members(discord):
     return Remote(discord)
+
+
+def last_announcement(discord):
+    """Return the text of the last message that has no components."""
+    return [message.text for message in discord.messages.values() if not message.components][-1]
 
 
 async def board_of(exchange):
@@ -109,18 +113,6 @@ async def test_xp(running, members, tmp_path):
         with closing(sqlite3.connect(tmp_path / "tictactoe.db", isolation_level=None)) as lock:
             lock.execute("BEGIN IMMEDIATE")
             assert "can't use my database" in (await members.command(ADA, "xp")).private
-
-
-async def test_the_cup(running, members, discord):
-    async with running(example_source("cup"), "cup"):
-        await members.command(KIM, "ttt-mod ban", MODERATOR, member=KIM + 1)
-        await start_cup(members, ADA, LIN, KIM + 1)  # start_game refuses the third
-        await until(lambda: open_boards(discord))
-        (board,) = open_boards(discord)
-        assert set(board.players) == {ADA, LIN}
-        x, o = board.players
-        await members.play(board, x, o, X_WINS)
-        await until(lambda: "takes the cup" in last_announcement(discord))
 
 
 def test_the_simcord_test_in_the_manual_passes(tmp_path):

@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 from tests.core.reference import drawn_small_board
+from tests.locales.cup_screens import cup_screens
 from tictactoe_bot.chat.views import personal, phrases, standings
 from tictactoe_bot.chat.views.board import board_view
 from tictactoe_bot.chat.views.faces import EMOJI_NAMES, Appearance
@@ -36,6 +37,7 @@ from tictactoe_bot.game.refusals import Refused, Why
 from tictactoe_bot.game.seats import COMPUTER, FORGOTTEN, OPEN, Seats
 from tictactoe_bot.game.settings import ServerSettings, TimeLimits
 from tictactoe_bot.locales import language
+from tictactoe_bot.locales.names import SUBCOMMANDS
 from tictactoe_bot.service.leaderboard import Leaderboard
 from tictactoe_bot.service.members import Stats
 from tictactoe_bot.service.puzzles import PuzzleState, puzzles
@@ -165,6 +167,7 @@ def screens(code):
     yield from _lists_of_games(all_games, reader)
     yield from _other_personal_screens(reader)
     yield from _settings_screens(settings, reader)
+    yield from cup_screens(new_game._replace(settings=settings), APPEARANCE, reader)
 
 
 def _longest_settings(code):
@@ -243,6 +246,7 @@ def _moderation_screens(all_games, reader):
 def _refusals(game, reader):
     boards = [game.message] * 10
     values = {"limit": 10, "low": 1, "high": 9, "languages": 1}
+    values |= {"permission": "", "role": f"<@&{LONG_ID}>", "channel": f"<#{LONG_ID}>"}
     for why in Why:
         refused = Refused(why, member=LONG_ID, when=LONG_ID, boards=boards, **values)
         yield phrases.refusal(refused, reader)
@@ -274,6 +278,7 @@ def _standings_screens(reader):
             language=None,
             puzzle_streak=count,
             puzzles_solved=count,
+            cups_won=count,
         )
         yield standings.stats_view(stats, LONG_ID, reader)
         for period in ("all", "month", "last-month"):
@@ -325,8 +330,9 @@ def _lists_of_games(all_games, reader):
 
 
 def _other_personal_screens(reader):
-    can_use = personal.CanUse(leaderboard=True, moderation=True, settings=True)
-    yield personal.help_view(reader, {"ttt": LONG_ID}, "https://a.example", can_use)
+    command_ids = dict.fromkeys(["tictactoe", "ttt-settings", *SUBCOMMANDS], LONG_ID)
+    can_use = personal.CanUse(leaderboard=True, moderation=True, settings=True, cups=True)
+    yield personal.help_view(reader, command_ids, "https://a.example", can_use)
     for allowed in (False, True):
         yield personal.challenges_view(LONG_ID, allowed, reader)
     yield personal.forget_question(LONG_ID, reader)

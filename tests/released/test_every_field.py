@@ -64,6 +64,11 @@ GAME_COLUMNS = {
     "host_options.rematch": "rematch",
     "host_options.from_host": "hosted",
     "host_options.prearranged": "arranged",
+    "cup.cup_id": "cup_id",
+    "cup.cup_name": "cup_name",
+    "cup.size": "cup_round",
+    "cup.ties": "cup_ties",
+    "cup.bracket_id": "cup_message_id",
     "ending.reason": "ending",
     "ending.at": "ended_at",
     "ending.winner": "winner",
@@ -117,13 +122,19 @@ ADDED_COLUMNS = {
     # 0010
     "token_follow_up": False,
     "in_thread": False,
+    # 0013
+    "cup_id": None,
+    "cup_name": None,
+    "cup_round": None,
+    "cup_ties": None,
+    "cup_message_id": None,
 }
 
 # The games in boards_0006.sql whose last edit was never confirmed. boards_0001.sql has none.
 UNCONFIRMED_IN_0006 = {1593540240998400096, 1593540240998400102, 1593540240998400151}
 WARNING_LEAD_MS = 21_000  # format 0007 makes a game due at least this long before its deadline
 
-NO_PART = "<its part is None>"  # the value of each field of a missing token or ending
+NO_PART = "<its part is None>"  # the value of each field of a missing token, cup or ending
 
 # Two values for each column of ttt_games that can't hold just any text.
 VALID_TEXTS = {
@@ -181,6 +192,8 @@ def expected_fields(game_row, server_row):
     fields["moves"] = tuple(int(square) for square in game_row["moves"].split())
     for name in GAME_COLUMNS:
         if name.startswith("message.token.") and game_row["token"] is None:
+            fields[name] = NO_PART
+        if name.startswith("cup.") and game_row["cup_id"] is None:
             fields[name] = NO_PART
         if name.startswith("ending.") and game_row["ending"] is None:
             fields[name] = NO_PART

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from discord.ext import commands
 
-from tests.standin.payloads import ADA, GUILD, LIN
+from tests.standin.payloads import ADA, LIN
+from tests.standin.roles import Role
 from tictactoe_bot import Result, choose_move, new_board
 from tictactoe_bot.core.board import Board, lines_of
 from tictactoe_bot.core.modes import MODES
@@ -161,12 +162,15 @@ async def test_the_commands_keep_their_options_and_are_recognised_as_the_bot_s(
 
 
 async def test_the_extension_in_the_manual_of_1_2_0_runs(world, discord, load):
+    champion = Role(position=1)
+    discord.roles.by_id[123456789012345678] = champion
+    discord.roles.let_bot_manage()
     await load(duels=Path(__file__).with_name("duels_1_2_0.py").read_text())
     exchange = await world.command(ADA, "duel", rival=LIN)
     newcomer = next(discord._ids)
     assert "a week old" in (await world.command(newcomer, "tictactoe")).private
     await world.play(exchange.undeleted_messages[0], ADA, LIN, "A1 A2 B1 B2 C1")
-    assert discord.roles == [(GUILD, ADA, 123456789012345678)]
+    assert champion.holders == {ADA}
 
 
 async def test_the_extension_in_the_readme_of_1_2_0_runs(world, load):

@@ -52,6 +52,7 @@ class OptionType(IntEnum):
     INTEGER = 4
     BOOLEAN = 5
     USER = 6
+    ROLE = 8
 
 
 class ComponentType(IntEnum):
@@ -95,9 +96,11 @@ class ErrorCode(IntEnum):
     """Why a REST call was rejected."""
 
     GENERAL = 0
+    UNKNOWN_CHANNEL = 10003
     UNKNOWN_GUILD = 10004
     UNKNOWN_MEMBER = 10007
     UNKNOWN_MESSAGE = 10008
+    UNKNOWN_ROLE = 10011
     UNKNOWN_WEBHOOK = 10015
     UNKNOWN_INTERACTION = 10062
     ALREADY_ACKNOWLEDGED = 40060

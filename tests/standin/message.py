@@ -76,12 +76,15 @@ class Message:
 
     @property
     def buttons(self):
-        """The JSON of every button, in order."""
-        return [
-            component
-            for component in walk(self.components)
-            if component["type"] == ComponentType.BUTTON
-        ]
+        """The JSON of every button, in order, except those that are links."""
+        return [component for component in walk(self.components) if "custom_id" in component]
+
+    @property
+    def linked_ids(self):
+        """The ids of the messages to which the text and then the buttons link."""
+        urls = [component["url"] for component in walk(self.components) if "url" in component]
+        links = re.findall(r"/channels/\d+/\d+/(\d+)", " ".join([self.text, *urls]))
+        return [int(message_id) for message_id in links]
 
     @property
     def squares(self):

@@ -32,6 +32,7 @@ MAX_UPLOAD_BYTES = 10 * 1024 * 1024
 SAME_AS_CALLER = -1
 
 MEMBER = Permissions(send_messages=True, send_messages_in_threads=True, use_external_apps=True)
+MAY_POST = Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,21 @@ class Place:
     guild_locale: str = "en-US"
     permissions: int = MEMBER.value  # of the member who acts
     attach_files: bool = True  # whether the bot may
+    bot_permissions: int = MAY_POST.value  # the bot's others
     # The permissions of anyone whom an option names, or None if they are not in the server.
     others: int | None = SAME_AS_CALLER
     others_timed_out_until: str | None = None
+
+    @property
+    def app_permissions(self):
+        """All that the bot may do here."""
+        return Permissions(self.bot_permissions, attach_files=self.attach_files)
 
 
 HERE = Place()
 MANAGER = Place(permissions=(MEMBER | Permissions(manage_guild=True)).value)
 MODERATOR = Place(permissions=(MEMBER | Permissions(moderate_members=True)).value)
+EVENTS_MANAGER = Place(permissions=(MEMBER | Permissions(manage_events=True)).value)
 BOT_DM = Place(guild=None, channel=300_000_000_000_000_002)
 GROUP_DM = Place(guild=None, channel=300_000_000_000_000_003, joined=False)
 THREAD = Place(channel=300_000_000_000_000_005, thread=True)
@@ -148,7 +156,7 @@ def interaction(interaction_id, *, token, kind, member_id, place, data):
         "channel": channel(place),
         "channel_id": str(place.channel),
         "locale": place.locale,
-        "app_permissions": str(Permissions(attach_files=place.attach_files).value),
+        "app_permissions": str(place.app_permissions.value),
         "attachment_size_limit": MAX_UPLOAD_BYTES,
         "authorizing_integration_owners": owners,
         "entitlements": [],
@@ -169,6 +177,8 @@ def command(name, place, options):
     """Return the data of a slash command or, with the option `target`, of an Apps menu entry."""
     member_ids = [value for key, value in options.items() if key in MEMBER_OPTIONS]
     resolved = _resolved(member_ids, place)
+    if role_id := options.get("role"):
+        resolved["roles"] = {str(role_id): {"id": str(role_id), "name": "role"}}
     if "target" in options:
         return {
             "id": "1",
@@ -192,6 +202,8 @@ def command(name, place, options):
 
 def _option(name, value, member_ids):
     """Return the JSON of one option of a slash command."""
+    if name == "role":
+        return {"name": name, "type": OptionType.ROLE, "value": str(value)}
     if value in member_ids:
         return {"name": name, "type": OptionType.USER, "value": str(value)}
     return {"name": name, "type": OPTION_TYPES[type(value)], "value": value}

@@ -19,7 +19,7 @@ from tictactoe_bot.standalone.settings import SETTING_NAMES
 PYTHON = os.environ.get("BOT_PYTHON", sys.executable)
 BOT = (PYTHON, Path(PYTHON).with_name("tictactoe"))  # the command that runs the bot
 GUARD = Path(__file__).with_name("guard")
-COMMAND_COUNT = 5  # how many commands the bot registers
+COMMAND_COUNT = 6  # how many commands the bot registers
 
 
 async def until(condition, seconds=30):

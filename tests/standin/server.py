@@ -6,6 +6,7 @@ import re
 import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from math import inf
 
 from aiohttp import web
 
@@ -24,9 +25,11 @@ from tests.standin.gateway import Gateway
 from tests.standin.limits import Limits
 from tests.standin.message import Message, walk
 from tests.standin.payloads import EPHEMERAL, HERE, LOADING, MAX_UPLOAD_BYTES, Place
+from tests.standin.roles import Roles
 
 ANSWER_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
+NONCE_SECONDS = 2 * 60  # Discord says "a few minutes"
 MAX_EMOJI_BYTES = 256 * 1024
 
 # The keys are the kinds of call, which tests use with `calls`, `faults` and `bodies`.
@@ -51,10 +54,13 @@ ROUTES = {
     "guild": ("GET", "/guilds/{guild}"),
     "member": ("GET", "/guilds/{guild}/members/{member}"),
     "add_role": ("PUT", "/guilds/{guild}/members/{member}/roles/{role}"),
+    "remove_role": ("DELETE", "/guilds/{guild}/members/{member}/roles/{role}"),
+    "guild_channels": ("GET", "/guilds/{guild}/channels"),
     "channel": ("GET", "/channels/{channel}"),
     "reopen": ("PATCH", "/channels/{channel}"),
     "thread_member": ("GET", "/channels/{channel}/thread-members/{member}"),
     "post": ("POST", "/channels/{channel}/messages"),
+    "history": ("GET", "/channels/{channel}/messages"),
     "channel_delete": ("DELETE", "/channels/{channel}/messages/{message}"),
     "channel_read": ("GET", "/channels/{channel}/messages/{message}"),
     "channel_edit": ("PATCH", "/channels/{channel}/messages/{message}"),
@@ -149,6 +155,7 @@ class Discord:
         self.steady_clock = time.monotonic if clock is time.time else clock
         self.gateway = Gateway(self.steady_clock)
         self.limits = Limits()
+        self.roles = Roles()
         self._ids = payloads.snowflakes(lambda: self.clock())
 
         # What has happened.
@@ -157,7 +164,7 @@ class Discord:
         self.threads = {}  # by id, from the first interaction in each
         self.commands = []
         self.emoji = []
-        self.roles = []  # (guild, member, role) for each role that the bot gave
+        self._nonces = {}  # for each: when it was used, and the message
         self.calls = []  # the kind of each call
         self.violations = []  # the bot's mistakes, which the real Discord would reject too
         self.bodies = None  # set this to a list, to record (kind, JSON) of every call
@@ -173,6 +180,8 @@ class Discord:
         self.force_private = False  # make every new message ephemeral
         self.rejected_emoji = set()  # the names of emoji that Discord rejects on a button
         self.removed_from = set()  # the ids of servers that have removed the bot
+        self.deleted_channels = set()  # their ids
+        self.read_only_channels = set()  # the ids of those in which the bot may not send messages
 
         # How the application is set up.
         self.endpoint_url = None
@@ -181,6 +190,7 @@ class Discord:
         self.portal = {}  # more fields of the application, as set in the developer portal
         self.servers = [{"id": "1", "name": "Games", "permissions": "8"}]
         self.manages_threads = False  # whether the bot has the permission Manage Threads
+        self.reads_history = True  # and Read Message History
         self.logins_left = 1000
         self.login_reset_ms = 86_400_000
 
@@ -338,8 +348,8 @@ class Discord:
         else:
             fault = Fault()
         headers = {}
-        if kind == "channel_edit" and not fault.status:
-            headers, retry_after = self.limits.count_edit(call.params["channel"])
+        if kind in ("post", "channel_edit") and not fault.status:
+            headers, retry_after = self.limits.count(kind, call.params["channel"])
             if retry_after:
                 fault = Fault(429, retry_after=retry_after)
         return fault, headers
@@ -436,16 +446,21 @@ class Discord:
     def _serve_guild(self, call):
         if int(call.params["guild"]) in self.removed_from:
             raise Rejected(404, ErrorCode.UNKNOWN_GUILD)
-        return {"id": call.params["guild"], "name": "Games"}
+        return self.roles.guild(int(call.params["guild"]))
+
+    def _serve_guild_channels(self, call):
+        return self.roles.channels(int(call.params["guild"]))
 
     def _serve_member(self, call):
-        return payloads.membership(HERE) | {"user": payloads.user(int(call.params["member"]))}
+        return self.roles.member(int(call.params["member"]))
 
     def _serve_add_role(self, call):
-        guild_id = int(call.params["guild"])
         member_id = int(call.params["member"])
-        role_id = int(call.params["role"])
-        self.roles.append((guild_id, member_id, role_id))
+        self.roles.holders_for_bot(int(call.params["role"]), member_id).add(member_id)
+
+    def _serve_remove_role(self, call):
+        member_id = int(call.params["member"])
+        self.roles.holders_for_bot(int(call.params["role"]), member_id).discard(member_id)
 
     # Calls with an interaction's token.
 
@@ -556,9 +571,34 @@ class Discord:
         }
 
     def _serve_post(self, call):
-        return self._create_message(self._find_place(call), call.body, call.files).payload()
+        """Send a message or, if its nonce was used lately, answer with the earlier message."""
+        place = self._find_place(call)
+        if place.channel in self.read_only_channels:
+            raise Rejected(403, ErrorCode.MISSING_PERMISSIONS)
+        nonce = str(call.body.get("nonce", ""))
+        require(len(nonce) <= 25, "a nonce over 25 characters")
+        used_at, message = self._nonces.get(nonce, (-inf, None))
+        if not call.body.get("enforce_nonce") or self.steady_clock() > used_at + NONCE_SECONDS:
+            message = self._create_message(place, call.body, call.files)
+            self._nonces[nonce] = (self.steady_clock(), message)
+        _check_not_deleted(message)
+        return message.payload()
+
+    def _serve_history(self, call):
+        """List a channel's latest messages, newest first."""
+        place = self._find_place(call)
+        if not self.reads_history:
+            return []
+        latest = [
+            message.payload()
+            for message in reversed(self.messages.values())
+            if message.place.channel == place.channel and not (message.private or message.deleted)
+        ]
+        return latest[: int(call.params["limit"])]
 
     def _serve_channel_read(self, call):
+        if not self.reads_history:
+            raise Rejected(403, ErrorCode.MISSING_ACCESS)
         message = self._find_message_in_channel(call)
         _check_not_deleted(message)
         return message.payload()
@@ -574,6 +614,8 @@ class Discord:
     def _find_place(self, call):
         """Return the channel that a call names, if the bot has access to it."""
         channel_id = int(call.params["channel"])
+        if channel_id in self.deleted_channels:
+            raise Rejected(404, ErrorCode.UNKNOWN_CHANNEL)
         thread = self.threads.get(channel_id)
         place = thread.place if thread else Place(channel=channel_id)
         if place.private and not (self.manages_threads or payloads.BOT in thread.members):

@@ -45,6 +45,7 @@ async def test_forget_reaches_every_table(world, in_use, url):
         "ttt_rungs",
         "ttt_servers",
         "ttt_commands",
+        "ttt_posts",
     }
     assert tables_with(url, ADA) == metadata.tables.keys() - about_no_member
     await world.cog.forget(ADA)

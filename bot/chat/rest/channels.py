@@ -1,12 +1,14 @@
 """Sends, reads and deletes messages in a channel with the bot's own token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import discord
 
 from ..views.layout import allow_mentions_of
-from .calls import call_shielded
+from .calls import NO_ACCESS, CallFailed, call_shielded
+
+_MESSAGES_SEARCHED = 100  # the most that one call returns
 
 
 async def send(client: discord.Client, channel_id: int, ping: Sequence[int], **message: Any) -> int:
@@ -18,6 +20,29 @@ async def send(client: discord.Client, channel_id: int, ping: Sequence[int], **m
     channel = client.get_partial_messageable(channel_id)
     sent = await call_shielded(channel.send(allowed_mentions=allow_mentions_of(*ping), **message))
     return sent.id
+
+
+async def find_own(
+    client: discord.Client, channel_id: int, is_wanted: Callable[[discord.Message], bool]
+) -> int | None:
+    """Return the id of a message of the bot's own, if it is among a channel's latest.
+
+    Call this before sending a message again, since its nonce may have expired. Raises CallFailed.
+    """
+
+    async def search() -> int | None:
+        channel = client.get_partial_messageable(channel_id)
+        async for message in channel.history(limit=_MESSAGES_SEARCHED):
+            if message.author == client.user and is_wanted(message):
+                return message.id
+        return None
+
+    try:
+        return await call_shielded(search())
+    except CallFailed as failure:
+        if failure.code in NO_ACCESS:
+            return None
+        raise
 
 
 async def fetch(client: discord.Client, channel_id: int, message_id: int) -> discord.Message:

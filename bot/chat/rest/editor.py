@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -66,6 +67,11 @@ class BoardEditor:
             files=await layout.files(self._picture_thread),
             nonce=f"game {message.first_game_id}",
         )
+
+    async def find(self, message: BoardMessage) -> int | None:
+        """Return the id of a board that Discord posted without confirming it, if there is one."""
+        is_board = partial(has_buttons_of, subject=message.first_game_id)
+        return await channels.find_own(self._client, message.channel_id, is_board)
 
     async def edit(self, message: BoardMessage, layout: Layout) -> int:
         """Edit a board, and return its message's id. An archived thread is reopened first."""

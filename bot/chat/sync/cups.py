@@ -23,9 +23,10 @@ from ...store import cups, prizes
 from ...store.database import Database
 from ...store.prizes import Prize
 from ..clock import new_id, time_in_id
-from ..rest import calls, channels, roles
+from ..rest import calls, roles
 from ..rest.calls import CallFailed
 from ..views.cup import cup_view, winner_text
+from ..views.phrases import board_link
 from .post_painter import PostPainter
 from .updater import BoardUpdater
 
@@ -114,10 +115,12 @@ class CupRunner:
             if cup.role_id:
                 prize = Prize(cup.post.guild_id, cup.role_id, cup.winner)
                 no_prize = await self._award(cup.id, prize)
+
+        def is_it(message: discord.Message) -> bool:
+            return board_link(cup.post.message) in message.content
+
         content = winner_text(cup, no_prize)
-        await channels.send(
-            self._client, cup.post.channel_id, ping, content=content, nonce=f"won {cup.id}"
-        )
+        await self._painter.send_once(cup.post, is_it, ping, content=content, nonce=f"won {cup.id}")
 
     async def _award(self, cup_id: int, prize: Prize) -> Refused | None:
         """Move a role from its last winner to the new one, or return why it can't be given."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ...game.game import Game
 from ...game.message import SentMessage, Token
-from ...service import edits
+from ...service import cup_boards, edits
 from ...service.changes import Change
 from ..clock import DiscordClock
 from ..rest import calls
@@ -49,7 +49,9 @@ class BoardPainter:
         return self._record_success(change, change.game.with_message(id=sent.id, token=sent.token))
 
     async def send_to_channel(self, game: Game) -> int:
-        """Send a game's first board, which pings its players, and return the id of the message."""
+        """Send a cup game's board, unless an earlier try did, and return its message's id."""
+        if cup_boards.is_retry(game) and (message_id := await self._editor.find(game.message)):
+            return message_id
         send = partial(self._editor.send, game.message, ping=game.seats.members)
         return await self._send(game, send)
 

@@ -1,5 +1,8 @@
 """Makes a post's message show a layout: by an edit or, if the message is gone, by a new one."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 import discord
 
 from ...game.post import Post
@@ -9,7 +12,7 @@ from ..clock import DiscordClock
 from ..rest import calls, channels
 from ..rest.calls import CallFailed
 from ..rest.editor import BoardEditor
-from ..views.layout import Layout
+from ..views.layout import Layout, has_buttons_of
 
 EDIT_GAP_SECONDS = 1.5  # Discord allows about five edits in five seconds, for a whole channel
 
@@ -36,20 +39,40 @@ class PostPainter:
                 if failure.code != calls.UNKNOWN_MESSAGE:
                     raise
         post = await self.send(post, layout)
-        # Only an edit can list members without pinging them. Discord may also have answered with
-        # the message of an earlier try, which shows something else.
+        # Only an edit can list members without pinging them. The message may also be that of an
+        # earlier visit, and so show something else.
         await self._edit(post, layout)
         return post
 
     async def send(self, post: Post, layout: Layout) -> Post:
         """Send a new message for a post, and return the post with that message's id."""
+
+        def is_it(message: discord.Message) -> bool:
+            is_alike = message.id > post.id and layout.is_shown_by(message)
+            return is_alike or has_buttons_of(message, post.id)
+
         # Discord rejects the nonce of a message that was deleted, so each replacement has its own.
         nonce = f"post {post.message_id or post.id}"
-        message_id = await channels.send(
-            self._client, post.channel_id, ping=(), view=layout, nonce=nonce
-        )
+        message_id = await self.send_once(post, is_it, ping=(), view=layout, nonce=nonce)
         await self._db.run(posts.set_message, post.id, message_id)
         return post._replace(message_id=message_id)
+
+    async def send_once(
+        self,
+        post: Post,
+        is_it: Callable[[discord.Message], bool],
+        ping: Sequence[int],
+        **message: Any,
+    ) -> int:
+        """Send a message to a post's channel, unless an earlier visit did. Return its id.
+
+        `is_it` recognises that earlier message. `message` is passed on to discord.py's `send`.
+        """
+        if post.is_retry:
+            earlier_id = await channels.find_own(self._client, post.channel_id, is_it)
+            if earlier_id:
+                return earlier_id
+        return await channels.send(self._client, post.channel_id, ping, **message)
 
     async def _is_shown(self, post: Post, layout: Layout) -> bool:
         """Return whether a post needs no edit. Discord tells the bot of no deletion, so it asks."""

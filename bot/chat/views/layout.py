@@ -116,10 +116,10 @@ def is_placeholder(message: discord.Message) -> bool:
     return not (message.content or message.components or message.embeds or message.attachments)
 
 
-def has_buttons_of(message: discord.Message, game_id: int) -> bool:
-    """Return whether a message has any button of this game."""
+def has_buttons_of(message: discord.Message, subject: int) -> bool:
+    """Return whether a message has any button of the game or cup with this id."""
     for item in ui.LayoutView.from_message(message).walk_children():
-        if isinstance(item, ui.Button) and buttons.is_about(item.custom_id or "", game_id):
+        if isinstance(item, ui.Button) and buttons.is_about(item.custom_id or "", subject):
             return True
     return False
 

@@ -48,7 +48,14 @@ async def test_commands_register_with_user_install_on_or_off(world, discord, all
     discord.user_install = allowed
     await registration.register(world.bot)
     commands = {command["name"]: command for command in discord.commands}
-    assert commands.keys() == {"tictactoe", "ttt", "ttt-mod", "ttt-settings", "Play tic-tac-toe"}
+    assert commands.keys() == {
+        "tictactoe",
+        "ttt",
+        "ttt-mod",
+        "ttt-cup",
+        "ttt-settings",
+        "Play tic-tac-toe",
+    }
     assert commands["tictactoe"]["integration_types"] == installs
     assert commands["tictactoe"]["contexts"] == ([0, 1, 2] if allowed else [0, 1])
     settings = commands["ttt-settings"]

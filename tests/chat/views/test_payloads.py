@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.standin.payloads import ADA, LIN, MANAGER, SAM
+from tests.cups import ORGANISER, start_cup
+from tests.standin.payloads import ADA, LIN, MANAGER, SAM, THREAD
 from tictactoe_bot.core.modes import MODES
 from tictactoe_bot.standalone import registration
 
@@ -19,6 +20,7 @@ OPERATIONS = {
     "callback": ("post", "/interactions/{interaction_id}/{interaction_token}/callback"),
     "follow_up": ("post", WEBHOOK),
     "token_edit": ("patch", WEBHOOK + "/messages/@original"),
+    "post": ("post", "/channels/{channel_id}/messages"),
     "channel_edit": ("patch", "/channels/{channel_id}/messages/{message_id}"),
 }
 
@@ -77,6 +79,9 @@ async def test_every_payload_fits_discord_s_own_description(validators, world, d
         "forget",
     ):
         await world.command(ADA, f"ttt {name}")
+    await start_cup(world, *range(ADA + 100, ADA + 164))  # so large that some links are buttons
+    await start_cup(world, ADA, LIN, place=THREAD)
+    await world.command(ORGANISER, "ttt-cup remove", THREAD, member=LIN)
 
     assert {kind for kind, _ in discord.bodies} == OPERATIONS.keys()
     for kind, body in discord.bodies:
