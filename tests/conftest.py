@@ -17,7 +17,7 @@ import pytest
 from discord import Permissions
 from sqlalchemy import make_url
 
-from tests.cups import ORGANISER, open_cup, start_cup
+from tests.cups import ORGANISER, cup_message, start_cup
 from tests.databases import create, everything
 from tests.mocked import Chat
 from tests.standin.guard.sitecustomize import UNUSED_PORT, point_discord_at
@@ -207,7 +207,7 @@ async def in_use(world, url, monkeypatch, tmp_path):
         await world.win(ADA, LIN)
     await world.command(SAM, "ttt challenges", allow=False)
     await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
-    await _win_a_cup_and_join_another(world)
+    await _win_a_cup_and_open_another(world)
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2")
     await world.command(ADA, "ttt-mod ban", MODERATOR, member=SAM)
@@ -218,12 +218,13 @@ async def in_use(world, url, monkeypatch, tmp_path):
     return board
 
 
-async def _win_a_cup_and_join_another(world):
-    """Have Ada win a role by a walkover, and then enter a cup that starts in a week."""
+async def _win_a_cup_and_open_another(world):
+    """Have Ada win a role by a walkover, and then open a cup that starts in a week."""
     roles = world.discord.roles
     roles.let_bot_manage()
     roles.by_id[7] = Role(position=1)
     roles.by_id[8] = Role(2, Permissions(manage_roles=True), holders={ORGANISER})
     await start_cup(world, ADA, LIN, role=7)
     await world.command(ORGANISER, "ttt-cup remove", member=LIN)
-    await open_cup(world, ADA, minutes=10080)
+    await world.command(ADA, "ttt-cup new", minutes=10080)
+    await world.press(ADA, cup_message(world.discord), "Join")

@@ -15,6 +15,8 @@ from typing import Any
 
 from bench.driver import RunningBot, run_bot
 from bench.soak.comparison import check_boards_match_games
+from bench.soak.cup_judge import SeenCup, cup_breaches
+from bench.soak.cups import Cups
 from bench.soak.disruptions import Disruptions
 from bench.soak.judge import Judge, is_on_the_clock
 from bench.soak.players import Players
@@ -32,11 +34,14 @@ MAX_BREACHES_PRINTED = 12
 
 async def play_games(
     bot: RunningBot, judge: Judge, disruptions: Disruptions, args: argparse.Namespace
-) -> None:
-    """Play at all the tables, with disruptions for as long as there are games to start."""
+) -> list[SeenCup]:
+    """Play at all the tables, with disruptions while there are games to start. Return the cups."""
     players = Players(bot.discord, judge, disruptions, args.games)
     tables = [players.run_table(number, args.seed) for number in range(args.tables)]
+    cups = Cups(players)
+    tables += [cups.run_table(number, args.seed) for number in range(args.cups)]
     await asyncio.gather(disruptions.run(args.every, players.have_started_all_games), *tables)
+    return list(cups.seen.values())
 
 
 async def wait_for_endings(discord: Discord, judge: Judge) -> None:
@@ -88,6 +93,16 @@ def print_summary(judge: Judge, disruptions: Disruptions, seconds: float) -> Non
     print(f"Disruptions: {dict(disruptions.counts)}")
 
 
+def print_cups(cups: list[SeenCup]) -> None:
+    """Print how many cups there were, and what happened in them."""
+    won = [cup for cup in cups if cup.announcements]
+    board_count = sum(len(cup.boards) for cup in cups)
+    walkovers = sum(cup.brackets[-1].text.count("walkover") for cup in cups)
+    reposts = sum(len(cup.brackets) - 1 for cup in cups)
+    print(f"{len(won)} of {len(cups)} cups were won, in {board_count} games.")
+    print(f"They had {walkovers} walkovers, and {reposts} brackets were posted again.")
+
+
 def print_breaches(breaches: list[str]) -> None:
     """Print how many breaches there were of each kind, and an even sample of them."""
     kinds = Counter(re.sub(r"\d+ s|:.*", "", breach) for breach in breaches)
@@ -123,11 +138,15 @@ async def main(args: argparse.Namespace) -> int:
         judge = Judge(TURN_SECONDS, discord_clock=lambda: discord.clock())
         disruptions = Disruptions(bot, judge, args.postgres, args.seed)
 
-        await play_games(bot, judge, disruptions, args)
+        cups = await play_games(bot, judge, disruptions, args)
         await wait_for_endings(discord, judge)
         breaches = judge.find_breaches() + breaches_of_limits(discord)
+        for cup in cups:
+            found = cup_breaches(cup, judge.views)
+            breaches += [f"{breach}: the cup in channel {cup.channel}" for breach in found]
         await bot.process.stop()
         print_summary(judge, disruptions, time.monotonic() - started_at)
+        print_cups(cups)
         breaches += breaches_in_log(bot.process.log)
         if breaches:
             print_breaches(breaches)
@@ -144,6 +163,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--tables", type=int, default=120, help="games at once")
+    parser.add_argument("--cups", type=int, default=5, help="cups at once")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--every", type=float, default=20, help="seconds between disruptions, on average"

@@ -75,6 +75,7 @@ class Disruptions:
             self.rest_outage,
             self.database_outage,
             self.late_edits,
+            self.lost_posts,
             self.dropped_gateway,
             self.global_limit,
             self.clock_change,
@@ -142,6 +143,13 @@ class Disruptions:
         """Block some answers, and have the edits that repair them land 12 or 20 seconds late."""
         self.discord.faults["callback"] += [Fault(status=400, code=BLOCKED_BY_AUTOMOD)] * 10
         self.discord.faults["token_edit"] += [Fault(stall=12), Fault(stall=20)] * 5
+        await asyncio.sleep(1)
+
+    async def lost_posts(self) -> None:
+        """Lose the answers to some new messages and channel edits, which may have been applied."""
+        lost = [ANSWER_FAULTS[name] for name in ("reset after applying", "reset", "garbled")]
+        self.discord.faults["post"] += lost
+        self.discord.faults["channel_edit"] += lost
         await asyncio.sleep(1)
 
     async def global_limit(self) -> None:

@@ -60,6 +60,7 @@ class View(NamedTuple):
     has_no_clock: bool  # a member is to move against the computer, which waits for ever
     has_warning: bool = False
     deadline: float = 0
+    is_decider: bool = False  # in a cup
 
     @classmethod
     def read(cls, board: Message, previous: "View | None", discord_time: float) -> "View":
@@ -92,6 +93,7 @@ class View(NamedTuple):
             has_no_clock=member_to_move is not None and "Computer" in board.text,
             has_warning=board.warns,
             deadline=_deadline_on(board, discord_time),
+            is_decider="decides the match" in board.text and "Vanishing" in board.text,
         )
 
     def ended_with(self, result: str) -> "View":

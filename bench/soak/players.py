@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -48,6 +49,7 @@ class Players:
         self.disruptions = disruptions
         self.games_to_start = games
         self._edit_events: dict[int, asyncio.Event] = {}  # by message id
+        self.also_on_edit: Callable[[Message], None] = lambda message: None
         discord.on_edit = self._on_edit
         discord.on_edit_of_deleted = judge.record_edit
         discord.on_fault = judge.record_fault
@@ -69,19 +71,20 @@ class Players:
             challenger, opponent = (ADA + number for number in rng.sample(range(MEMBER_COUNT), 2))
             options = _choose_options(opponent, rng)
             command = await self.discord.command(challenger, "tictactoe", place, **options)
-            await self._wait_for_answer(command, rng)
+            await self.wait_for_answer(command, rng)
             board = command.original
             if board and board.squares and not board.private:
                 self.games_to_start -= 1
-                await self._play(board, opponent, rng)
+                await self.play(board, opponent, rng)
 
     def _on_edit(self, message: Message) -> None:
         """Tell the judge of an edit, and wake the players of that board."""
         self.judge.record_edit(message)
+        self.also_on_edit(message)
         if edited := self._edit_events.get(message.id):
             edited.set()
 
-    async def _play(self, board: Message, opponent: int, rng: Random) -> None:
+    async def play(self, board: Message, opponent: int, rng: Random) -> None:
         """Play to the end, or until somebody walks away and leaves the game to the clock."""
         edited = asyncio.Event()
         self._edit_events[board.id] = edited
@@ -118,7 +121,7 @@ class Players:
         heading = board.text.splitlines()[0]
         for member in re.findall(r"<@(\d+)>", heading):
             press = await self.discord.press(int(member), board, f"ttt:rematch:{game_id}")
-            await self._wait_for_answer(press, rng)
+            await self.wait_for_answer(press, rng)
 
     def _delete(self, board: Message) -> None:
         """Delete a board, and tell the judge."""
@@ -170,7 +173,7 @@ class Players:
         pressed_at = time.monotonic()
         delay = asyncio.sleep(LATE_PRESS_DELAY_SECONDS) if is_late else None
         press = await self.discord.press(member, board, rng.choice(button_ids), on_the_way=delay)
-        await self._wait_for_answer(press, rng)
+        await self.wait_for_answer(press, rng)
         if press.response_type in (DEFERRED_UPDATE, UPDATE_MESSAGE) and "resign" in button_ids[0]:
             await self._confirm_resignation(member, press)
         if is_late:  # a refusal may follow the answer
@@ -193,7 +196,7 @@ class Players:
             if message.buttons:
                 await self.discord.press(member, message, "Yes, resign")
 
-    async def _wait_for_answer(self, exchange: Exchange, rng: Random) -> None:
+    async def wait_for_answer(self, exchange: Exchange, rng: Random) -> None:
         """Wait as Discord's client does. Now and then, Discord fails or repeats the event."""
         if rng.random() < FAILED_ANSWER_CHANCE:
             self.disruptions.fail_next_answer(rng)

@@ -12,7 +12,7 @@ from .message import BoardMessage
 AT_ONCE = 0  # a time that has passed by any clock
 
 _LONGEST_BACKOFF = 10 * MINUTE
-_HOPELESS_AFTER = 150  # unfinished visits in a row, which take about a day
+_HOPELESS_AFTER = 150  # rejected visits in a row, which take about a day
 
 
 class Post(NamedTuple):
@@ -27,7 +27,7 @@ class Post(NamedTuple):
     digest: str | None = None  # of what the message is known to show
     due_at: int = AT_ONCE
     held_until: int = AT_ONCE
-    tries: int = 0  # the visits that have begun since the last one that went well
+    tries: int = 0  # 0 after a visit that went well. Each visit adds one as it begins.
 
     @property
     def message(self) -> BoardMessage:
@@ -50,7 +50,7 @@ class Post(NamedTuple):
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether its visits have been failing for about a day."""
+        """Whether Discord has been rejecting its visits for about a day."""
         return self.tries >= _HOPELESS_AFTER
 
     def held(self, now: int) -> "Post":
@@ -64,8 +64,12 @@ class Post(NamedTuple):
             due_at = AT_ONCE
         return self._replace(digest=digest, due_at=due_at, held_until=AT_ONCE, tries=0)
 
-    def backed_off(self, now: int) -> "Post":
-        """Return the post after a visit that failed. It stays held while a late edit could land."""
+    def unconfirmed(self, now: int) -> "Post":
+        """Return the post after a call with no clear answer. It is held until that can't land."""
+        return self._replace(digest=None, due_at=now + RETRY, held_until=now + RETRY, tries=1)
+
+    def rejected(self, now: int) -> "Post":
+        """Return the post after a call that Discord rejected. Each time, it waits twice as long."""
         wait = min(RETRY * 2 ** max(self.tries - 1, 0), _LONGEST_BACKOFF)
         due_at = AT_ONCE if self.due_at == AT_ONCE else now + wait
         return self._replace(digest=None, due_at=due_at, held_until=now + RETRY)

@@ -23,10 +23,10 @@ def finish_visit(tx: Transaction, visited: Post, digest: str, due_at: int, now: 
     if post.held_until == visited.held_until:
         posts.save(tx, post.released(digest, due_at))
     else:  # the hold ran out and another visit began, so either one's edit may have landed last
-        posts.save(tx, post.backed_off(now))
+        posts.save(tx, post.unconfirmed(now))
 
 
-def fail_visit(tx: Transaction, post_id: int, now: int) -> None:
-    """Have a post visited again later. Each further failure doubles the wait."""
+def fail_visit(tx: Transaction, post_id: int, now: int, will_recur: bool) -> None:
+    """Have a post visited again later. `will_recur`: trying again soon would fail the same way."""
     if post := posts.lock(tx, post_id):
-        posts.save(tx, post.backed_off(now))
+        posts.save(tx, post.rejected(now) if will_recur else post.unconfirmed(now))

@@ -262,7 +262,7 @@ posts = Table(
     Column("digest", Text),  # of what the message is known to show
     Column("due_at", BigInteger, nullable=False),
     Column("held_until", BigInteger, nullable=False),  # no visit may begin before this
-    Column("tries", Integer, nullable=False),  # visits since the last one that went well
+    Column("tries", Integer, nullable=False),  # 0 after a visit that went well
     Index("ttt_posts_due", "due_at"),
 )
 

@@ -78,7 +78,7 @@ async def test_a_clash_of_commands_undoes_the_start_and_names_the_fix(host, url,
     names = ast.literal_eval(re.search(r"names=(\{.*\})", str(caught.value))[1])
     await host.add_cog(TicTacToeCog(host, database_url=url, names=names))
     assert command in host.tree.get_commands()
-    assert len(host.tree.get_commands()) == 6
+    assert len(host.tree.get_commands()) == 7
 
 
 async def test_a_host_with_no_room_for_another_command_is_told_the_fix(host, url):

@@ -20,6 +20,15 @@ def begin_games(bracket, ids):
     return bracket
 
 
+def losers_of(bracket):
+    return {
+        seed
+        for number, match in enumerate(bracket.matches)
+        for seed in bracket.seeds_in(number)
+        if match.winner not in (UNKNOWN, seed)
+    }
+
+
 def one_match(*results):
     """Play a cup of two. Return the seeds of X and O in each game, and the match."""
     bracket = draw(2)
@@ -32,7 +41,7 @@ def one_match(*results):
     return sides, bracket.matches[0]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(
     size=st.sampled_from(SIZES),
     seed=st.integers(),
@@ -63,13 +72,14 @@ def test_it_ends_with_one_winner_and_nobody_is_in_two_games(size, seed, results,
             games_counted[number, result is NO_RESULT] += 1
             bracket = bracket.after_game(number, result)
 
-        now_in = {seed for seed in still_in if bracket.is_still_in(seed)}
+        now_in = still_in - bracket.withdrawn - losers_of(bracket)
         assert len(still_in - now_in) <= 1, "one event puts at most one player out"
         still_in = now_in
         assert all({pairing.x, pairing.o} <= still_in for pairing in bracket.pairings())
         bracket = begin_games(bracket, ids)
 
     assert still_in == {bracket.winner}
+    assert [seed for seed in range(1, size + 1) if bracket.is_still_in(seed)] == [bracket.winner]
     assert all(match.winner for match in bracket.matches)
     assert max(games_counted.values(), default=0) <= 3
 

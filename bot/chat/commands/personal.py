@@ -83,7 +83,8 @@ async def erase_member(app: App, member_id: int) -> None:
     for change in changes:  # only now, so that the boards no longer name the member
         app.boards.show_soon(change)
     app.posts.visit_soon(*cup_ids)
-    app.tasks.spawn(_take_back(app, await app.db.run(prizes.erase_member, member_id)))
+    if held := await app.db.run(prizes.erase_member, member_id):
+        app.tasks.spawn(_take_back(app, held))
 
 
 async def _take_back(app: App, held: list[prizes.Prize]) -> None:

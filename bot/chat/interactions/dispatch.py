@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec
 import discord
 
 from ...errors import DatabaseUnavailable, RepeatedInteraction
+from ...game.clock import RETRY
 from ...game.refusals import Refused, Why
 from ...service import claims
 from .. import metrics
@@ -126,9 +127,12 @@ async def _claim(ctx: Context) -> bool:
     if not ctx.app.db.is_shared:
         return True
     try:
-        return await ctx.app.db.run(claims.claim, ctx.interaction.id, ctx.member_id, ctx.now)
+        is_ours = await ctx.app.db.run(claims.claim, ctx.interaction.id, ctx.member_id, ctx.now)
     except DatabaseUnavailable:
         return True  # two answers are better than none
+    if not is_ours:  # the other copy may begin a game or a cup, and then be stopped
+        ctx.app.alarm.ring_by(ctx.now + RETRY)
+    return is_ours
 
 
 def _refusal_for(error: Exception) -> Refused | None:

@@ -11,7 +11,7 @@ from ..clock import DiscordClock
 from ..rest.calls import UNKNOWN_CHANNEL, CallFailed
 from ..tasks import Tasks
 from .alarm import Alarm
-from .cups import CupRunner
+from .cups import CupRunner, Shown
 
 log = logging.getLogger(__name__)
 
@@ -49,28 +49,30 @@ class PostVisitor:
             self._alarm.ring_now()  # the loop's next poll learns when the post is due again
 
     async def _visit(self, post: Post) -> None:
+        """Update a post that this process holds, and store how that went."""
         try:
             shown = await self._cups.update(post, self._clock.now())
         except CallFailed as failure:
-            is_lost = failure.code == UNKNOWN_CHANNEL or (failure.was_rejected and post.is_hopeless)
-            await self._fail(post, give_up=is_lost)
-        except Refused:  # it has just been deleted
+            await self._after_failure(post, failure)
+        except (Refused, DatabaseUnavailable):  # the post is gone, or its hold will run out
             pass
-        except DatabaseUnavailable:  # its hold will run out
-            raise
         except Exception:
             log.exception("Post %d can't be handled, and will be tried again.", post.id)
-            await self._fail(post, give_up=False)
+            await self._db.run(posts.fail_visit, post.id, self._clock.now(), will_recur=True)
         else:
             if shown:
-                now = self._clock.now()
-                await self._db.run(posts.finish_visit, post, shown.digest, shown.due_at, now)
-                if shown.due_at <= now:
-                    self._wanted.add(post.id)
+                await self._after_success(post, shown)
 
-    async def _fail(self, post: Post, give_up: bool) -> None:
-        if give_up:
+    async def _after_success(self, post: Post, shown: Shown) -> None:
+        now = self._clock.now()
+        await self._db.run(posts.finish_visit, post, shown.digest, shown.due_at, now)
+        if shown.due_at <= now:
+            self._wanted.add(post.id)
+
+    async def _after_failure(self, post: Post, failure: CallFailed) -> None:
+        if failure.code == UNKNOWN_CHANNEL or (failure.was_rejected and post.is_hopeless):
             log.warning("Cup %d is called off, as its channel is gone or closed.", post.id)
             await self._cups.abandon(post.id)
         else:
-            await self._db.run(posts.fail_visit, post.id, self._clock.now())
+            now = self._clock.now()
+            await self._db.run(posts.fail_visit, post.id, now, will_recur=failure.was_rejected)
