@@ -30,6 +30,7 @@ from tictactoe_bot.store import games
 from tictactoe_bot.store import puzzles as puzzle_progress
 
 PHONE_WIDTH = 390
+PAGE_HEIGHT = 2000  # a screenshot ends with the page, and the largest bracket is this long
 TIED_GAME = "A1 B2 B1 C1 A3 A2 C2 B3 C3"
 X_WINS = "A1 A2 B1 B2 C1"
 SQUARES_PER_SMALL_BOARD = 9
@@ -55,7 +56,8 @@ class Studio:
         """Save a picture of a message as it is now, seen by Ada or by `viewer`."""
         if self.prefixes and not name.startswith(tuple(self.prefixes)):
             return
-        async with self.server.page([viewer or self.ada], width=PHONE_WIDTH) as page:
+        viewers = [viewer or self.ada]
+        async with self.server.page(viewers, width=PHONE_WIDTH, height=PAGE_HEIGHT) as page:
             await page.screenshot(self.folder / f"{name}.png", target=message)
 
     async def slash(self, name: str, /, by: Any = None, **options: Any) -> Any:

@@ -1,1 +1,1 @@
-"""The rules of a game between members: seats, clocks, endings, ratings and refusals. No I/O."""
+"""Games and cups between members: seats, clocks, endings, ratings, brackets, refusals. No I/O."""

@@ -1,1 +1,1 @@
-"""Keeps boards and clocks in agreement with the database."""
+"""Keeps boards, clocks and posts in agreement with the database."""
