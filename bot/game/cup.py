@@ -95,13 +95,17 @@ class Cup(NamedTuple):
         if self.bracket:
             raise Refused(Why.CUP_STARTED)
 
-    def with_player(self, member: int) -> "Cup":
-        """Return the cup after a member joins it."""
+    def check_can_take(self, member: int) -> None:
+        """Refuse a member if the cup has started, is full, or already has them."""
         self.check_not_started()
         if member in self.players:
             raise Refused(Why.ALREADY_IN_CUP)
         if len(self.players) >= MAX_PLAYERS:
             raise Refused(Why.CUP_FULL, limit=MAX_PLAYERS)
+
+    def with_player(self, member: int) -> "Cup":
+        """Return the cup after a member joins it."""
+        self.check_can_take(member)
         return self._replace(players=(*self.players, member))
 
     def without_player(self, member: int) -> "Cup":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..game.clock import HOUR
 from ..game.cup import Caller, Cup, CupEnding
 from ..game.game import Game
+from ..game.post import AT_ONCE
 from ..game.refusals import Refused, Why
 from ..game.seats import OPEN, Seats
 from ..game.settings import TimeLimits
@@ -31,10 +32,8 @@ def create(tx: Transaction, cup: Cup) -> None:
 
 def join(tx: Transaction, cup_id: int, member: int, now: int) -> Entry:
     """Add a member to a cup that has not started."""
+    _check_may_join(tx, cup_id, member, now)
     cup = _lock_open(tx, cup_id).cup
-    limits.check_not_banned(tx, cup.post.guild_id, member)
-    if counters.get(tx, f"removed {cup.id} {member}", now).total:
-        raise Refused(Why.REMOVED_FROM_CUP)
     _store(tx, cup.with_player(member))
     game = Game(
         id=cup.id,
@@ -112,6 +111,17 @@ def forget(tx: Transaction, member: int) -> list[int]:
     return cup_ids
 
 
+def _check_may_join(tx: Transaction, cup_id: int, member: int, now: int) -> None:
+    """Refuse a member who may not join. This takes no lock, since joins come in a rush."""
+    cup = cups.get(tx, cup_id)
+    if cup is None or cup.is_over:
+        raise Refused(Why.CUP_OVER)
+    limits.check_not_banned(tx, cup.post.guild_id, member)
+    cup.check_can_take(member)  # so a member who is being removed right now is refused too
+    if counters.get(tx, f"removed {cup_id} {member}", now).total:
+        raise Refused(Why.REMOVED_FROM_CUP)
+
+
 def _lock_open(tx: Transaction, cup_id: int) -> CupState:
     """Lock a cup, and refuse one that has ended."""
     state = matches.lock_cup(tx, cup_id)
@@ -135,4 +145,5 @@ def _take_out(tx: Transaction, state: CupState, member: int) -> list[Game]:
 
 def _store(tx: Transaction, cup: Cup) -> None:
     matches.store(tx, cup)
-    posts.make_due(tx, cup.id)
+    if cup.post.due_at != AT_ONCE:
+        posts.make_due(tx, cup.id)

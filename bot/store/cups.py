@@ -2,37 +2,35 @@
 
 import json
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, bindparam, select
 
 from ..game.bracket import Bracket, Match, WonBy
 from ..game.cup import Cup, CupEnding
 from ..game.post import Post
 from . import posts, rows, settings, tables
 from .rows import Transaction
-from .tables import cup_wins, cups
+from .tables import cup_wins, cups, servers
 
 _select_posts = select(tables.posts).join(cups, cups.c.id == tables.posts.c.id)
+_select_by_id = (
+    _select_posts.add_columns(cups, *settings.JOINED_COLUMNS)
+    .outerjoin(servers, servers.c.guild_id == cups.c.guild_id)
+    .where(cups.c.id == bindparam("id"))
+)
+# After a wait for a lock, PostgreSQL reads again only the rows that the statement locks.
+_lock_by_id = _select_by_id.with_for_update(of=[tables.posts, cups])
+
+
+def get(tx: Transaction, cup_id: int) -> Cup | None:
+    """Return the cup with this id, if there is one."""
+    row = tx.execute(_select_by_id, {"id": cup_id}).mappings().first()
+    return _to_cup(row) if row else None
 
 
 def lock(tx: Transaction, cup_id: int) -> Cup | None:
-    """Return the cup with this id, with its post locked for update."""
-    post = posts.lock(tx, cup_id)
-    row = rows.get(tx, cups, id=cup_id)
-    if post is None or row is None:
-        return None
-    return Cup(
-        post=post,
-        name=row["name"],
-        mode=row["mode"],
-        pace=row["pace"],
-        organiser=row["organiser_id"],
-        starts_at=row["starts_at"],
-        role_id=row["role_id"],
-        players=tuple(int(member) for member in row["players"].split()),
-        bracket=_bracket_from_json(row["bracket"]) if row["bracket"] else None,
-        ending=CupEnding(row["ending"]) if row["ending"] else None,
-        settings=settings.of_server(tx, post.guild_id),
-    )
+    """Return the cup with this id, locked for update together with its post."""
+    row = tx.execute(_lock_by_id, {"id": cup_id}).mappings().first()
+    return _to_cup(row) if row else None
 
 
 def save(tx: Transaction, cup: Cup) -> None:
@@ -85,6 +83,22 @@ def wins_of(tx: Transaction, guild_id: int, member: int) -> int:
     """Return how many cups a member has won in a server."""
     row = rows.get(tx, cup_wins, user_id=member, guild_id=guild_id)
     return row["wins"] if row else 0
+
+
+def _to_cup(row: RowMapping) -> Cup:
+    return Cup(
+        post=Post(**{column.name: row[column] for column in tables.posts.c}),
+        name=row["name"],
+        mode=row["mode"],
+        pace=row["pace"],
+        organiser=row["organiser_id"],
+        starts_at=row["starts_at"],
+        role_id=row["role_id"],
+        players=tuple(int(member) for member in row["players"].split()),
+        bracket=_bracket_from_json(row["bracket"]) if row["bracket"] else None,
+        ending=CupEnding(row["ending"]) if row["ending"] else None,
+        settings=settings.from_joined(row),
+    )
 
 
 def _bracket_to_json(bracket: Bracket) -> str:

@@ -9,15 +9,11 @@ from ..game.ending import Ending, Reason
 from ..game.game import CupRound, Game, HostOptions, Series
 from ..game.message import BoardMessage, Token
 from ..game.seats import Seats
-from ..game.settings import SETTINGS, ServerSettings
-from .tables import servers
-
-# A game is read together with its server's settings. Both tables have a mode and a level.
-SETTING_COLUMNS = [servers.c[name].label(f"setting_{name}") for name in SETTINGS]
+from . import settings
 
 
 def to_game(row: RowMapping) -> Game:
-    """Return the game in a row that has the columns of games and the SETTING_COLUMNS."""
+    """Return the game in a row that has the columns of games, and its server's settings."""
     return Game(
         id=row["id"],
         mode=row["mode"],
@@ -33,7 +29,7 @@ def to_game(row: RowMapping) -> Game:
         picked_board=row["chosen"],
         ending=_ending(row),
         ping_id=row["ping_id"],
-        settings=ServerSettings(**{name: row[f"setting_{name}"] for name in SETTINGS}),
+        settings=settings.from_joined(row),
     )
 
 

@@ -10,7 +10,7 @@ from ..core.modes import MODES
 from ..game.ending import RESULTS
 from ..game.game import Game
 from ..game.seats import FORGOTTEN
-from . import erasures, game_rows
+from . import erasures, game_rows, settings
 from .rows import Transaction
 from .tables import games, servers
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _SEAT_COLUMNS = (games.c.x_id, games.c.o_id)
 
 # The statements that every press needs are built once, here.
-_select = select(games, *game_rows.SETTING_COLUMNS).outerjoin_from(
+_select = select(games, *settings.JOINED_COLUMNS).outerjoin_from(
     games, servers, games.c.guild_id == servers.c.guild_id
 )
 _select_by_id = _select.where(games.c.id == bindparam("id"))

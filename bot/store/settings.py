@@ -2,12 +2,22 @@
 
 from dataclasses import asdict
 
+from sqlalchemy import RowMapping
+
 from ..game.settings import SETTINGS, ServerSettings
 from . import erasures, rows
 from .rows import Transaction
 from .tables import servers
 
 DEFAULTS = ServerSettings()
+
+# A game or a cup is read together with its server's settings. Some columns have the same names.
+JOINED_COLUMNS = [servers.c[name].label(f"setting_{name}") for name in SETTINGS]
+
+
+def from_joined(row: RowMapping) -> ServerSettings:
+    """Return the settings in a row that has the JOINED_COLUMNS."""
+    return ServerSettings(**{name: row[f"setting_{name}"] for name in SETTINGS})
 
 
 def of_server(tx: Transaction, guild_id: int) -> ServerSettings:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import event
 from discord import Permissions
 
 from tests.cups import (
@@ -35,7 +36,7 @@ from tests.standin.payloads import (
     THREAD,
     UNJOINED,
 )
-from tests.standin.process import until
+from tests.standin.process import answer, until
 from tests.standin.server import Fault
 from tictactoe_bot.standalone import registration
 
@@ -139,6 +140,28 @@ async def test_a_rush_of_joins_shares_its_edits_and_the_65th_is_refused(world, d
     assert [press.private for press in presses if press.private] == [
         "That cup is at its limit on players (64)."
     ]
+
+
+@pytest.mark.parametrize("url", ["postgres"], indirect=True)
+async def test_in_a_rush_a_join_runs_one_statement_while_it_holds_its_cup(world, discord, held):
+    """Joins take turns at that lock, so each statement costs a distant database 64 round trips."""
+    cup = await open_cup(world)
+    slow_edit = held("channel_edit")
+    await discord.press(ADA, cup, "Join")
+    await until(lambda: not discord.faults["channel_edit"])
+    await answer(await discord.press(LIN, cup, "Join"))
+    takes_lock = []
+
+    @event.listens_for(world.app.db._engine, "before_cursor_execute")
+    def record(_connection, _cursor, statement, *_):
+        takes_lock.append("FOR UPDATE" in statement)
+
+    await answer(await discord.press(SAM, cup, "Join"))
+    after_the_lock = takes_lock[takes_lock.index(True) + 1 :]
+    slow_edit.set()
+    await world.settle()
+    assert len(after_the_lock) == 1
+    assert cup.listed == {ADA, LIN, SAM}
 
 
 async def test_a_member_who_is_removed_before_the_start_cannot_join_again(world):
