@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import event
 from discord import Permissions
+from sqlalchemy import event
 
 from tests.cups import (
     ORGANISER,
