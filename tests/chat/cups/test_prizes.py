@@ -15,7 +15,7 @@ from tests.cups import (
     start_cup,
 )
 from tests.databases import on_both, rows
-from tests.standin.payloads import ADA, EVE, GUILD, HERE, LIN, MANAGER, SAM
+from tests.standin.payloads import ADA, BOT, EVE, GUILD, HERE, LIN, MANAGER, SAM
 from tests.standin.roles import BOT_ROLE, OWNER, Role
 from tests.standin.server import Fault
 from tictactoe_bot.standalone.checks import invite_url
@@ -67,6 +67,11 @@ def raise_above_the_bot(roles):
     roles.by_id[PRIZE].position = 6
 
 
+def make_it_the_bot_s_highest(roles):
+    raise_above_the_bot(roles)
+    roles.by_id[PRIZE].holders.add(BOT)
+
+
 def stop_the_bot_managing(roles):
     roles.by_id[BOT_ROLE].permissions = Permissions.none()
 
@@ -106,6 +111,7 @@ CANNOT_BE_OFFERED = [
     (stop_the_caller_managing, "You need the Manage Roles permission"),
     (lower_the_caller, "not below your highest role"),
     (make_it_the_caller_s_highest, "not below your highest role"),
+    (make_it_the_bot_s_highest, "Move my role above it"),
 ]
 
 
