@@ -20,8 +20,11 @@ def prepare(tx: Transaction, game: Game, now: int) -> Game | None:
     return game
 
 
-def is_retry(game: Game) -> bool:
-    """Return whether an earlier try may have posted the board of a game that `prepare` returned."""
+def may_be_posted(game: Game) -> bool:
+    """Return whether a try at posting came before the latest change to a game with no board.
+
+    A new game has the version 0. Each try adds one, and so does the game's ending.
+    """
     return game.version > 1
 
 
@@ -31,7 +34,7 @@ def record(tx: Transaction, game: Game, now: int, message_id: int) -> Change | N
         return None
     game = game.with_message(id=message_id)
     took = now - game.clock.moved_at
-    if not is_retry(game) and 0 <= took <= RETRY:
+    if not may_be_posted(game) and 0 <= took <= RETRY:
         shown = with_next_due_time(game.with_message(shown_version=game.version), delay=took)
         games.save(tx, shown)
         return Change(None, shown)

@@ -50,8 +50,9 @@ class BoardPainter:
 
     async def send_to_channel(self, game: Game) -> int:
         """Send a cup game's board, unless an earlier try did, and return its message's id."""
-        if cup_boards.is_retry(game) and (message_id := await self._editor.find(game.message)):
-            return message_id
+        game = await self._with_lost_board(game)
+        if game.message.id:
+            return game.message.id
         send = partial(self._editor.send, game.message, ping=game.seats.members)
         return await self._send(game, send)
 
@@ -91,6 +92,7 @@ class BoardPainter:
     async def _edit(self, change: Change) -> None:
         game = change.game
         try:
+            game = await self._with_lost_board(game)
             message_id = await self._send(game, partial(self._editor.edit, game.message))
         except CallFailed as failure:
             # A ping reopens an archived thread, so the loop's next try will get through.
@@ -100,6 +102,12 @@ class BoardPainter:
                 self._record(change, edits.rejected(change, self._clock.now(), is_gone))
         else:
             self._record_success(change, game.with_message(id=message_id))
+
+    async def _with_lost_board(self, game: Game) -> Game:
+        """Return a game with the id of any board that a cup posted without learning that id."""
+        if game.cup and not game.message.id and cup_boards.may_be_posted(game):
+            return game.with_message(id=await self._editor.find(game.message))
+        return game
 
     async def _link(self, repost: Change) -> None:
         if repost.before:

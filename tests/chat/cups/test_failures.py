@@ -10,6 +10,7 @@ from tests.cups import (
     ORGANISER,
     TIE,
     announcements,
+    confirm,
     cup_message,
     live_boards,
     open_cup,
@@ -18,7 +19,7 @@ from tests.cups import (
     start_cup,
 )
 from tests.databases import on_both, rows
-from tests.standin.payloads import ADA, EVE, GUILD, HERE, LIN, SAM, THREAD
+from tests.standin.payloads import ADA, EVE, GUILD, HERE, LIN, MODERATOR, SAM, THREAD
 from tests.standin.server import NONCE_SECONDS, Fault
 from tictactoe_bot.errors import DatabaseUnavailable
 
@@ -132,6 +133,43 @@ async def test_one_that_cannot_be_found_either_becomes_a_link_when_pressed(world
     await world.press(ADA, lost, "B2")
     assert live_boards(discord) == [board]
     assert (lost.linked_ids, board.grid) == ([board.id], "....X....")
+
+
+async def leave(world, cup):
+    await confirm(world, ADA, (await world.press(ADA, cup, "Leave")).messages[0])
+
+
+async def remove(world, cup):
+    await world.command(ORGANISER, "ttt-cup remove", member=ADA)
+
+
+async def ban(world, cup):
+    await world.command(ORGANISER, "ttt-mod ban", MODERATOR, member=ADA)
+
+
+async def forget(world, cup):
+    await confirm(world, ADA, await world.show(ADA, "ttt forget"))
+
+
+async def cancel(world, cup):
+    await confirm(world, ORGANISER, await world.show(ORGANISER, "ttt-cup cancel"))
+
+
+@pytest.mark.parametrize("end_game", [leave, remove, ban, forget, cancel])
+@pytest.mark.parametrize("first_search_fails", [False, True])
+async def test_a_board_whose_post_had_no_answer_shows_that_its_game_has_ended(
+    world, discord, end_game, first_search_fails
+):
+    cup = await open_cup(world, ADA, LIN)
+    discord.faults["post"].append(Fault(reset=True, applied=True))
+    await world.press(ORGANISER, cup, "Start")
+    (board,) = live_boards(discord)
+    if first_search_fails:
+        discord.faults["history"].append(Fault(garbled=True))
+    await end_game(world, cup)
+    await world.wait(2 * RETRY_SECONDS)
+    assert board.is_over
+    assert live_boards(discord) == []
 
 
 @pytest.mark.parametrize("down_for", [RETRY_SECONDS, 2 * NONCE_SECONDS])
