@@ -93,8 +93,13 @@ async def test_two_real_processes_play_out_a_cup_of_eight(discord, url, tmp_path
     members = Remote(discord)
     sessions = []
 
-    async def deliver_to_both(exchange):
-        for session in sessions:
+    async def deliver(exchange):
+        """Give the copies the moves in turn, and give both of them everything else.
+
+        These moves come so fast that a copy could get one after the other had made the next.
+        """
+        is_move = exchange.pressed and exchange.pressed.squares
+        for session in sessions[:1] if is_move else sessions:
             await discord.gateway.dispatch_to(session, "INTERACTION_CREATE", exchange.event)
         sessions.reverse()
 
@@ -105,7 +110,7 @@ async def test_two_real_processes_play_out_a_cup_of_eight(discord, url, tmp_path
             copy = BotProcess(discord, tmp_path / name, DATABASE_URL=url)
             copies.append(await stack.enter_async_context(copy))
             sessions.append(discord.gateway.sessions[0])
-        discord.deliver = deliver_to_both
+        discord.deliver = deliver
 
         cup = await open_cup(members)
         await asyncio.gather(*[members.press(ADA + 10 + n, cup, "Join") for n in range(8)])
