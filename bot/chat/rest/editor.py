@@ -48,17 +48,22 @@ class BoardEditor:
             yield
             return
         async with self._channel_locks.setdefault(channel_id, asyncio.Lock()):
-            now = asyncio.get_running_loop().time()
-            slot_at = max(now, self._next_slot_at)
-            self._next_slot_at = slot_at + 1 / CHANNEL_SLOTS_PER_SECOND
-            await asyncio.sleep(slot_at - now)
+            await self.wait_for_slot()
             yield
+
+    async def wait_for_slot(self) -> None:
+        """Wait until a call or two with the bot's own token fits in Discord's global limit."""
+        now = asyncio.get_running_loop().time()
+        slot_at = max(now, self._next_slot_at)
+        self._next_slot_at = slot_at + 1 / CHANNEL_SLOTS_PER_SECOND
+        await asyncio.sleep(slot_at - now)
 
     async def send(self, message: BoardMessage, layout: Layout, ping: Sequence[int]) -> int:
         """Send a game's first board to its channel, and return the id of the message.
 
         For a few minutes afterwards, sending it again returns the same message.
         """
+        await self.wait_for_slot()
         return await channels.send(
             self._client,
             message.channel_id,
@@ -70,6 +75,7 @@ class BoardEditor:
 
     async def find(self, message: BoardMessage) -> int | None:
         """Return the id of a board that Discord posted without confirming it, if there is one."""
+        await self.wait_for_slot()
         is_board = partial(has_buttons_of, subject=message.first_game_id)
         return await channels.find_own(self._client, message.channel_id, is_board)
 

@@ -31,6 +31,7 @@ class PostPainter:
     async def show(self, post: Post, layout: Layout) -> Post:
         """Show a layout on a post that is held, and return the post with its message's id."""
         if post.message_id:
+            await self._editor.wait_for_slot()
             try:
                 if not await self._is_shown(post, layout):
                     await self._edit(post, layout)
@@ -68,6 +69,7 @@ class PostPainter:
 
         `is_it` recognises that earlier message. `message` is passed on to discord.py's `send`.
         """
+        await self._editor.wait_for_slot()
         if post.is_retry:
             earlier_id = await channels.find_own(self._client, post.channel_id, is_it)
             if earlier_id:

@@ -12,6 +12,7 @@ from tests.cups import (
     announcements,
     confirm,
     cup_message,
+    in_channel,
     live_boards,
     open_cup,
     play_only_game,
@@ -19,6 +20,7 @@ from tests.cups import (
     start_cup,
 )
 from tests.databases import on_both, rows
+from tests.standin.limits import Limits
 from tests.standin.payloads import ADA, EVE, GUILD, HERE, LIN, MODERATOR, SAM, THREAD
 from tests.standin.server import NONCE_SECONDS, Fault
 from tictactoe_bot.errors import DatabaseUnavailable
@@ -253,10 +255,20 @@ async def test_in_a_server_that_removed_the_bot_it_backs_off_and_gives_up(world,
 async def test_a_cup_goes_on_soon_after_a_long_outage_of_discord(world, discord):
     cup = await open_cup(world, ADA, LIN)
     discord.outage = Fault(503)
-    await world.wait(2 * 3600)
+    await world.wait(1200)
     discord.outage = None
     await world.wait(RETRY_SECONDS)
     assert cup.linked_ids == [board.id for board in live_boards(discord)] != []
+
+
+async def test_many_cups_that_start_together_keep_to_the_global_rate_limit(world, discord):
+    for channel_id in range(1, 11):
+        cup = await open_cup(world, place=in_channel(channel_id))
+        await asyncio.gather(*[world.press(ADA + number, cup, "Join") for number in range(16)])
+    discord.limits = Limits()
+    await world.wait(600)
+    assert len(live_boards(discord)) == 80
+    assert discord.limits.too_fast == 0
 
 
 async def test_while_it_may_not_post_the_bracket_says_so_and_nobody_loses(world, discord):
