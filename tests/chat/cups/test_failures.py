@@ -255,7 +255,7 @@ async def test_in_a_server_that_removed_the_bot_it_backs_off_and_gives_up(world,
 async def test_a_cup_goes_on_soon_after_a_long_outage_of_discord(world, discord):
     cup = await open_cup(world, ADA, LIN)
     discord.outage = Fault(503)
-    await world.wait(1200)
+    await world.wait(2 * 3600)
     discord.outage = None
     await world.wait(RETRY_SECONDS)
     assert cup.linked_ids == [board.id for board in live_boards(discord)] != []
