@@ -18,7 +18,7 @@ from bench.driver import RunningBot, run_bot
 from bench.large_database import GAMES_PER_MEMBER, PAGE_SIZE, QUIET_GUILD, LargeDatabase
 from tests.standin.payloads import ADA
 from tictactoe_bot.chat.api_types import result_of
-from tictactoe_bot.game.clock import GRACE, LastOutage
+from tictactoe_bot.game.clock import DAY, GRACE, LastOutage
 from tictactoe_bot.service import due, edits, members
 from tictactoe_bot.store import games, tables
 from tictactoe_bot.store.database import Database
@@ -153,7 +153,7 @@ def _measure_timeouts(tx: Transaction, game_ids: range) -> float:
         changes.append(due.step(tx, game, now, outage=NO_OUTAGE, playable=True))
     endings = [change for change in changes if change.ended]
     assert len(endings) == len(game_ids)
-    games.save_messages(tx, [edits.confirmed(change, now) for change in changes])
+    games.save_messages(tx, [edits.confirmed(change, now, steady_for=DAY) for change in changes])
     return (time.thread_time() - cpu_before) * 1000
 
 

@@ -62,8 +62,8 @@ class _BotClock(DiscordClock):
     """The bot's view of the test's `Clock`."""
 
     def __init__(self, test_clock):
-        super().__init__()
         self._test_clock = test_clock
+        super().__init__()
 
     def machine(self):
         return round((self._test_clock() + self._test_clock.error) * 1000)

@@ -21,6 +21,7 @@ TOLERANCE = SECOND  # a smaller difference from Discord's time is ignored
 TIME_SHIFT = 22  # an id holds the time of its creation, shifted left by this many bits
 
 _WARN_ABOVE = 5 * SECOND
+_SHORTEST_RESTART = 3 * SECOND  # from one process's last call to Discord to the next one's start
 
 
 def time_in_id(snowflake: int) -> int:
@@ -51,6 +52,7 @@ class DiscordClock:
         # How far it has jumped each way since the times in the database were last adjusted.
         self.jumped_forward = 0
         self.jumped_back = 0
+        self._steady_since = self.elapsed() - _SHORTEST_RESTART
         self._correction = 0
         self._machine_offset: int | None = None  # from `elapsed`; it changes only if that is set
 
@@ -71,6 +73,14 @@ class DiscordClock:
             self._record_jump(self._machine_offset - old_offset - self._correction)
             self._correction = 0  # a clock that has just been set is probably right
         return machine + self._correction
+
+    def steady_for(self) -> int:
+        """Return the milliseconds since the last jump, or else since the last process stopped.
+
+        Any time that was stored before then may have come from a clock that differs from this one.
+        """
+        self.now()  # this notices a jump
+        return self.elapsed() - self._steady_since
 
     def catch_up_to(self, discord_time: int) -> None:
         """Move the clock forward, if it is behind a time that Discord has already reached."""
@@ -113,6 +123,7 @@ class DiscordClock:
             await self.within(seconds, asyncio.wait([work]))
 
     def _record_jump(self, milliseconds: int) -> None:
+        self._steady_since = self.elapsed()
         if milliseconds > 0:
             self.jumped_forward += milliseconds
         else:

@@ -14,6 +14,8 @@ GRACE = 3 * SECOND  # a press made just before the deadline has this long to rea
 REMINDER = 2 * HOUR  # a daily game pings the player to move this long before the deadline
 RETRY = 25 * SECOND  # an edit that is not confirmed in this time counts as lost, and is repeated
 
+LONG_AGO = 1  # a time that has passed by any clock
+
 
 def end_of_day(time: int) -> int:
     """Return the first UTC midnight after a time."""

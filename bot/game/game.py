@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from ..core.board import Board
 from ..core.modes import VARIANT_OF, replay
-from .clock import DAY, RETRY, ClockChanges, GameClock
+from .clock import DAY, LONG_AGO, RETRY, ClockChanges, GameClock
 from .ending import RESULTS, Ending, Reason, Remark
 from .message import BoardMessage, MessageChanges
 from .seats import COMPUTER, Seats
@@ -166,6 +166,8 @@ class Game(NamedTuple):
     @property
     def has_unconfirmed_edit(self) -> bool:
         """Whether Discord has neither confirmed nor rejected an edit, and so may still apply it."""
+        if self.message.due_at == LONG_AGO:  # its edit was confirmed, but shows a wrong deadline
+            return False
         return self.board_is_stale and not self.message.out_of_reach
 
     @property

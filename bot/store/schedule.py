@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Table, Update, case, literal, select
 
-from ..game.clock import GRACE, RETRY
+from ..game.clock import GRACE, LONG_AGO, RETRY
 from ..game.game import IDLE_LIMIT
 from ..game.timers import MIN_OUT_OF_REACH_WAIT
 from .rows import Transaction
@@ -109,13 +109,15 @@ def adjust_to_clock(tx: Transaction, shards: Shards, now: int, forward: int, bac
         else_=games.c.due_at + literal(forward, BigInteger),
     )
     due_at = case((shifted < start, start), (shifted < latest, shifted), else_=latest)
-    is_stale = _scheduled_in(shards) & _board_is_stale
-    tx.execute(_update_unlocked(games, is_stale).values(due_at=due_at))
+    is_waiting = _scheduled_in(shards) & _board_is_stale & (games.c.due_at != LONG_AGO)
+    tx.execute(_update_unlocked(games, is_waiting).values(due_at=due_at))
 
     # A board that shows more time than a whole turn is made stale, and so gets a new deadline.
     shows_too_long = games.c.deadline > start + _turn_length + GRACE
     is_wrong = _scheduled_in(shards) & ~_board_is_stale & ~_against_computer & shows_too_long
-    tx.execute(_update_unlocked(games, is_wrong).values(version=games.c.version + 1, due_at=now))
+    tx.execute(
+        _update_unlocked(games, is_wrong).values(version=games.c.version + 1, due_at=LONG_AGO)
+    )
 
     # A post is held for no longer than it would be from now.
     is_held_too_long = _in_shards(posts, shards) & (posts.c.held_until > now + RETRY + GRACE)

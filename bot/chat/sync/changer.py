@@ -46,10 +46,9 @@ class GameChanger:
         """Run `action` on a game, and return its result. If that is a Change, announce it."""
         last_edit = self._edit_buffer.get(game_id)
         now = self._clock.now()
-        jumped_forward = self._clock.jumped_forward
 
         def transaction(tx: Transaction) -> T:
-            return action(tx, edits.lock_game(tx, game_id, last_edit, jumped_forward), now)
+            return action(tx, edits.lock_game(tx, game_id, last_edit), now)
 
         result = await self._db.run(transaction)
         if isinstance(result, Change):

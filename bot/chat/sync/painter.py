@@ -40,7 +40,6 @@ class BoardPainter:
         self._sender = sender
         self._edit_buffer = edit_buffer
         self._tasks = tasks
-        self._started = clock.elapsed()
         self._links_to_repeat: dict[int, Change] = {}  # by the id of a message's first game
 
     async def post(self, change: Change, send: Callable[[Layout], Awaitable[SentMessage]]) -> Game:
@@ -99,7 +98,7 @@ class BoardPainter:
             will_pass = failure.code == calls.THREAD_ARCHIVED and bool(change.pings)
             if failure.was_rejected and not will_pass:
                 is_gone = failure.code not in calls.STILL_PLAYABLE
-                self._record(change, edits.rejected(change, self._clock.now(), is_gone))
+                self._record_rejection(change, board_is_gone=is_gone)
         else:
             self._record_success(change, game.with_message(id=message_id))
 
@@ -117,10 +116,13 @@ class BoardPainter:
     def _record_success(self, change: Change, shown: Game) -> Game:
         """Record that a change was shown. `shown` is its game, with what the edit has revealed."""
         now = self._clock.now()
-        uptime = self._clock.elapsed() - self._started
-        edited = edits.confirmed(change._replace(game=shown), now, process_started=now - uptime)
+        edited = edits.confirmed(change._replace(game=shown), now, self._clock.steady_for())
         self._record(change, edited)
         return edited
+
+    def _record_rejection(self, change: Change, board_is_gone: bool) -> None:
+        now = self._clock.now()
+        self._record(change, edits.rejected(change, now, self._clock.steady_for(), board_is_gone))
 
     def _record(self, change: Change, edited: Game) -> None:
         """Buffer a game as an edit has left it, and repeat any link that was waiting for that."""

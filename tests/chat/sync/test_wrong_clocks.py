@@ -294,6 +294,21 @@ async def test_a_late_edit_is_painted_over_if_the_clock_goes_back_and_forth_betw
 
 
 @on_both
+@pytest.mark.parametrize("errors", [(-180, 0, -180), (-170, -180), (180, 0), (180, -180, 0)])
+@pytest.mark.parametrize("wins_after_jump", [0, 1])
+async def test_a_late_edit_is_painted_over_however_often_the_clock_jumps_between_two_ticks(
+    world, clock, late_edit, errors, wins_after_jump
+):
+    board, lands = late_edit
+    for jumps, error in enumerate(errors):
+        if jumps == wins_after_jump:
+            await world.press(ADA, board, "C1")
+        clock.error = error
+        world.app.clock.now()  # as a press would, which notices the jump
+    await check_painted_over(world, board, lands)
+
+
+@on_both
 @pytest.mark.parametrize("wins", ["before the restart", "before the loop's first tick"])
 async def test_a_late_edit_is_painted_over_after_a_restart_on_a_fast_clock(
     world, clock, late_edit, wins
