@@ -21,6 +21,7 @@ from . import events
 from .admission import Admission
 from .clock import DiscordClock
 from .cooldowns import MemberCooldown
+from .rest.api import BotApi
 from .rest.command_ids import CommandIds
 from .rest.editor import BoardEditor
 from .rest.emoji import AppEmoji
@@ -111,6 +112,7 @@ class App:
         self.tasks = Tasks()
         self.alarm = Alarm()
         self.outages = Outages(self.clock)
+        self.api = BotApi(self.bot, self.clock)
         self.gateway = Gateway(self.bot, self.clock, self.outages, self.tasks)
         self.db = await stack.enter_async_context(
             Database(self.config.database_url, self.gateway.shard_ids, self._on_database_outage)
@@ -119,7 +121,7 @@ class App:
         # With one thread, a rush of pictures can't take every core or hold up DNS look-ups.
         self.picture_thread = stack.enter_context(ThreadPoolExecutor(1, "tictactoe-pictures"))
         self.emoji = await stack.enter_async_context(
-            AppEmoji(self.bot, self.picture_thread, enabled=self.config.upload_emoji)
+            AppEmoji(self.api, self.picture_thread, enabled=self.config.upload_emoji)
         )
 
     def _build_parts(self) -> None:
@@ -129,10 +131,10 @@ class App:
         self.review_cooldown = MemberCooldown(uses=20, seconds=10)  # each use draws a picture
 
         # Calling Discord
-        self.command_ids = CommandIds(self.bot.tree, self.config.names.full_name("ttt"))
-        self.editor = BoardEditor(self.bot, self.clock, self.picture_thread)
+        self.command_ids = CommandIds(self.api, self.bot.tree, self.config.names.full_name("ttt"))
+        self.editor = BoardEditor(self.api, self.clock, self.picture_thread)
         self.sender = ScreenSender(self.db, self.emoji)
-        self.pings = Pings(self.bot, self.db)
+        self.pings = Pings(self.api, self.db)
 
         # Changing a game and showing it
         self.edit_buffer = EditBuffer(self.db, self.alarm)
@@ -144,8 +146,8 @@ class App:
         self.boards = BoardUpdater(changer, self.painter, computer, self.pings, self.tasks)
 
         # Running cups
-        self.post_painter = PostPainter(self.bot, self.db, self.editor, self.clock)
-        cups = CupRunner(self.bot, self.db, self.boards, self.post_painter, self.config.time_limits)
+        self.post_painter = PostPainter(self.api, self.db, self.editor, self.clock)
+        cups = CupRunner(self.api, self.db, self.boards, self.post_painter, self.config.time_limits)
         self.posts = PostVisitor(self.db, self.clock, cups, self.alarm, self.tasks)
 
         # The loop

@@ -1,4 +1,4 @@
-"""Discord's rate limits on sending and editing messages through a channel."""
+"""Discord's rate limits: one on all calls with the bot's own token, and one for each channel."""
 
 import time
 from collections import defaultdict, deque
@@ -25,10 +25,9 @@ class Limits:
         self._windows = defaultdict(_Window)  # by kind of call, and channel
         self._recent_calls = deque()  # the time of each call in the last second
 
-    def count(self, kind, channel):
+    def count_in_channel(self, kind, channel):
         """Count one call. Return its headers, and the seconds to wait, or 0 if it is allowed."""
         now = time.monotonic()
-        self._count_globally(now)
         if not self.per_channel:
             return {}, 0
         limit, seconds = self.per_channel
@@ -49,7 +48,9 @@ class Limits:
         self.rejected += 1
         return headers, seconds_left
 
-    def _count_globally(self, now):
+    def count_globally(self):
+        """Count one call with the bot's own token."""
+        now = time.monotonic()
         self._recent_calls.append(now)
         while self._recent_calls[0] < now - 1:
             self._recent_calls.popleft()

@@ -347,9 +347,11 @@ class Discord:
             fault = self.faults[kind].popleft()
         else:
             fault = Fault()
+        if _needs_bot_token(kind, call):
+            self.limits.count_globally()
         headers = {}
         if kind in ("post", "channel_edit") and not fault.status:
-            headers, retry_after = self.limits.count(kind, call.params["channel"])
+            headers, retry_after = self.limits.count_in_channel(kind, call.params["channel"])
             if retry_after:
                 fault = Fault(429, retry_after=retry_after)
         return fault, headers
@@ -683,9 +685,13 @@ class Discord:
                     raise Rejected(400, ErrorCode.INVALID_FORM_BODY, "Invalid emoji")
 
 
+def _needs_bot_token(kind, call):
+    return kind != "gateway" and "token" not in call.params
+
+
 def _check_authorization(kind, request, call):
     """Reject a call that needs the bot's token and does not have it."""
-    if kind == "gateway" or "token" in call.params:
+    if not _needs_bot_token(kind, call):
         return
     if request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
         raise Rejected(401, ErrorCode.GENERAL)

@@ -66,7 +66,7 @@ async def new(
     )
     _check_may_post(ctx, post)
     if role:
-        await roles.check_offer(ctx.app.bot, ctx.guild_id, role.id, ctx.member_id)
+        await roles.check_offer(ctx.app.api, ctx.guild_id, role.id, ctx.member_id)
 
     server_settings = await ctx.app.db.run(settings.of_server, ctx.guild_id)
     cup = Cup(

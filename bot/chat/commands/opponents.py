@@ -9,7 +9,7 @@ from ...game.clock import SECOND
 from ...game.refusals import Refused, Why
 from ...game.seats import COMPUTER, OPEN, is_member
 from ..interactions.context import Context
-from ..rest.calls import UNKNOWN_MEMBER, CallFailed, call_shielded
+from ..rest.calls import UNKNOWN_MEMBER, CallFailed
 
 
 async def seat_for(ctx: Context, opponent: discord.abc.Snowflake | None, level: str | None) -> int:
@@ -76,7 +76,7 @@ async def _can_see_channel(ctx: Context, member: int, permissions: discord.Permi
     if not channel.is_private():
         return True
     try:
-        await call_shielded(channel.fetch_member(member))
+        await ctx.app.api.call(channel.fetch_member(member))
     except CallFailed as failure:  # any other failure means that the bot is not in it either
         return failure.code != UNKNOWN_MEMBER
     return True

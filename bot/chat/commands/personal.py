@@ -91,4 +91,4 @@ async def _take_back(app: App, held: list[prizes.Prize]) -> None:
     """Take back a forgotten member's prizes, since no later cup could find them to do so."""
     for prize in held:
         with suppress(CallFailed):
-            await roles.take_back(app.bot, prize)
+            await roles.take_back(app.api, prize)

@@ -10,7 +10,7 @@ from ...game.refusals import Refused, Why
 from ...service import start
 from ..app import App
 from ..clock import new_id
-from ..rest.calls import CallFailed, call_shielded
+from ..rest.calls import CallFailed
 from ..views.layout import Layout
 
 
@@ -51,7 +51,7 @@ async def _message_in(app: App, channel: discord.abc.Snowflake) -> BoardMessage:
     """Describe the message for a new game in a channel. If only its id is known, fetch it."""
     if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         try:
-            channel = await call_shielded(app.bot.fetch_channel(channel.id))
+            channel = await app.api.call(app.bot.fetch_channel(channel.id))
         except CallFailed:
             raise Refused(Why.NOT_POSTED) from None
 

@@ -1,6 +1,5 @@
 """Makes a call to Discord with a time limit, and turns every way that it fails into CallFailed."""
 
-import asyncio
 import json
 import logging
 import re
@@ -107,16 +106,6 @@ async def call(
     raise failure  # outside the `except`, so that the original error and its URL are not attached
 
 
-def call_shielded(request: Awaitable[T]) -> "asyncio.Future[T]":
-    """Make a call that goes on even if its caller is cancelled. Use it with the bot's own token.
-
-    If discord.py is cancelled during a global rate limit, it blocks every later call for good.
-    """
-    task = asyncio.create_task(call(request, clock=None))
-    task.add_done_callback(_ignore_exception)
-    return asyncio.shield(task)
-
-
 def is_cloudflare_ban(error: discord.HTTPException) -> bool:
     """Return whether an error is a ban by Cloudflare. Discord's own answers have a Via header."""
     if "Via" in error.response.headers:
@@ -130,12 +119,6 @@ def is_cloudflare_ban(error: discord.HTTPException) -> bool:
 def without_tokens(text: str) -> str:
     """Return a text with the interaction tokens hidden in any of Discord's URLs."""
     return _TOKEN_IN_URL.sub(r"\1<token>", text)
-
-
-def _ignore_exception(task: "asyncio.Task[T]") -> None:
-    """Keep asyncio from logging a failure that `call` has already logged."""
-    if not task.cancelled():
-        task.exception()
 
 
 def _means_no_answer(error: Exception) -> bool:

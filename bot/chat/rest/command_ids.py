@@ -6,7 +6,8 @@ from typing import Any
 
 from discord import app_commands
 
-from .calls import CallFailed, call_shielded
+from .api import BotApi
+from .calls import CallFailed
 
 WAIT_SECONDS = 1.0
 
@@ -17,7 +18,10 @@ class CommandIds:
     `our_command` is the name of one of our commands. Until Discord lists it, they are refetched.
     """
 
-    def __init__(self, tree: app_commands.CommandTree[Any], our_command: str | None) -> None:
+    def __init__(
+        self, api: BotApi, tree: app_commands.CommandTree[Any], our_command: str | None
+    ) -> None:
+        self._api = api
         self._tree = tree
         self._our_command = our_command
         self._ids: dict[str, int] = {}
@@ -27,6 +31,6 @@ class CommandIds:
         if self._our_command not in self._ids:
             with suppress(CallFailed, TimeoutError):
                 async with asyncio.timeout(WAIT_SECONDS):
-                    commands = await call_shielded(self._tree.fetch_commands())
+                    commands = await self._api.call(self._tree.fetch_commands())
                 self._ids = {command.name: command.id for command in commands}
         return self._ids

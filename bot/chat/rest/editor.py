@@ -1,11 +1,11 @@
 """Sends, edits and reads a board when no interaction is waiting for an answer."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import Executor
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import discord
@@ -15,11 +15,10 @@ from ..clock import DiscordClock
 from ..undocumented import ORIGINAL, webhook_for
 from ..views.layout import Layout, has_buttons_of, is_placeholder
 from . import calls, channels
-from .calls import CallFailed, call, call_shielded
+from .api import BotApi
+from .calls import CallFailed, call
 
 T = TypeVar("T")
-
-CHANNEL_SLOTS_PER_SECOND = 20  # most slots make one or two calls, and Discord allows a bot 50
 
 
 class BoardEditor:
@@ -28,14 +27,11 @@ class BoardEditor:
     Its methods raise CallFailed. A call through a channel waits out any rate limit.
     """
 
-    def __init__(
-        self, client: discord.Client, clock: DiscordClock, picture_thread: Executor
-    ) -> None:
-        self._client = client
+    def __init__(self, api: BotApi, clock: DiscordClock, picture_thread: Executor) -> None:
+        self._api = api
         self._clock = clock
         self._picture_thread = picture_thread
         self._channel_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._next_slot_at = 0.0
         self._dead_tokens: set[Token] = set()  # Discord penalises a bot that uses one again
 
     @asynccontextmanager
@@ -48,24 +44,17 @@ class BoardEditor:
             yield
             return
         async with self._channel_locks.setdefault(channel_id, asyncio.Lock()):
-            await self.wait_for_slot()
+            await self._api.wait_for_slot()
             yield
-
-    async def wait_for_slot(self) -> None:
-        """Wait until a call or two with the bot's own token fits in Discord's global limit."""
-        now = asyncio.get_running_loop().time()
-        slot_at = max(now, self._next_slot_at)
-        self._next_slot_at = slot_at + 1 / CHANNEL_SLOTS_PER_SECOND
-        await asyncio.sleep(slot_at - now)
 
     async def send(self, message: BoardMessage, layout: Layout, ping: Sequence[int]) -> int:
         """Send a game's first board to its channel, and return the id of the message.
 
         For a few minutes afterwards, sending it again returns the same message.
         """
-        await self.wait_for_slot()
+        await self._api.wait_for_slot()
         return await channels.send(
-            self._client,
+            self._api,
             message.channel_id,
             ping,
             view=layout,
@@ -75,9 +64,9 @@ class BoardEditor:
 
     async def find(self, message: BoardMessage) -> int | None:
         """Return the id of a board that Discord posted without confirming it, if there is one."""
-        await self.wait_for_slot()
+        await self._api.wait_for_slot()
         is_board = partial(has_buttons_of, subject=message.first_game_id)
-        return await channels.find_own(self._client, message.channel_id, is_board)
+        return await channels.find_own(self._api, message.channel_id, is_board)
 
     async def edit(self, message: BoardMessage, layout: Layout) -> int:
         """Edit a board, and return its message's id. An archived thread is reopened first."""
@@ -90,7 +79,7 @@ class BoardEditor:
 
         async def by_channel(board: discord.PartialMessage) -> int:
             arguments = await layout.edit_arguments(self._picture_thread)
-            edited = await call_shielded(board.edit(**arguments))
+            edited = await self._api.call(board.edit(**arguments))
             return edited.id
 
         try:
@@ -113,9 +102,9 @@ class BoardEditor:
         if board is None:
             # Presses work in a channel that the bot can't see, but not once it has left the server.
             if message.bot_in_channel and message.guild_id:
-                await self._read(self._client.fetch_guild(message.guild_id, with_counts=False))
+                await self._read(self._api.client.fetch_guild(message.guild_id, with_counts=False))
             else:  # all that can be checked is that Discord answers
-                await self._read(self._client.application_info())
+                await self._read(self._api.client.application_info())
         if message.in_thread:
             await self._fetch_unlocked_thread(message)
 
@@ -137,7 +126,7 @@ class BoardEditor:
         failure = CallFailed(403, calls.MISSING_ACCESS)
         token = message.token
         if token and token.expires > self._clock.now() and token not in self._dead_tokens:
-            webhook = webhook_for(self._client, token.secret)
+            webhook = webhook_for(self._api.client, token.secret)
             try:
                 return await by_token(webhook, await self._id_for_token(webhook, message, token))
             except CallFailed as token_failure:
@@ -148,7 +137,7 @@ class BoardEditor:
                 failure = token_failure
 
         if message.bot_in_channel and message.id:
-            channel = self._client.get_partial_messageable(message.channel_id)
+            channel = self._api.client.get_partial_messageable(message.channel_id)
             try:
                 return await by_channel(channel.get_partial_message(message.id))
             except CallFailed as channel_failure:
@@ -181,7 +170,7 @@ class BoardEditor:
         if thread is None:
             return False
         try:
-            await call_shielded(thread.edit(archived=False))
+            await self._api.call(thread.edit(archived=False))
         except CallFailed:
             return False
         return True
@@ -190,7 +179,7 @@ class BoardEditor:
         """Return a board's thread if the bot can see it. Raise CallFailed if it is locked."""
         if not message.bot_in_channel:
             return None
-        fetching = self._read(self._client.fetch_channel(message.channel_id))
+        fetching = self._read(self._api.client.fetch_channel(message.channel_id))
         channel = await _none_if_no_access(fetching)
         if not isinstance(channel, discord.Thread):
             return None
@@ -198,9 +187,9 @@ class BoardEditor:
             raise CallFailed(403, calls.THREAD_LOCKED)
         return channel
 
-    async def _read(self, request: Awaitable[T]) -> T:
+    async def _read(self, request: Coroutine[Any, Any, T]) -> T:
         """Make a call with the bot's own token, but wait for it no longer than the usual limit."""
-        return await call(call_shielded(request), self._clock)
+        return await call(self._api.call(request), self._clock)
 
 
 async def _none_if_no_access(request: Awaitable[T]) -> T | None:

@@ -5,10 +5,9 @@ import logging
 from concurrent.futures import Executor
 from contextlib import suppress
 
-import discord
-
 from ..views.faces import EMOJI_NAMES, UploadedEmoji
-from .calls import CallFailed, call_shielded
+from .api import BotApi
+from .calls import CallFailed
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +22,8 @@ class AppEmoji:
     `uploaded` is empty until every emoji exists, and boards use standard ones meanwhile.
     """
 
-    def __init__(self, client: discord.Client, picture_thread: Executor, enabled: bool) -> None:
-        self._client = client
+    def __init__(self, api: BotApi, picture_thread: Executor, enabled: bool) -> None:
+        self._api = api
         self._picture_thread = picture_thread
         self._enabled = enabled
         self._task: asyncio.Task[None] | None = None
@@ -43,7 +42,7 @@ class AppEmoji:
 
     async def start(self) -> None:
         """Begin uploading, if the bot has logged in and the upload has not begun already."""
-        if self._enabled and self._client.application_id and self._task is None:
+        if self._enabled and self._api.client.application_id and self._task is None:
             self._task = asyncio.create_task(self._upload_until_done())
 
     def stop_using(self) -> None:
@@ -71,14 +70,14 @@ class AppEmoji:
     async def _upload(self) -> UploadedEmoji:
         """Create the emoji that the application lacks, and return all of ours."""
         loop = asyncio.get_running_loop()
-        existing = await call_shielded(self._client.fetch_application_emojis())
+        existing = await self._api.call(self._api.client.fetch_application_emojis())
         by_name = {emoji.name: emoji for emoji in existing}
         for name in EMOJI_NAMES:
             full_name = PREFIX + name
             if full_name not in by_name:
                 image = await loop.run_in_executor(self._picture_thread, _draw, name)
-                creating = self._client.create_application_emoji(name=full_name, image=image)
-                by_name[full_name] = await call_shielded(creating)
+                creating = self._api.client.create_application_emoji(name=full_name, image=image)
+                by_name[full_name] = await self._api.call(creating)
         return {name: str(by_name[PREFIX + name]) for name in EMOJI_NAMES}
 
 

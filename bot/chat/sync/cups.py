@@ -24,6 +24,7 @@ from ...store.database import Database
 from ...store.prizes import Prize
 from ..clock import new_id, time_in_id
 from ..rest import calls, roles
+from ..rest.api import BotApi
 from ..rest.calls import CallFailed
 from ..views.cup import cup_view, winner_text
 from ..views.phrases import board_link
@@ -45,13 +46,13 @@ class CupRunner:
 
     def __init__(
         self,
-        client: discord.Client,
+        api: BotApi,
         db: Database,
         boards: BoardUpdater,
         painter: PostPainter,
         time_limits: TimeLimits,
     ) -> None:
-        self._client = client
+        self._api = api
         self._db = db
         self._boards = boards
         self._painter = painter
@@ -125,12 +126,12 @@ class CupRunner:
     async def _award(self, cup_id: int, prize: Prize) -> Refused | None:
         """Move a role from its last winner to the new one, or return why it can't be given."""
         try:
-            await roles.give(self._client, prize)
+            await roles.give(self._api, prize)
         except Refused as refusal:
             return refusal
         for earlier in await self._db.run(matches.record_prize, cup_id, prize):
             try:
-                await roles.take_back(self._client, earlier)
+                await roles.take_back(self._api, earlier)
             except CallFailed as failure:
                 if not failure.was_rejected:
                     raise

@@ -3,14 +3,13 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-import discord
-
 from ...errors import DatabaseUnavailable
 from ...game.message import BoardMessage
 from ...service import pings
 from ...service.changes import Change
 from ...store.database import Database
 from ..rest import channels
+from ..rest.api import BotApi
 from ..rest.calls import CallFailed
 from ..views import notices
 
@@ -21,8 +20,8 @@ SendPing = Callable[[str, tuple[int, ...]], Awaitable[int]]
 class Pings:
     """Sends and deletes pings. A ping is only a courtesy, so one that fails is not repeated."""
 
-    def __init__(self, client: discord.Client, db: Database) -> None:
-        self._client = client
+    def __init__(self, api: BotApi, db: Database) -> None:
+        self._api = api
         self._db = db
 
     async def update(self, change: Change, send_follow_up: SendPing | None = None) -> None:
@@ -43,7 +42,7 @@ class Pings:
             ping_id = await send_follow_up(content, change.pings)
         else:
             ping_id = await channels.send(
-                self._client, message.channel_id, ping=change.pings, content=content
+                self._api, message.channel_id, ping=change.pings, content=content
             )
         if message.bot_in_channel:  # elsewhere the bot could never delete it
             replaced_id = await self._db.run(pings.record, change.game, ping_id)
@@ -52,4 +51,4 @@ class Pings:
     async def _delete(self, board: BoardMessage, ping_id: int | None) -> None:
         if ping_id:
             with suppress(CallFailed):
-                await channels.delete(self._client, board.channel_id, ping_id)
+                await channels.delete(self._api, board.channel_id, ping_id)

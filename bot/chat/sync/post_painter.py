@@ -10,6 +10,7 @@ from ...store import posts
 from ...store.database import Database
 from ..clock import DiscordClock
 from ..rest import calls, channels
+from ..rest.api import BotApi
 from ..rest.calls import CallFailed
 from ..rest.editor import BoardEditor
 from ..views.layout import Layout, has_buttons_of
@@ -20,10 +21,8 @@ EDIT_GAP_SECONDS = 1.5  # Discord allows about five edits in five seconds, for a
 class PostPainter:
     """Sends and edits the messages of posts. Its methods raise CallFailed."""
 
-    def __init__(
-        self, client: discord.Client, db: Database, editor: BoardEditor, clock: DiscordClock
-    ) -> None:
-        self._client = client
+    def __init__(self, api: BotApi, db: Database, editor: BoardEditor, clock: DiscordClock) -> None:
+        self._api = api
         self._db = db
         self._editor = editor
         self._clock = clock
@@ -31,7 +30,7 @@ class PostPainter:
     async def show(self, post: Post, layout: Layout) -> Post:
         """Show a layout on a post that is held, and return the post with its message's id."""
         if post.message_id:
-            await self._editor.wait_for_slot()
+            await self._api.wait_for_slot()
             try:
                 if not await self._is_shown(post, layout):
                     await self._edit(post, layout)
@@ -69,12 +68,12 @@ class PostPainter:
 
         `is_it` recognises that earlier message. `message` is passed on to discord.py's `send`.
         """
-        await self._editor.wait_for_slot()
+        await self._api.wait_for_slot()
         if post.is_retry:
-            earlier_id = await channels.find_own(self._client, post.channel_id, is_it)
+            earlier_id = await channels.find_own(self._api, post.channel_id, is_it)
             if earlier_id:
                 return earlier_id
-        return await channels.send(self._client, post.channel_id, ping, **message)
+        return await channels.send(self._api, post.channel_id, ping, **message)
 
     async def _is_shown(self, post: Post, layout: Layout) -> bool:
         """Return whether a post needs no edit. Discord tells the bot of no deletion, so it asks."""
@@ -82,7 +81,7 @@ class PostPainter:
             return False
         assert post.message_id
         try:
-            message = await channels.fetch(self._client, post.channel_id, post.message_id)
+            message = await channels.fetch(self._api, post.channel_id, post.message_id)
         except CallFailed as failure:
             if failure.code in calls.NO_ACCESS:  # unlike an edit, this needs Read Message History
                 return False

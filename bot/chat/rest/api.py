@@ -1,0 +1,72 @@
+"""Makes every call that needs the bot's own token, and keeps them under Discord's global limit.
+
+That limit is 50 calls a second. A call with an interaction's token does not count toward it.
+"""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+import discord
+
+from ..clock import DiscordClock
+from .calls import call
+
+T = TypeVar("T")
+
+CALLS_PER_SECOND = 45  # this leaves a few for a host's own calls, and for discord.py's retries
+SLOTS_PER_SECOND = 20  # most slots make one or two calls
+LONGEST_HOLD_SECONDS = 10  # after this, a call that is still waiting lets another one start
+
+
+class BotApi:
+    """Discord's API, as the bot reaches it through `client` with its own token."""
+
+    def __init__(self, client: discord.Client, clock: DiscordClock) -> None:
+        self.client = client
+        self._clock = clock
+        self._permits = asyncio.Semaphore(CALLS_PER_SECOND)
+        self._holders: set[asyncio.Task[None]] = set()  # asyncio itself keeps no task alive
+        self._next_slot_at = 0.0
+
+    async def call(self, request: Coroutine[Any, Any, T]) -> T:
+        """Make a request as soon as the limit allows, and return its answer. Raises CallFailed.
+
+        Once it has begun, it goes on even if its caller is cancelled. That is because discord.py,
+        if it is cancelled during a global rate limit, blocks every later call for good.
+        """
+        try:
+            await self._permits.acquire()
+        except asyncio.CancelledError:
+            request.close()
+            raise
+        calling = asyncio.create_task(call(request, clock=None))
+        calling.add_done_callback(_ignore_exception)
+        holder = asyncio.create_task(self._hold_permit(calling))
+        self._holders.add(holder)
+        holder.add_done_callback(self._holders.discard)
+        return await asyncio.shield(calling)
+
+    async def wait_for_slot(self) -> None:
+        """Wait before a piece of work in the background, so that a backlog can't fill the limit."""
+        now = asyncio.get_running_loop().time()
+        slot_at = max(now, self._next_slot_at)
+        self._next_slot_at = slot_at + 1 / SLOTS_PER_SECOND
+        await asyncio.sleep(slot_at - now)
+
+    async def _hold_permit(self, calling: "asyncio.Task[Any]") -> None:
+        """Give a call's permit back one second after the call has ended.
+
+        A second after its start would not do: discord.py may hold calls back, and send all at once.
+        """
+        try:
+            await self._clock.wait(calling, LONGEST_HOLD_SECONDS)
+            await self._clock.pause(1)
+        finally:
+            self._permits.release()
+
+
+def _ignore_exception(task: "asyncio.Task[Any]") -> None:
+    """Keep asyncio from logging a failure that `call` has already logged."""
+    if not task.cancelled():
+        task.exception()
