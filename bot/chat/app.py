@@ -113,6 +113,7 @@ class App:
         self.alarm = Alarm()
         self.outages = Outages(self.clock)
         self.api = BotApi(self.bot, self.clock)
+        stack.push_async_callback(self.api.close)
         self.gateway = Gateway(self.bot, self.clock, self.outages, self.tasks)
         self.db = await stack.enter_async_context(
             Database(self.config.database_url, self.gateway.shard_ids, self._on_database_outage)

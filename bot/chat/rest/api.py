@@ -54,6 +54,12 @@ class BotApi:
         self._next_slot_at = slot_at + 1 / SLOTS_PER_SECOND
         await asyncio.sleep(slot_at - now)
 
+    async def close(self) -> None:
+        """Give back every permit, so that no task of this class outlives the game."""
+        for holder in self._holders:
+            holder.cancel()
+        await asyncio.gather(*self._holders, return_exceptions=True)
+
     async def _hold_permit(self, calling: "asyncio.Task[Any]") -> None:
         """Give a call's permit back one second after the call has ended.
 
