@@ -27,7 +27,7 @@ class Post(NamedTuple):
     digest: str | None = None  # of what the message is known to show
     due_at: int = AT_ONCE
     held_until: int = AT_ONCE
-    tries: int = 0  # 0 after a visit that went well. Each visit adds one as it begins.
+    tries: int = 0  # Each visit adds one as it begins. It is 0 once a digest has been stored.
 
     @property
     def message(self) -> BoardMessage:
@@ -45,7 +45,7 @@ class Post(NamedTuple):
 
     @property
     def is_retry(self) -> bool:
-        """Whether the visit before this one may have sent a message, and not recorded it."""
+        """Whether an earlier visit may have sent a message or an edit, and not recorded it."""
         return self.tries > 1
 
     @property
@@ -58,11 +58,15 @@ class Post(NamedTuple):
         until = now + RETRY
         return self._replace(digest=None, due_at=until, held_until=until, tries=self.tries + 1)
 
-    def released(self, digest: str, due_at: int) -> "Post":
-        """Return the post after a visit that went well. One that changed meanwhile stays due."""
+    def released(self, digest: str | None, due_at: int) -> "Post":
+        """Return the post after a visit that went well. One that changed meanwhile stays due.
+
+        `digest` is None if an edit from an earlier visit may still land.
+        """
         if self.due_at == AT_ONCE:
             due_at = AT_ONCE
-        return self._replace(digest=digest, due_at=due_at, held_until=AT_ONCE, tries=0)
+        tries = 0 if digest else 1
+        return self._replace(digest=digest, due_at=due_at, held_until=AT_ONCE, tries=tries)
 
     def unconfirmed(self, now: int) -> "Post":
         """Return the post after a call with no clear answer. It is held until that can't land."""

@@ -15,7 +15,7 @@ def begin_visit(tx: Transaction, post_id: int, now: int) -> Post | None:
     return held._replace(digest=post.digest)
 
 
-def finish_visit(tx: Transaction, visited: Post, digest: str, due_at: int, now: int) -> None:
+def finish_visit(tx: Transaction, visited: Post, digest: str | None, due_at: int, now: int) -> None:
     """Record what a post shows after a visit that went well, and when it is next due."""
     post = posts.lock(tx, visited.id)
     if post is None:

@@ -37,7 +37,7 @@ BOARDS_PER_VISIT = 5  # Discord allows about five new messages in five seconds, 
 class Shown(NamedTuple):
     """What a post shows after a visit, and when it is next due."""
 
-    digest: str
+    digest: str | None  # None if an edit from an earlier visit may still replace it
     due_at: int
 
 
@@ -58,8 +58,11 @@ class CupRunner:
         self._painter = painter
         self._time_limits = time_limits
 
-    async def update(self, post: Post, now: int) -> Shown | None:
-        """Move a cup on, and show it. Return None if it has ended, and so is deleted."""
+    async def update(self, post: Post, now: int, late_edit_wait: int) -> Shown | None:
+        """Move a cup on, and show it. Return None if it has ended, and so is deleted.
+
+        `late_edit_wait` is for how much longer an edit from an earlier visit may land, or 0.
+        """
         state = await self._db.run(
             matches.advance, post.id, now, self._time_limits, partial(new_id, now)
         )
@@ -76,10 +79,13 @@ class CupRunner:
         layout = cup_view(state)
         post = await self._painter.show(post, layout)
         cup = state.cup._replace(post=post)
+        digest = None if late_edit_wait else layout.digest()
         if _games_to_attend_to(state._replace(cup=cup)):
-            return Shown(layout.digest(), due_at=AT_ONCE)
+            return Shown(digest, due_at=AT_ONCE)
+        if late_edit_wait:
+            return Shown(digest, due_at=now + late_edit_wait)
         if not cup.ending:
-            return Shown(layout.digest(), due_at=next_visit(cup, now))
+            return Shown(digest, due_at=next_visit(cup, now))
         if cup.ending is CupEnding.WON:
             await self._announce_winner(cup)
         await self._db.run(cups.delete, cup.id)

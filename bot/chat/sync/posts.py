@@ -3,6 +3,7 @@
 import logging
 
 from ...errors import DatabaseUnavailable
+from ...game.clock import RETRY
 from ...game.post import Post
 from ...game.refusals import Refused
 from ...service import posts
@@ -51,7 +52,7 @@ class PostVisitor:
     async def _visit(self, post: Post) -> None:
         """Update a post that this process holds, and store how that went."""
         try:
-            shown = await self._cups.update(post, self._clock.now())
+            shown = await self._cups.update(post, self._clock.now(), self._late_edit_wait(post))
         except CallFailed as failure:
             await self._after_failure(post, failure)
         except (Refused, DatabaseUnavailable):  # the post is gone, or its hold will run out
@@ -62,6 +63,15 @@ class PostVisitor:
         else:
             if shown:
                 await self._after_success(post, shown)
+
+    def _late_edit_wait(self, post: Post) -> int:
+        """Return for how much longer an edit from an earlier visit may land, or 0.
+
+        A hold outlasts such an edit. But after a start or a jump, it may only seem to have run out.
+        """
+        if not post.is_retry:
+            return 0
+        return max(RETRY - self._clock.steady_for(), 0)
 
     async def _after_success(self, post: Post, shown: Shown) -> None:
         now = self._clock.now()

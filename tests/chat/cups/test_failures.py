@@ -22,6 +22,7 @@ from tests.cups import (
 from tests.databases import on_both, rows
 from tests.standin.limits import Limits
 from tests.standin.payloads import ADA, EVE, GUILD, HERE, LIN, MODERATOR, SAM, THREAD
+from tests.standin.process import until
 from tests.standin.server import NONCE_SECONDS, Fault
 from tictactoe_bot.errors import DatabaseUnavailable
 
@@ -194,6 +195,30 @@ async def test_an_edit_with_no_answer_is_not_trusted(world, discord):
     assert cup.listed == {ADA, LIN}
     await world.wait(RETRY_SECONDS)
     assert cup.listed == {ADA}
+
+
+@on_both
+@pytest.mark.parametrize("jumps", ["never", "while it is down", "after the restart"])
+async def test_an_edit_from_before_a_kill_does_not_hide_the_end_of_a_cup(
+    world, discord, clock, url, held, jumps
+):
+    cup = await open_cup(world, ADA)
+    lands = held("channel_edit")
+    await discord.press(LIN, cup, "Join")
+    await until(lambda: not discord.faults["channel_edit"])
+    if jumps == "while it is down":
+        clock.error = 180
+    await world.restart(after=3, killed=True)
+    if jumps == "after the restart":
+        clock.error = 180
+    await world.tick()
+    await cancel(world, cup)
+    await world.wait(20)
+    lands.set()
+    await until(lambda: cup.listed == {ADA, LIN} and "Join" in cup.controls)
+    await world.wait(5)
+    assert "called off" in cup.text
+    assert rows(url, "ttt_posts") == []
 
 
 async def test_a_deleted_message_is_posted_again_with_nothing_pressed(world, discord):
