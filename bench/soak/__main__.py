@@ -150,6 +150,7 @@ async def main(args: argparse.Namespace) -> int:
         breaches += breaches_in_log(bot.process.log)
         if breaches:
             print_breaches(breaches)
+            print(f"The disruptions began at: {' '.join(disruptions.history)}")
             return 1
 
         games = audit(args.postgres or bot.sqlite_url)

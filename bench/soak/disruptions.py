@@ -49,6 +49,7 @@ class Disruptions:
         self.postgres_url = postgres_url
         self.rng = Random(seed)
         self.counts: Counter[str] = Counter()
+        self.history: list[str] = []  # each as NAME@TIME, by the same clock as a breach's times
         # The next players to move carry these out, and count them down.
         self.pending_deletions = 0
         self.pending_late_presses = 0
@@ -91,6 +92,7 @@ class Disruptions:
                 await disruption()
                 period = Period(started_at, time.monotonic())
                 self.counts[disruption.__name__] += 1
+                self.history.append(f"{disruption.__name__}@{started_at:.0f}")
                 if disruption not in by_players:
                     self.judge.disruptions.append(period)
                 if disruption in outages:
