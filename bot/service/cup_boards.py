@@ -49,4 +49,7 @@ def link_to_bracket(tx: Transaction, game: Game, now: int, bracket_id: int | Non
     """Have a board link to the bracket's new message."""
     assert game.cup
     relinked = game._replace(cup=game.cup._replace(bracket_id=bracket_id))
+    if game.message.out_of_reach:  # another rejected edit would start its wait again
+        games.save(tx, relinked)
+        return None
     return store_change(tx, game, relinked, now)

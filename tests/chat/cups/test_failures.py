@@ -256,6 +256,30 @@ async def test_a_deleted_board_is_played_again(world, discord):
 
 
 @on_both
+async def test_a_bracket_that_is_posted_again_does_not_prolong_a_deleted_board(world, discord):
+    old_cup = await start_cup(world, ADA, LIN)
+    board = await play_only_game(world, "A1 B2")
+    board.deleted = True
+    await world.wait(99)  # the warning finds it gone, and it then waits for one more turn
+    old_cup.deleted = True
+    await world.wait(119)
+    cup = cup_message(discord)
+    assert cup.linked_ids == [board.id]
+    await world.wait(1)
+    assert [replay.linked_ids for replay in live_boards(discord)] == [[cup.id]]
+
+
+async def test_a_deleted_board_that_is_brought_back_links_to_the_new_bracket(world, discord):
+    old_cup = await start_cup(world, ADA, LIN)
+    (await play_only_game(world, "A1 B2")).deleted = True
+    await world.wait(99)
+    old_cup.deleted = True
+    await world.wait(60)
+    await world.command(ADA, "ttt board")
+    assert [board.linked_ids for board in live_boards(discord)] == [[cup_message(discord).id]]
+
+
+@on_both
 @pytest.mark.parametrize("started", [False, True])
 async def test_a_cup_whose_channel_is_gone_is_called_off(world, discord, url, started):
     await (start_cup if started else open_cup)(world, ADA, LIN)
