@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import discord
 
 from ..clock import DiscordClock
+from ..tasks import Tasks
 from .calls import call
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ class BotApi:
         self.client = client
         self._clock = clock
         self._permits = asyncio.Semaphore(CALLS_PER_SECOND)
-        self._holders: set[asyncio.Task[None]] = set()  # asyncio itself keeps no task alive
+        self._holders = Tasks()  # not the app's own, for which a stop would wait
         self._next_slot_at = 0.0
 
     async def call(self, request: Coroutine[Any, Any, T]) -> T:
@@ -42,9 +43,7 @@ class BotApi:
             raise
         calling = asyncio.create_task(call(request, clock=None))
         calling.add_done_callback(_ignore_exception)
-        holder = asyncio.create_task(self._hold_permit(calling))
-        self._holders.add(holder)
-        holder.add_done_callback(self._holders.discard)
+        self._holders.spawn(self._hold_permit(calling))
         return await asyncio.shield(calling)
 
     async def wait_for_slot(self) -> None:
@@ -56,9 +55,9 @@ class BotApi:
 
     async def close(self) -> None:
         """Give back every permit, so that no task of this class outlives the game."""
-        for holder in self._holders:
+        for holder in self._holders.running:
             holder.cancel()
-        await asyncio.gather(*self._holders, return_exceptions=True)
+        await self._holders.idle()
 
     async def _hold_permit(self, calling: "asyncio.Task[Any]") -> None:
         """Give a call's permit back one second after the call has ended.
