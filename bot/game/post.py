@@ -6,10 +6,8 @@ too. A visit that never finishes needs no record: its hold runs out, and the pos
 
 from typing import NamedTuple
 
-from .clock import MINUTE, RETRY
+from .clock import LONG_AGO, MINUTE, RETRY
 from .message import BoardMessage
-
-AT_ONCE = 0  # a time that has passed by any clock
 
 _LONGEST_BACKOFF = 10 * MINUTE
 _HOPELESS_AFTER = 150  # rejected visits in a row, which take about a day
@@ -25,8 +23,8 @@ class Post(NamedTuple):
     locale: str
     message_id: int | None = None  # None until Discord has confirmed that it is posted
     digest: str | None = None  # of what the message is known to show
-    due_at: int = AT_ONCE
-    held_until: int = AT_ONCE
+    due_at: int = LONG_AGO
+    held_until: int = LONG_AGO
     tries: int = 0  # Each visit adds one as it begins. It is 0 once a digest has been stored.
 
     @property
@@ -63,10 +61,10 @@ class Post(NamedTuple):
 
         `digest` is None if an edit from an earlier visit may still land.
         """
-        if self.due_at == AT_ONCE:
-            due_at = AT_ONCE
+        if self.due_at == LONG_AGO:
+            due_at = LONG_AGO
         tries = 0 if digest else 1
-        return self._replace(digest=digest, due_at=due_at, held_until=AT_ONCE, tries=tries)
+        return self._replace(digest=digest, due_at=due_at, held_until=LONG_AGO, tries=tries)
 
     def unconfirmed(self, now: int) -> "Post":
         """Return the post after a call with no clear answer. It is held until that can't land."""
@@ -75,5 +73,5 @@ class Post(NamedTuple):
     def rejected(self, now: int) -> "Post":
         """Return the post after a call that Discord rejected. Each time, it waits twice as long."""
         wait = min(RETRY * 2 ** max(self.tries - 1, 0), _LONGEST_BACKOFF)
-        due_at = AT_ONCE if self.due_at == AT_ONCE else now + wait
+        due_at = LONG_AGO if self.due_at == LONG_AGO else now + wait
         return self._replace(digest=None, due_at=due_at, held_until=now + RETRY)

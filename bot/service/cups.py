@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from ..game.clock import HOUR
+from ..game.clock import HOUR, LONG_AGO
 from ..game.cup import Caller, Cup, CupEnding
 from ..game.game import Game
-from ..game.post import AT_ONCE
 from ..game.refusals import Refused, Why
 from ..game.seats import OPEN, Seats
 from ..game.settings import TimeLimits
@@ -145,5 +144,5 @@ def _take_out(tx: Transaction, state: CupState, member: int) -> list[Game]:
 
 def _store(tx: Transaction, cup: Cup) -> None:
     matches.store(tx, cup)
-    if cup.post.due_at != AT_ONCE:
+    if cup.post.due_at != LONG_AGO:
         posts.make_due(tx, cup.id)

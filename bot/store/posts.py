@@ -2,7 +2,8 @@
 
 from sqlalchemy import bindparam, select
 
-from ..game.post import AT_ONCE, Post
+from ..game.clock import LONG_AGO
+from ..game.post import Post
 from . import rows
 from .rows import Transaction
 from .tables import posts
@@ -23,7 +24,7 @@ def save(tx: Transaction, post: Post) -> None:
 
 def make_due(tx: Transaction, post_id: int) -> None:
     """Have a post visited as soon as nothing holds it. This locks the post."""
-    tx.execute(posts.update().filter_by(id=post_id).values(due_at=AT_ONCE))
+    tx.execute(posts.update().filter_by(id=post_id).values(due_at=LONG_AGO))
 
 
 def set_message(tx: Transaction, post_id: int, message_id: int) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import discord
 
-from ...game.clock import HOUR, MINUTE
+from ...game.clock import HOUR, LONG_AGO, MINUTE
 from ...game.cup import Cup, CupEnding
 from ...game.ending import Remark
 from ...game.game import Game
-from ...game.post import AT_ONCE, Post
+from ...game.post import Post
 from ...game.refusals import Refused
 from ...game.seats import is_member
 from ...game.settings import TimeLimits
@@ -81,7 +81,7 @@ class CupRunner:
         cup = state.cup._replace(post=post)
         digest = None if late_edit_wait else layout.digest()
         if _games_to_attend_to(state._replace(cup=cup)):
-            return Shown(digest, due_at=AT_ONCE)
+            return Shown(digest, due_at=LONG_AGO)
         if late_edit_wait:
             return Shown(digest, due_at=now + late_edit_wait)
         if not cup.ending:
