@@ -20,7 +20,7 @@ from ..store.engine import SQLITE, sqlite_path
 from . import connection, login, network, platforms
 from .settings import Settings, find_misspelt_names
 
-COMMAND_NAMES = ("tictactoe", "ttt", "ttt-mod", "ttt-settings", CONTEXT_MENU)
+COMMAND_NAMES = ("tictactoe", "ttt", "ttt-mod", "ttt-cup", "ttt-settings", CONTEXT_MENU)
 MEGABYTE = 1024 * 1024
 MIN_FREE_BYTES = 50 * MEGABYTE
 MAX_CLOCK_SKEW_SECONDS = 10
@@ -28,7 +28,7 @@ MAX_LOGIN_WAIT_SECONDS = 30
 
 # Games need no permission. These let the bot edit a board after a late timeout, and show pictures.
 _IMPORTANT_PERMISSIONS = {"view_channel": "View Channels", "attach_files": "Attach Files"}
-# These are only for cups, and for a daily game's reminder.
+# These are only for cups, a games channel, and a daily game's reminder.
 _POSTING_PERMISSIONS = {
     "send_messages": "Send Messages",
     "send_messages_in_threads": "Send Messages in Threads",
@@ -219,7 +219,8 @@ async def check_servers(client: discord.Client) -> str:
             "Give the bot's role what it lacks, or add the bot again: "
             f"{invite_url(client)}{details}"
         )
-    return f"in {len(servers)}; only cups and daily games' pings need what is missing{details}"
+    needed_for = "cups, a games channel and daily games' pings"
+    return f"in {len(servers)}; only {needed_for} need what is missing{details}"
 
 
 async def check_logins_left(client: discord.Client) -> str:

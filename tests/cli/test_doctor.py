@@ -53,6 +53,16 @@ async def test_beside_a_healthy_bot_it_finds_nothing(discord, tmp_path):
     assert (tmp_path / "doctor.log").read_text().count("\nok  ") == 17
 
 
+async def test_it_misses_no_command_that_is_not_registered(discord, tmp_path):
+    async with BotProcess(discord, tmp_path) as bot:
+        await bot.settle()
+    names = [command["name"] for command in discord.commands]
+    discord.commands = []
+    _, problems = await doctor(discord, tmp_path)
+    listed = problems["Commands"].removeprefix("Not registered: ").partition(". ")[0]
+    assert sorted(listed.split(", ")) == sorted(names)
+
+
 async def test_it_looks_for_each_extension_and_runs_none(discord, tmp_path):
     (tmp_path / "extras/empty").mkdir(parents=True)
     for name in "bets.py", "extras/__init__.py", "extras/roles.py":
