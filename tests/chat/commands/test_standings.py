@@ -297,3 +297,16 @@ async def test_a_reset_also_resets_the_limits_on_a_pair(chat):
         for _ in range(games):
             await chat.win(ADA, LIN)
     assert [standing.rating for standing in await chat.cog.fetch_leaderboard(GUILD)] == [1250, 750]
+
+
+@pytest.mark.parametrize(
+    ("command", "title"), [("ttt stats", "Statistik"), ("ttt leaderboard", "Rangliste")]
+)
+async def test_a_private_answer_is_seen_only_by_its_member_in_their_language(world, command, title):
+    await world.win(ADA, LIN)
+    await world.command(ADA, "ttt-settings", MANAGER, language="fr")
+    answer = await world.show(ADA, command, replace(HERE, locale="de"), private=True)
+    assert answer.private
+    assert title in answer.text
+    assert ADA in answer.listed
+    assert not (await world.show(ADA, command, private=False)).private
