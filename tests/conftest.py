@@ -206,7 +206,7 @@ async def in_use(world, url, monkeypatch, tmp_path):
     for _ in range(5):
         await world.win(ADA, LIN)
     await world.command(SAM, "ttt challenges", allow=False)
-    await world.command(ADA, "ttt-settings", MANAGER, colour="123456")
+    await world.command(ADA, "ttt-settings", MANAGER, colour="123456", channel=9)
     await _win_a_cup_and_open_another(world)
     board = await world.start(ADA, opponent=LIN)
     await world.play(board, ADA, LIN, "A1 A2 B1 B2")

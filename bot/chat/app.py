@@ -30,6 +30,8 @@ from .sync.alarm import Alarm
 from .sync.changer import GameChanger
 from .sync.computer import Computer
 from .sync.cups import CupRunner
+from .sync.daily import DailyRunner
+from .sync.daily_queue import DailyQueue
 from .sync.edit_buffer import EditBuffer
 from .sync.erasures import Erasures
 from .sync.gateway import Gateway
@@ -40,6 +42,7 @@ from .sync.pings import Pings
 from .sync.poller import Poller
 from .sync.post_painter import PostPainter
 from .sync.posts import PostVisitor
+from .sync.prizes import PrizeGiver
 from .sync.ticker import Ticker
 from .sync.updater import BoardUpdater
 from .sync.visitor import Visitor
@@ -146,16 +149,22 @@ class App:
         computer = Computer(self.searches, self.clock)
         self.boards = BoardUpdater(changer, self.painter, computer, self.pings, self.tasks)
 
-        # Running cups
-        self.post_painter = PostPainter(self.api, self.db, self.editor, self.clock)
-        cups = CupRunner(self.api, self.db, self.boards, self.post_painter, self.config.time_limits)
-        self.posts = PostVisitor(self.db, self.clock, cups, self.alarm, self.tasks)
+        # Running cups and games channels
+        self.post_painter = PostPainter(
+            self.api, self.db, self.editor, self.clock, self.picture_thread
+        )
+        prizes = PrizeGiver(self.api, self.db)
+        cups = CupRunner(self.db, self.boards, self.post_painter, prizes, self.config.time_limits)
+        self.cups = PostVisitor(self.db, self.clock, cups, self.alarm, self.tasks)
+        self.daily = DailyRunner(self.db, self.post_painter, self.sender, prizes, self.config.names)
+        daily_visitor = PostVisitor(self.db, self.clock, self.daily, self.alarm, self.tasks)
+        self.daily_queue = DailyQueue(self.api, daily_visitor, self.tasks)
 
         # The loop
         self.poller = Poller(self.db, self.clock, self.outages, self.edit_buffer, self.alarm)
         visitor = Visitor(self.db, self.boards, self.editor, self.gateway, self.outages)
         erasures = Erasures(self.db, self.clock, self.tasks)
-        visitors = Visitors(games=visitor, posts=self.posts)
+        visitors = Visitors(games=visitor, cups=self.cups, daily_posts=self.daily_queue)
         self.loop = Loop(self.gateway, self.poller, visitors, erasures, self.tasks)
         self._ticker = Ticker(self.clock, self.loop.tick, on_crash=self.poller.mark_failing)
 
@@ -172,10 +181,12 @@ class App:
             await asyncio.sleep(0.01)
 
     def _announce(self, change: Change) -> None:
-        """Tell the host of a committed change to a game, and have any cup follow it."""
+        """Tell the host of a committed change to a game, and have any post follow it."""
         events.announce(self.bot, change)
         if cup_id := change.changed_cup_id:
-            self.posts.visit_soon(cup_id)
+            self.cups.visit_soon(cup_id)
+        if change.changes_daily_post:
+            self.alarm.ring_now()
 
     def _on_database_outage(self) -> None:
         self.outages.record()

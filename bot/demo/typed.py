@@ -95,6 +95,8 @@ def _convert(server: Server, parameter: app_commands.Parameter, text: str) -> ob
             return server.members[text.removeprefix("@")]
         case AppCommandOptionType.role:
             return server.roles[text.removeprefix("@")]
+        case AppCommandOptionType.channel:
+            return {server.channel.name: server.channel}[text.removeprefix("#")]
         case AppCommandOptionType.boolean:
             return _BOOLEANS[text.lower()]
         case AppCommandOptionType.integer:

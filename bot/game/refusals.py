@@ -143,6 +143,11 @@ class Why(Enum):
     NOT_IN_THREAD = N_("I'm not in this private thread. Mention me in it, and try again.")
     CUP_NOT_POSTED = N_("Discord refused to show the cup here, so it was not opened.")
 
+    # Translators: This and the next two are about the channel for the bot's daily post.
+    CANNOT_POST_THERE = N_("I need the permission {permission} to post in {channel}.")
+    POST_REJECTED = N_("Discord refused my post in {channel}.")
+    CHANNEL_DELETED = N_("The games channel has been deleted. Pick another.")
+
     # Translators: Here and below, {role} is a mention of the role that a cup's winner gets.
     CALLER_LACKS_MANAGE_ROLES = N_("You need the Manage Roles permission to offer {role}.")
     ROLE_ABOVE_CALLER = N_("{role} is not below your highest role. Pick a lower one.")

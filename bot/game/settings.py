@@ -7,13 +7,17 @@ database are all made from that field.
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, NewType, get_args
 
 from ..core import N_
 from ..core.levels import LEVELS
 from ..core.modes import MODES
 from .clock import DAY, SECOND, GameClock
 from .refusals import Refused, Why
+
+# A setting of one of these types is picked from Discord's own list of channels or roles.
+ChannelId = NewType("ChannelId", int)
+RoleId = NewType("RoleId", int)
 
 BLURPLE = 0x5865F2
 DEFAULT_MODE = "classic"
@@ -168,6 +172,28 @@ class ServerSettings:
             show="#{:06X}".format,
         )
     )
+    channel: ChannelId | None = _declare(
+        Setting(
+            # Translators: The channel in which the bot posts the puzzle and the standings each day.
+            title=N_("Games channel"),
+            description=N_("A channel for a daily post, with the puzzle and the month's best"),
+            shown_default=N_("off"),
+            show="<#{}>".format,
+        )
+    )
+    champion_role: RoleId | None = _declare(
+        Setting(
+            title=N_("Champion's role"),
+            description=N_("A role for whoever led the last month"),
+            shown_default=N_("off"),
+            show="<@&{}>".format,
+        )
+    )
+
+    @property
+    def main_mode(self) -> str:
+        """The mode of a game, a cup or a leaderboard that names none."""
+        return self.mode or DEFAULT_MODE
 
     def check_marks(self) -> None:
         """Refuse two marks that look alike. A side with no mark of its own has the usual one."""

@@ -68,6 +68,11 @@ class Language(NamedTuple):
     names: CommandNames  # what the commands are called in this bot
     code: str  # a key of LANGUAGE_NAMES
 
+    @property
+    def babel_locale(self) -> str:
+        """What Babel calls this language."""
+        return self.code.replace("-", "_")
+
     def gettext(self, message: str) -> str:
         """Translate a message, and give any commands in it the names that they have in this bot."""
         return self.names.rename_in(self.catalogue.gettext(message))

@@ -1,9 +1,6 @@
-"""Draws one step of a review: the position before a move, with that move added.
+"""Draws a position of any mode: as a puzzle, or as one step of a review."""
 
-The move has a yellow frame. A square that would have been better has a green frame and a hollow
-mark.
-"""
-
+from collections.abc import Callable
 from functools import partial
 from typing import cast
 
@@ -21,17 +18,22 @@ _HEADING_INSET = 4
 _MIN_FRAME_WIDTH = 5
 
 
-def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
-    """Return a PNG of `board`, on which the player to move takes `square` instead of `better`."""
-    if mode == "ultimate":
-        sheet = ultimate.draw_position(cast(Ultimate, board), board.live_boards())
-        box_of = ultimate.square_box
-    else:
-        sheet = _draw_position(board)
-        box_of = partial(_square_box, side=board.side)
+def draw_puzzle(mode: str, board: Board, last_move: int) -> bytes:
+    """Return a PNG of `board`, with a yellow frame round the last move."""
+    sheet, box_of = _draw_any_mode(mode, board)
+    box = box_of(last_move)
+    sheet.draw_frame(box, HIGHLIGHT, _frame_width(box))
+    return sheet.to_png()
 
+
+def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
+    """Return a PNG of `board`, on which the player to move takes `square` instead of `better`.
+
+    The move has a yellow frame. The better square has a green frame and a hollow mark.
+    """
+    sheet, box_of = _draw_any_mode(mode, board)
     played_box = box_of(square)
-    frame_width = max(_MIN_FRAME_WIDTH, played_box.size // 16)
+    frame_width = _frame_width(played_box)
     sheet.fill(played_box, TILE)
     sheet.draw_mark(played_box, board.turn, HIGHLIGHT)
     sheet.draw_frame(played_box, HIGHLIGHT, frame_width)
@@ -41,6 +43,18 @@ def draw(mode: str, board: Board, square: int, better: int | None) -> bytes:
         sheet.draw_hollow_mark(better_box, board.turn, BETTER)
         sheet.draw_frame(better_box, BETTER, frame_width)
     return sheet.to_png()
+
+
+def _draw_any_mode(mode: str, board: Board) -> tuple[Sheet, Callable[[int], Box]]:
+    """Return a sheet with a position on it, and the function that gives a square's area."""
+    if mode == "ultimate":
+        sheet = ultimate.draw_position(cast(Ultimate, board), board.live_boards())
+        return sheet, ultimate.square_box
+    return _draw_position(board), partial(_square_box, side=board.side)
+
+
+def _frame_width(square: Box) -> int:
+    return max(_MIN_FRAME_WIDTH, square.size // 16)
 
 
 def _draw_position(board: Board) -> Sheet:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ..game import rematch
-from ..game.clock import RETRY
+from ..game.clock import DAY, RETRY
 from ..game.ending import Reason
 from ..game.game import Game
-from ..store import bans, cursors, games, posts
+from ..store import bans, cursors, games, games_channels, posts
 from ..store.rows import Transaction
 from . import limits, pings, results
 
@@ -46,6 +46,16 @@ class Change(NamedTuple):
             return self.game.cup.cup_id
         return None
 
+    @property
+    def changes_daily_post(self) -> bool:
+        """Whether the server has a daily post, whose standings have to show this change."""
+        settings = self.game.settings
+        ending = self.game.ending
+        is_counted_in_month = self.ended and ending is not None and ending.x_change is not None
+        return (
+            is_counted_in_month and bool(settings.channel) and self.game.mode == settings.main_mode
+        )
+
 
 def store_change(
     tx: Transaction, before: Game | None, game: Game, now: int, actor: int = 0
@@ -60,6 +70,10 @@ def store_change(
         posts.make_due(tx, cup_id)
     if change.ended:
         game = _count_ending(tx, game, now)
+    if Change(before, game).changes_daily_post:
+        games_channels.make_due(tx, game.message.guild_id)
+    if before and game.settings.channel and _is_first_move_today(before, game, now):
+        games_channels.mark_played(tx, game.message.guild_id)
 
     if before:
         change = change._replace(
@@ -107,6 +121,13 @@ def _count_ending(tx: Transaction, game: Game, now: int) -> Game:
     if game.ending.reason is not Reason.VOID:
         limits.count_unplayed(tx, game, game.ending.reason, now)
     return game
+
+
+def _is_first_move_today(before: Game, game: Game, now: int) -> bool:
+    """Return whether a change is a game's first move of this UTC day."""
+    if len(game.moves) <= len(before.moves):
+        return False
+    return not before.moves or before.clock.moved_at // DAY != now // DAY
 
 
 def _game_to_restore(tx: Transaction, ended: Game) -> Game | None:

@@ -6,6 +6,7 @@ from ..game import turns
 from ..game.clock import DAY, LastOutage
 from ..game.ending import Reason, Remark
 from ..game.game import Game
+from ..game.post import PostKind
 from ..game.timers import (
     clock_due_at,
     reminder_due_at,
@@ -19,7 +20,10 @@ from ..store.schedule import DueGame, Shards
 from .changes import Change, refresh, store_change
 
 MAX_OVERTIME = 7 * DAY  # a turn that outages have stretched by this much ends with no result
-POSTS_PER_POLL = 10  # each makes a call or two, and Discord allows a bot 50 a second
+
+# A cup's visit begins at once, and makes a call or two. The daily posts wait in a queue, which
+# must not run out before the next poll.
+POSTS_PER_POLL: dict[PostKind, int] = {"cup": 10, "daily": 40}
 
 
 class NeedsBoardCheck(NamedTuple):
@@ -32,7 +36,7 @@ class Poll(NamedTuple):
     """The games and posts that are due now, and the time at which anything is next due."""
 
     due_games: list[DueGame]
-    due_post_ids: list[int]
+    due_post_ids: dict[PostKind, list[int]]
     next_at: int | None
 
 
@@ -41,11 +45,13 @@ def poll(tx: Transaction, shards: Shards, connected: Shards, now: int, limit: in
     next_expiry = counters.next_expiry(tx)
     if next_expiry and next_expiry <= now:
         counters.prune(tx, now)
-    next_post = schedule.next_post_due(tx, shards)
-    due_post_ids = []
-    if next_post is not None and next_post <= now:
-        due_post_ids = schedule.due_posts(tx, connected, now, POSTS_PER_POLL)
-    times = (next_expiry, next_post, schedule.next_due(tx, shards))
+    times = [next_expiry, schedule.next_due(tx, shards)]
+    due_post_ids = {}
+    for kind, post_limit in POSTS_PER_POLL.items():
+        next_post = schedule.next_post_due(tx, kind, shards)
+        times.append(next_post)
+        if next_post is not None and next_post <= now:
+            due_post_ids[kind] = schedule.due_posts(tx, kind, connected, now, post_limit)
     return Poll(
         due_games=schedule.due_games(tx, shards, connected, now, limit),
         due_post_ids=due_post_ids,

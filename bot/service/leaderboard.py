@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ..game.ratings import RANKED_AFTER, end_of_month, month_of
-from ..game.settings import DEFAULT_MODE
 from ..store import bans, settings, standings
 from ..store.leaderboards import AllTimeLeaderboard, Entry, MonthlyLeaderboard
 from ..store.rows import Transaction
@@ -39,7 +38,7 @@ class Leaderboard(NamedTuple):
 def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard:
     """Return the page that was asked for, or the first page if that one is now empty."""
     server_settings = settings.of_server(tx, query.guild_id)
-    mode = query.mode or server_settings.mode or DEFAULT_MODE
+    mode = query.mode or server_settings.main_mode
 
     ranking: AllTimeLeaderboard | MonthlyLeaderboard
     if query.period == "all":
@@ -57,7 +56,7 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
     if query.page and not entries:
         return look_up(tx, query._replace(page=0), caller, now)
 
-    leaders = _with_places(tx, ranking, entries[: query.size], offset)
+    leaders = with_places(tx, ranking, entries[: query.size], offset)
     own = ranking.place(tx, caller)
     return Leaderboard(
         mode=mode,
@@ -73,7 +72,7 @@ def look_up(tx: Transaction, query: Query, caller: int, now: int) -> Leaderboard
     )
 
 
-def _with_places(
+def with_places(
     tx: Transaction,
     ranking: AllTimeLeaderboard | MonthlyLeaderboard,
     entries: list[Entry],

@@ -9,8 +9,7 @@ from ..game.game import CupRound, Game, HostOptions
 from ..game.refusals import Refused, Why
 from ..game.seats import Seats, is_member
 from ..game.settings import TimeLimits
-from ..store import bans, cups, games, prizes, standings
-from ..store.prizes import Prize
+from ..store import bans, cups, games, standings
 from ..store.rows import Transaction
 
 
@@ -87,11 +86,10 @@ def abandon(tx: Transaction, cup_id: int) -> list[Game]:
     return in_progress
 
 
-def record_prize(tx: Transaction, cup_id: int, prize: Prize) -> list[Prize]:
-    """Record that a cup's winner has been given its role. Return the prizes to take back."""
-    if lock_cup(tx, cup_id).cup.winner != prize.user_id:  # they have just erased their data
-        return [prize]
-    return prizes.add(tx, prize)
+def winners(tx: Transaction, cup_id: int) -> list[int]:
+    """Return a cup's winner in a list. It is empty if they have erased their data."""
+    winner = lock_cup(tx, cup_id).cup.winner
+    return [winner] if winner and is_member(winner) else []
 
 
 def _new_game(

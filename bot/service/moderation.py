@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..game.ending import Reason, Remark
 from ..game.game import Game
 from ..game.refusals import Refused, Why
-from ..store import bans, cups, games, locks, standings
+from ..store import bans, cups, games, games_channels, locks, standings
 from ..store.rows import Transaction
 from .changes import Change, store_change
 
@@ -62,4 +62,5 @@ def set_banned(tx: Transaction, guild_id: int, member: int, banned: bool) -> boo
     locks.members(tx, member)  # wait for any game that they are joining
     was_banned = member in bans.among(tx, guild_id, [member])
     bans.set_banned(tx, guild_id, member, banned)
+    games_channels.make_due(tx, guild_id)
     return banned != was_banned

@@ -21,7 +21,7 @@ def finish_visit(tx: Transaction, visited: Post, digest: str | None, due_at: int
     if post is None:
         return
     if post.held_until == visited.held_until:
-        posts.save(tx, post.released(digest, due_at))
+        posts.save(tx, post.released(digest, due_at, now))
     else:  # the hold ran out and another visit began, so either one's edit may have landed last
         posts.save(tx, post.unconfirmed(now))
 

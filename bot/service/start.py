@@ -9,7 +9,7 @@ from ..game.ending import Reason, Remark
 from ..game.game import Game, HostOptions
 from ..game.message import BoardMessage
 from ..game.seats import COMPUTER, OPEN, Seats
-from ..game.settings import DEFAULT_LEVEL, DEFAULT_MODE, TimeLimits
+from ..game.settings import DEFAULT_LEVEL, TimeLimits
 from ..store import games, locks, settings
 from ..store.rows import Transaction
 from . import limits
@@ -128,7 +128,7 @@ def _new_game(tx: Transaction, request: GameRequest, defaults: TimeLimits, now: 
 
     game = Game(
         id=request.message.first_game_id,
-        mode=request.options.mode or server_settings.mode or DEFAULT_MODE,
+        mode=request.options.mode or server_settings.main_mode,
         seats=seats,
         clock=clock,
         message=request.message,

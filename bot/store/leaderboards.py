@@ -122,6 +122,15 @@ class MonthlyLeaderboard(NamedTuple):
         )
         return 1 + tx.execute(count_ahead).scalar_one(), _month_entry(row)
 
+    def champions(self, tx: Transaction) -> list[Entry]:
+        """Return the entries that share first place, if they gained any rating."""
+        first = self.page(tx, offset=0, limit=1)
+        if not first or first[0].score <= 0:
+            return []
+        query = self._select_listed().where(months.c.gain == first[0].score)
+        rows = tx.execute(query.order_by(months.c.user_id.desc())).mappings()
+        return [_month_entry(row) for row in rows]
+
     def _listed_condition(self) -> ColumnElement[bool]:
         """Return the condition for the rows of `months` that are on this leaderboard."""
         return and_(

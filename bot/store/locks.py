@@ -3,11 +3,12 @@
 A transaction takes its locks in this order, so that none can deadlock:
 
 1. games' rows, by id
-2. posts' rows, by id
+2. the rows of cups' posts, by id
 3. members, by id
 4. a channel
 5. servers, by id
-6. the last cursor
+6. the rows of daily posts, and then of games channels, by server
+7. the last cursor
 
 A row that is needed out of this order is taken with SKIP LOCKED, which never waits.
 """

@@ -1,4 +1,4 @@
-"""Reads and writes posts. Locking a post also locks what it shows, such as a cup."""
+"""Reads and writes posts. Locking a cup's post also locks the cup."""
 
 from sqlalchemy import bindparam, select
 
@@ -27,9 +27,10 @@ def make_due(tx: Transaction, post_id: int) -> None:
     tx.execute(posts.update().filter_by(id=post_id).values(due_at=LONG_AGO))
 
 
-def set_message(tx: Transaction, post_id: int, message_id: int) -> None:
-    """Store the id of the message that has just been sent for a post."""
-    tx.execute(posts.update().filter_by(id=post_id).values(message_id=message_id))
+def save_messages(tx: Transaction, post: Post) -> None:
+    """Store the ids of a post's message and of its old one, and nothing else about it."""
+    ids = {"message_id": post.message_id, "old_message_id": post.old_message_id}
+    tx.execute(posts.update().filter_by(id=post.id).values(ids))
 
 
 def delete(tx: Transaction, post_id: int) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from . import erasures, locks, rows
+from . import erasures, rows
 from .rows import Transaction
 from .tables import prizes
 
@@ -17,13 +17,14 @@ class Prize(NamedTuple):
     user_id: int
 
 
-def add(tx: Transaction, prize: Prize) -> list[Prize]:
-    """Remember a prize. Return the earlier ones of the same role, which other members hold."""
-    locks.server(tx, prize.guild_id)  # or two new winners could each take it from the other
+def add(tx: Transaction, prize: Prize) -> None:
+    """Remember a prize."""
     rows.put(tx, prizes, prize._asdict())
-    same_role = select(prizes).filter_by(guild_id=prize.guild_id, role_id=prize.role_id)
-    others = tx.execute(same_role.where(prizes.c.user_id != prize.user_id))
-    return [Prize(**row) for row in others.mappings()]
+
+
+def holders(tx: Transaction, guild_id: int, role_id: int) -> set[int]:
+    """Return the members to whom the bot has given a role."""
+    return set(tx.scalars(select(prizes.c.user_id).filter_by(guild_id=guild_id, role_id=role_id)))
 
 
 def delete(tx: Transaction, prize: Prize) -> None:

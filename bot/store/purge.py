@@ -17,6 +17,7 @@ from .tables import (
     cup_wins,
     cups,
     games,
+    games_channels,
     metadata,
     months,
     posts,
@@ -32,6 +33,9 @@ STANDINGS_TABLES = (rivals, months, records, cup_wins)  # a reset of the standin
 
 _LOCK_SECONDS = 30  # long, since the bot may be rewriting a large table
 
+# The tables whose rows have locks of their own, each with the order that locks.py gives.
+_LOCK_ORDERS = {games: [games.c.id], posts: [posts.c.kind, posts.c.id]}
+
 # What the owner is told that each table's rows are.
 _TITLES = {
     games: "games",
@@ -41,6 +45,7 @@ _TITLES = {
     rivals: "head-to-head totals",
     bans: "bans",
     servers: "settings",
+    games_channels: "games channels",
     posts: "posts",
     cups: "cups",
     cup_wins: "totals of cups won",
@@ -75,8 +80,9 @@ def erase_batch(tx: Transaction, batch: Batch) -> None:
     """Delete a batch's rows, and keep the counts of ranked members correct."""
     table = batch.table
     in_batch = _in_batch(batch)
-    if table in (games, posts):  # these are locked by id, in the order that locks.py gives
-        tx.execute(select(table.c.id).where(in_batch).order_by(table.c.id).with_for_update()).all()
+    if table in _LOCK_ORDERS:
+        in_order = select(table.c.id).where(in_batch).order_by(*_LOCK_ORDERS[table])
+        tx.execute(in_order.with_for_update()).all()
     else:
         locks.server(tx, batch.guild_id)
     if table is records:

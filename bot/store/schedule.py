@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Table, Update, case, literal, select
 
-from ..game.clock import GRACE, LONG_AGO, RETRY
+from ..game.clock import GRACE, LONG_AGO, RETRY, end_of_day
 from ..game.game import IDLE_LIMIT
+from ..game.post import HOLD, PostKind
 from ..game.timers import MIN_OUT_OF_REACH_WAIT
 from .rows import Transaction
 from .tables import games, posts
@@ -66,16 +67,17 @@ def due_games(
     return [DueGame(**row) for row in tx.execute(query).mappings()]
 
 
-def next_post_due(tx: Transaction, shards: Shards) -> int | None:
-    """Return the earliest time at which a post in these shards is due."""
-    query = select(posts.c.due_at).where(_in_shards(posts, shards)).order_by(posts.c.due_at)
-    return tx.execute(query.limit(1)).scalar()
+def next_post_due(tx: Transaction, kind: PostKind, shards: Shards) -> int | None:
+    """Return the earliest time at which a post of one kind is due in these shards."""
+    query = select(posts.c.due_at).filter_by(kind=kind).where(_in_shards(posts, shards))
+    return tx.execute(query.order_by(posts.c.due_at).limit(1)).scalar()
 
 
-def due_posts(tx: Transaction, shards: Shards, now: int, limit: int) -> list[int]:
-    """Return the ids of the posts that are due and not held, earliest first."""
+def due_posts(tx: Transaction, kind: PostKind, shards: Shards, now: int, limit: int) -> list[int]:
+    """Return the ids of the posts of one kind that are due and not held, earliest first."""
     query = (
         select(posts.c.id)
+        .filter_by(kind=kind)
         .where(posts.c.due_at <= now, posts.c.held_until <= now, _in_shards(posts, shards))
         .order_by(posts.c.due_at)
         .limit(limit)
@@ -120,10 +122,15 @@ def adjust_to_clock(tx: Transaction, shards: Shards, now: int, forward: int, bac
     )
 
     # A post is held for no longer than it would be from now.
-    is_held_too_long = _in_shards(posts, shards) & (posts.c.held_until > now + RETRY + GRACE)
-    tx.execute(
-        _update_unlocked(posts, is_held_too_long).values(held_until=now + RETRY, due_at=now + RETRY)
-    )
+    for kind, hold in HOLD.items():
+        is_ours = _in_shards(posts, shards) & (posts.c.kind == kind)
+        too_long = _update_unlocked(posts, is_ours & (posts.c.held_until > now + hold + GRACE))
+        tx.execute(too_long.values(held_until=now + hold, due_at=now + hold))
+
+    # A daily post waits no longer than until midnight.
+    is_daily = _in_shards(posts, shards) & (posts.c.kind == "daily")
+    too_late = _update_unlocked(posts, is_daily & (posts.c.due_at > end_of_day(now)))
+    tx.execute(too_late.values(due_at=end_of_day(now)))
 
 
 def _scheduled_in(shards: Shards) -> ColumnElement[bool]:

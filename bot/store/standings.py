@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, select
 
 from ..core.geometry import other
 from ..game.ratings import RANKED_AFTER, Record
-from . import erasures, locks, rows
+from . import erasures, games_channels, locks, rows
 from .rows import Transaction
 from .tables import cup_wins, months, rating_buckets, records, rivals
 
@@ -113,6 +113,8 @@ def erase_member(tx: Transaction, member: int, guild_id: int | None = None) -> N
     tx.execute(records.delete().filter_by(user_id=member, **in_server))
     tx.execute(cup_wins.delete().filter_by(user_id=member, **in_server))
     erasures.mark(tx, rivals, months, records, cup_wins)
+    for server in sorted(servers):
+        games_channels.make_due(tx, server)
 
 
 def _in_server(guild_id: int | None) -> dict[str, int]:

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 from ..game.ratings import RANKED_AFTER
-from ..game.settings import SETTING_TYPES
+from ..game.settings import SETTING_TYPES, ChannelId, RoleId
 
 # For a primary key of one column. SQLite uses it as the row id, which saves an index, but only
 # if it is declared INTEGER.
@@ -211,7 +211,7 @@ opt_outs = Table(
     Column("user_id", Id, primary_key=True, autoincrement=False),
 )
 
-_COLUMN_TYPES = {int: Integer, str: Text, bool: Boolean}
+_COLUMN_TYPES = {int: Integer, str: Text, bool: Boolean, ChannelId: BigInteger, RoleId: BigInteger}
 
 # Each server's settings, with a column for each field of ServerSettings.
 servers = Table(
@@ -254,16 +254,31 @@ posts = Table(
     "ttt_posts",
     metadata,
     Column("id", Id, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),  # a PostKind
     Column("guild_id", BigInteger, nullable=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("in_thread", Boolean, nullable=False),
     Column("locale", Text, nullable=False),
     Column("message_id", BigInteger),
+    Column("old_message_id", BigInteger),  # is being replaced, and is still to delete
     Column("digest", Text),  # of what the message is known to show
     Column("due_at", BigInteger, nullable=False),
     Column("held_until", BigInteger, nullable=False),  # no visit may begin before this
     Column("tries", Integer, nullable=False),  # 0 after a visit that went well
-    Index("ttt_posts_due", "due_at"),
+    Index("ttt_posts_due", "kind", "due_at"),
+)
+
+# Each server that has a games channel. The columns are the fields of `GamesChannel`.
+games_channels = Table(
+    "ttt_games_channels",
+    metadata,
+    Column("guild_id", Id, primary_key=True, autoincrement=False),
+    Column("post_id", BigInteger, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("month", Integer, nullable=False),
+    Column("played", Boolean, nullable=False),
+    Column("may_attach", Boolean, nullable=False),
+    Column("rejection", Integer),
 )
 
 # The cups that are being run. A cup is deleted once its end has been shown.

@@ -64,7 +64,7 @@ async def test_wherever_it_is_stopped_running_it_again_finishes(in_use, url, pur
         status, shown = purge(GUILD, "yes\n")
         assert (status, "Run it again" in shown) == (130, True), shown
         stops += 1
-    assert stops == 11
+    assert stops == 12
     assert purge(GUILD, "") == (0, f"Nothing is stored about server {GUILD}.\n")
     if url.startswith("sqlite"):
         assert count_in_files(url, GUILD) == 0

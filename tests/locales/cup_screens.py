@@ -16,7 +16,9 @@ LONGEST_NAME = "🎉" * 50  # to Discord each of these is two characters, as is 
 def cup_screens(game, appearance, reader):
     """Yield the screens in the language of `game`, which is a new game with the longest ids."""
     long_id = game.message.id
-    post = Post(long_id, long_id, long_id, in_thread=True, locale=reader.code, message_id=long_id)
+    post = Post(
+        long_id, "cup", long_id, long_id, in_thread=True, locale=reader.code, message_id=long_id
+    )
     cup = Cup(
         post=post,
         name=LONGEST_NAME,

@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 from tests.core.reference import drawn_small_board
+from tests.locales.channel_screens import channel_screens
 from tests.locales.cup_screens import cup_screens
 from tictactoe_bot.chat.views import personal, phrases, standings
 from tictactoe_bot.chat.views.board import board_view
@@ -168,6 +169,7 @@ def screens(code):
     yield from _other_personal_screens(reader)
     yield from _settings_screens(settings, reader)
     yield from cup_screens(new_game._replace(settings=settings), APPEARANCE, reader)
+    yield from channel_screens(settings, APPEARANCE, reader)
 
 
 def _longest_settings(code):
@@ -181,6 +183,8 @@ def _longest_settings(code):
         x_mark=LONG_EMOJI,
         o_mark=LONG_EMOJI.replace("e", "f"),
         colour=0,
+        channel=LONG_ID,
+        champion_role=LONG_ID,
     )
 
 

@@ -92,6 +92,8 @@ SERVER_COLUMNS = {
     "settings.x_mark": "x_mark",
     "settings.o_mark": "o_mark",
     "settings.colour": "colour",
+    "settings.channel": "channel",
+    "settings.champion_role": "champion_role",
 }
 
 # The value that a column gets in every game whose format did not have it.
@@ -129,6 +131,7 @@ ADDED_COLUMNS = {
     "cup_ties": None,
     "cup_message_id": None,
 }
+ADDED_SERVER_COLUMNS = {"channel": None, "champion_role": None}  # 0014
 
 # The games in boards_0006.sql whose last edit was never confirmed. boards_0001.sql has none.
 UNCONFIRMED_IN_0006 = {1593540240998400096, 1593540240998400102, 1593540240998400151}
@@ -198,7 +201,7 @@ def expected_fields(game_row, server_row):
         if name.startswith("ending.") and game_row["ending"] is None:
             fields[name] = NO_PART
     for name, column in SERVER_COLUMNS.items():
-        fields[name] = server_row[column] if server_row else None
+        fields[name] = (ADDED_SERVER_COLUMNS | server_row)[column] if server_row else None
     return fields
 
 

@@ -52,6 +52,7 @@ class OptionType(IntEnum):
     INTEGER = 4
     BOOLEAN = 5
     USER = 6
+    CHANNEL = 7
     ROLE = 8
 
 

@@ -26,6 +26,7 @@ LOADING = 1 << 7  # the "thinking" placeholder
 V2 = 1 << 15  # laid out with version 2 components
 
 MEMBER_OPTIONS = ("opponent", "member", "target", "friend", "rival")  # their values are members
+ROLE_OPTIONS = ("role", "champion_role")
 OPTION_TYPES = {str: OptionType.STRING, int: OptionType.INTEGER, bool: OptionType.BOOLEAN}
 TIMESTAMP = "2026-01-01T00:00:00+00:00"
 MAX_UPLOAD_BYTES = 10 * 1024 * 1024
@@ -177,8 +178,12 @@ def command(name, place, options):
     """Return the data of a slash command or, with the option `target`, of an Apps menu entry."""
     member_ids = [value for key, value in options.items() if key in MEMBER_OPTIONS]
     resolved = _resolved(member_ids, place)
-    if role_id := options.get("role"):
-        resolved["roles"] = {str(role_id): {"id": str(role_id), "name": "role"}}
+    role_ids = [str(value) for key, value in options.items() if key in ROLE_OPTIONS]
+    if role_ids:
+        resolved["roles"] = {role_id: {"id": role_id, "name": "role"} for role_id in role_ids}
+    if channel_id := options.get("channel"):
+        named = channel(Place(place.guild, channel_id)) | {"permissions": str(place.permissions)}
+        resolved["channels"] = {str(channel_id): named}
     if "target" in options:
         return {
             "id": "1",
@@ -202,7 +207,9 @@ def command(name, place, options):
 
 def _option(name, value, member_ids):
     """Return the JSON of one option of a slash command."""
-    if name == "role":
+    if name == "channel":
+        return {"name": name, "type": OptionType.CHANNEL, "value": str(value)}
+    if name in ROLE_OPTIONS:
         return {"name": name, "type": OptionType.ROLE, "value": str(value)}
     if value in member_ids:
         return {"name": name, "type": OptionType.USER, "value": str(value)}

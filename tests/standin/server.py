@@ -181,6 +181,8 @@ class Discord:
         self.rejected_emoji = set()  # the names of emoji that Discord rejects on a button
         self.removed_from = set()  # the ids of servers that have removed the bot
         self.deleted_channels = set()  # their ids
+        self.hidden_channels = set()  # the ids of those that the bot may not view
+        self.no_file_channels = set()  # the ids of those in which it may not attach files
         self.read_only_channels = set()  # the ids of those in which the bot may not send messages
 
         # How the application is set up.
@@ -622,7 +624,7 @@ class Discord:
         place = thread.place if thread else Place(channel=channel_id)
         if place.private and not (self.manages_threads or payloads.BOT in thread.members):
             raise Rejected(403, ErrorCode.MISSING_ACCESS)
-        if place.guild in self.removed_from:
+        if place.guild in self.removed_from or channel_id in self.hidden_channels:
             raise Rejected(403, ErrorCode.MISSING_ACCESS)
         return place
 
@@ -677,7 +679,7 @@ class Discord:
 
     def _check_files_and_emoji(self, place, body, files):
         """Reject a file where the bot may not attach one, and any emoji in `refused_emoji`."""
-        if files and not place.attach_files:
+        if files and (not place.attach_files or place.channel in self.no_file_channels):
             raise Rejected(403, ErrorCode.MISSING_PERMISSIONS)
         if self.rejected_emoji:
             for component in walk(body.get("components", [])):

@@ -46,6 +46,7 @@ async def test_forget_reaches_every_table(world, in_use, url):
         "ttt_servers",
         "ttt_commands",
         "ttt_posts",
+        "ttt_games_channels",
     }
     assert tables_with(url, ADA) == metadata.tables.keys() - about_no_member
     await world.cog.forget(ADA)

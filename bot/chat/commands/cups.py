@@ -17,7 +17,6 @@ from ...game.ending import Remark
 from ...game.game import Game
 from ...game.post import Post
 from ...game.refusals import Refused, Why
-from ...game.settings import DEFAULT_MODE
 from ...service import cups, members, moderation, posts
 from ...service.matches import CupState
 from ...store import cups as stored_cups
@@ -59,6 +58,7 @@ async def new(
         raise Refused(Why.BAD_MINUTES, low=1, high=MAX_MINUTES)
     post = Post(
         id=ctx.interaction.id,
+        kind="cup",
         guild_id=ctx.guild_id,
         channel_id=ctx.channel_id,
         in_thread=ctx.in_thread,
@@ -72,7 +72,7 @@ async def new(
     cup = Cup(
         post=post.held(ctx.app.clock.now()),  # this command makes the first visit itself
         name=name,
-        mode=mode or server_settings.mode or DEFAULT_MODE,
+        mode=mode or server_settings.main_mode,
         pace=pace,
         organiser=ctx.member_id,
         starts_at=time_in_id(ctx.interaction.id) + minutes * MINUTE,
@@ -126,7 +126,7 @@ async def remove(ctx: Context, member: discord.User) -> None:
     else:
         games = await ctx.app.db.run(cups.remove, cup_id, member.id, ctx.now)
         lines += await _end_games(ctx, games, Remark.WALKOVER)
-        ctx.app.posts.visit_soon(cup_id)
+        ctx.app.cups.visit_soon(cup_id)
     await ctx.reply.send("\n".join(lines))
 
 
@@ -142,7 +142,7 @@ async def confirm_cancel(ctx: Context) -> None:
     cup_id = ctx.button.subject
     games = await ctx.app.db.run(cups.cancel, cup_id, _caller(ctx))
     lines = await _end_games(ctx, games, Remark.CUP_CALLED_OFF)
-    ctx.app.posts.visit_soon(cup_id)
+    ctx.app.cups.visit_soon(cup_id)
     await ctx.reply.update(views.cancelled_view(lines, ctx.language))
 
 
@@ -177,7 +177,7 @@ async def _send_first_message(ctx: Context, cup: Cup) -> Post:
         await app.db.run(stored_cups.delete, cup.id)
         raise _why_not_posted(ctx, cup.post, failure) from None
     finally:
-        app.posts.visit_soon(cup.id)  # somebody may have joined already
+        app.cups.visit_soon(cup.id)  # somebody may have joined already
 
 
 def _why_not_posted(ctx: Context, post: Post, failure: CallFailed) -> Refused:
@@ -191,7 +191,7 @@ def _why_not_posted(ctx: Context, post: Post, failure: CallFailed) -> Refused:
 
 
 async def _acknowledge_and_show(ctx: Context, cup_id: int) -> None:
-    ctx.app.posts.visit_soon(cup_id)
+    ctx.app.cups.visit_soon(cup_id)
     await ctx.reply.acknowledge()
 
 
@@ -199,7 +199,7 @@ async def _leave_and_resign(ctx: Context, cup_id: int) -> None:
     """Take the member out of a cup. They resign their game, or leaving would escape a loss."""
     games = await ctx.app.db.run(cups.leave, cup_id, ctx.member_id)
     await ctx.app.boards.change_each(games, partial(members.leave_game, member=ctx.member_id))
-    ctx.app.posts.visit_soon(cup_id)
+    ctx.app.cups.visit_soon(cup_id)
 
 
 async def _end_games(ctx: Context, games: list[Game], remark: Remark) -> list[str]:

@@ -43,6 +43,7 @@ async def confirm_remove(ctx: Context) -> None:
     check_moderator(ctx)
     member_id = ctx.button.subject
     await ctx.app.db.run(moderation.remove_from_standings, ctx.guild_id, member_id)
+    ctx.app.alarm.ring_now()  # for any daily post
     await ctx.reply.update(removed_view(member_id, ctx.language))
 
 
@@ -52,7 +53,7 @@ async def ban(ctx: Context, member: discord.User) -> None:
     _ = ctx.language.gettext
     check_moderator(ctx)
     check_not_bot(member)
-    is_new = await ctx.app.db.run(moderation.set_banned, ctx.guild_id, member.id, banned=True)
+    is_new = await _set_banned(ctx, member.id, banned=True)
     if is_new:
         headline = _("{member} can no longer play in this server.")
     else:
@@ -61,7 +62,7 @@ async def ban(ctx: Context, member: discord.User) -> None:
     lines = [headline.format(member=f"<@{member.id}>")]
     cup_ids = await ctx.app.db.run(cups.take_out_banned, ctx.guild_id, member.id)
     lines += await _end_games(ctx, member.id)
-    ctx.app.posts.visit_soon(*cup_ids)
+    ctx.app.cups.visit_soon(*cup_ids)
     offers = await ctx.app.db.run(moderation.offers, ctx.guild_id, member.id)
     await ctx.app.boards.change_each(offers, moderation.withdraw_offer)
     await ctx.reply.send("\n".join(lines))
@@ -72,7 +73,7 @@ async def unban(ctx: Context, member: discord.User) -> None:
     """Handle /ttt-mod unban."""
     _ = ctx.language.gettext
     check_moderator(ctx)
-    was_banned = await ctx.app.db.run(moderation.set_banned, ctx.guild_id, member.id, banned=False)
+    was_banned = await _set_banned(ctx, member.id, banned=False)
     if not was_banned:
         check_not_bot(member)  # only now, since release 1.2.0 let a moderator ban a bot
         raise Refused(Why.NOT_BANNED, member=member.id)
@@ -84,6 +85,13 @@ async def list_bans(ctx: Context) -> None:
     check_moderator(ctx)
     banned = await ctx.app.db.run(bans.in_server, ctx.guild_id)
     await ctx.reply.send_by_edit(bans_view(banned, ctx.language), private=True)
+
+
+async def _set_banned(ctx: Context, member_id: int, banned: bool) -> bool:
+    """Ban a member or lift their ban, and return whether that is a change."""
+    is_change = await ctx.app.db.run(moderation.set_banned, ctx.guild_id, member_id, banned)
+    ctx.app.alarm.ring_now()  # for any daily post
+    return is_change
 
 
 async def _end_games(ctx: Context, member_id: int) -> list[str]:

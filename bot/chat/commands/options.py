@@ -1,8 +1,9 @@
-"""The choices that commands offer, and the checks on what a member passed to one."""
+"""The choices and special options of commands, and the checks on what a member passed."""
 
 from collections.abc import Collection, Mapping
 
 import discord
+from discord import app_commands
 from discord.app_commands import Choice
 
 from ...core.modes import MODES
@@ -17,6 +18,34 @@ def choices(titles: Mapping[str, str]) -> list[Choice[str]]:
 
 MODE_CHOICES = choices({mode: board.title for mode, board in MODES.items()})
 PACE_CHOICES = choices({name: pace.title for name, pace in PACES.items()})
+
+
+class TextChannelOption(app_commands.Transformer):
+    """An option for a text channel, as its id. `discord.TextChannel` would need a cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return [discord.ChannelType.text, discord.ChannelType.news]
+
+    async def transform(
+        self, interaction: discord.Interaction, channel: app_commands.AppCommandChannel, /
+    ) -> int:
+        return channel.id
+
+
+class RoleOption(app_commands.Transformer):
+    """An option for a role, as its id."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.role
+
+    async def transform(self, interaction: discord.Interaction, role: discord.Role, /) -> int:
+        return role.id
 
 
 def check_choice(value: str | None, allowed: Collection[str]) -> None:

@@ -82,13 +82,14 @@ async def erase_member(app: App, member_id: int) -> None:
                 changes.append(change)
     for change in changes:  # only now, so that the boards no longer name the member
         app.boards.show_soon(change)
-    app.posts.visit_soon(*cup_ids)
+    app.cups.visit_soon(*cup_ids)
+    app.alarm.ring_now()  # for the daily posts that listed them
     if held := await app.db.run(prizes.erase_member, member_id):
         app.tasks.spawn(_take_back(app, held))
 
 
 async def _take_back(app: App, held: list[prizes.Prize]) -> None:
-    """Take back a forgotten member's prizes, since no later cup could find them to do so."""
+    """Take back a forgotten member's prizes, since nothing could find them later to do so."""
     for prize in held:
         with suppress(CallFailed):
             await roles.take_back(app.api, prize)

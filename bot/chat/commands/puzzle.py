@@ -6,14 +6,17 @@ from ...game.clock import DAY
 from ...game.refusals import Refused, Why
 from ...service import puzzles
 from ...service.puzzles import PuzzleState
+from ...store import games_channels
 from ..interactions.context import Context
 from ..rest.calls import CallFailed
 from ..views.puzzle import ADDED_PER_MISS, PuzzleScreen, share_view
 
 
 async def today(ctx: Context) -> None:
-    """Handle /ttt puzzle: show today's, as far as the member has come."""
+    """Handle /ttt puzzle and Today's puzzle: show it, as far as the member has come."""
     state = await _load(ctx, ctx.now // DAY)
+    if state.settings.channel:
+        await ctx.app.db.run(games_channels.mark_played, ctx.guild_id)
     await ctx.app.sender.send(_screen(ctx, state).playing, ctx.reply.send)
 
 

@@ -8,13 +8,14 @@ from discord import app_commands
 
 from ...core import N_
 from ...game.refusals import Refused, Why
-from ...game.settings import SETTING_TYPES, SETTINGS
+from ...game.settings import SETTING_TYPES, SETTINGS, ChannelId, RoleId, ServerSettings
 from ...service import servers
 from ...store import purge
 from ..interactions.context import Context
+from ..rest import roles
 from ..views.settings import not_reset_view, reset_question, reset_view, settings_view
-from . import languages
-from .options import choices
+from . import games_channel, languages
+from .options import RoleOption, TextChannelOption, choices
 from .permissions import check_manager
 
 CommandHandler = Callable[..., Awaitable[None]]
@@ -31,6 +32,10 @@ def _option_type(name: str) -> Any:
         return str
     if setting.bounds:
         return app_commands.Range[int, setting.bounds.low, setting.bounds.high]
+    if SETTING_TYPES[name] is ChannelId:
+        return app_commands.Transform[int, TextChannelOption]
+    if SETTING_TYPES[name] is RoleId:
+        return app_commands.Transform[int, RoleOption]
     return SETTING_TYPES[name]
 
 
@@ -65,10 +70,16 @@ async def configure(ctx: Context, reset: str | None = None, **options: Any) -> N
             changes[name] = SETTINGS[name].checked(value)
     if changes.get("language"):
         changes["language"] = languages.parse(changes["language"])
+    if role_id := changes.get("champion_role"):
+        await roles.check_offer(ctx.app.api, ctx.guild_id, role_id, ctx.member_id)
 
-    settings = await ctx.app.db.run(servers.change_settings, ctx.guild_id, changes)
+    if "channel" in changes:
+        settings = await games_channel.change(ctx, changes)
+    else:
+        settings = await ctx.app.db.run(servers.change_settings, ctx.guild_id, changes)
+    ctx.app.alarm.ring_now()  # for any daily post
     if changes or reset != "standings":
-        await ctx.reply.send(settings_view(settings, ctx.app.config.time_limits, ctx.language))
+        await _show(ctx, settings)
     if reset == "standings":
         question = reset_question(ctx.guild_id, ctx.language, changed_settings=bool(changes))
         await ctx.reply.send(question)
@@ -84,11 +95,21 @@ async def confirm_reset(ctx: Context) -> None:
     for table in purge.STANDINGS_TABLES:
         batch = await db.run(purge.next_batch, purge.Batch(table, ctx.guild_id))
         while batch:
-            await db.run(purge.erase_batch, batch)
+            await db.run(servers.erase_standings, batch)
             batch = await db.run(purge.next_batch, batch)
+    ctx.app.alarm.ring_now()  # for any daily post
     await ctx.reply.update(reset_view(ctx.language))
 
 
 async def keep_standings(ctx: Context) -> None:
     """Handle the no to resetting the standings, when the same command changed some settings."""
     await ctx.reply.update(not_reset_view(ctx.language))
+
+
+async def _show(ctx: Context, settings: ServerSettings) -> None:
+    """Answer with every setting, and with why the bot can't use any games channel."""
+    cannot_post = None
+    if settings.channel:
+        cannot_post = await games_channel.why_not_usable(ctx, settings.channel)
+    defaults = ctx.app.config.time_limits
+    await ctx.reply.send(settings_view(settings, defaults, ctx.language, cannot_post))

@@ -11,12 +11,14 @@ import discord
 
 from ..clock import DiscordClock
 from ..tasks import Tasks
-from .calls import call
+from .calls import CallFailed, call
 
 T = TypeVar("T")
 
 CALLS_PER_SECOND = 45  # this leaves a few for a host's own calls, and for discord.py's retries
 SLOTS_PER_SECOND = 20  # most slots make one or two calls
+BUSY_FROM = 39  # with this many permits wanted, work that can wait leaves the rest to the boards
+FORBIDDEN_HOLD_SECONDS = 3  # Discord bans an address that gets a 403 10,000 times in ten minutes
 LONGEST_HOLD_SECONDS = 10  # after this, a call that is still waiting lets another one start
 
 
@@ -28,6 +30,7 @@ class BotApi:
         self._clock = clock
         self._permits = asyncio.Semaphore(CALLS_PER_SECOND)
         self._holders = Tasks()  # not the app's own, for which a stop would wait
+        self._calls_waiting = 0  # for a permit
         self._next_slot_at = 0.0
 
     async def call(self, request: Coroutine[Any, Any, T]) -> T:
@@ -36,11 +39,14 @@ class BotApi:
         Once it has begun, it goes on even if its caller is cancelled. That is because discord.py,
         if it is cancelled during a global rate limit, blocks every later call for good.
         """
+        self._calls_waiting += 1
         try:
             await self._permits.acquire()
         except asyncio.CancelledError:
             request.close()
             raise
+        finally:
+            self._calls_waiting -= 1
         calling = asyncio.create_task(call(request, clock=None))
         calling.add_done_callback(_ignore_exception)
         self._holders.spawn(self._hold_permit(calling))
@@ -53,11 +59,22 @@ class BotApi:
         self._next_slot_at = slot_at + 1 / SLOTS_PER_SECOND
         await asyncio.sleep(slot_at - now)
 
+    async def wait_for_spare_slot(self) -> None:
+        """Wait before a piece of work that goes behind the boards, until they leave room."""
+        while self._is_busy():
+            await asyncio.sleep(1 / SLOTS_PER_SECOND)
+        await self.wait_for_slot()
+
     async def close(self) -> None:
         """Give back every permit, so that no task of this class outlives the game."""
         for holder in self._holders.running:
             holder.cancel()
         await self._holders.idle()
+
+    def _is_busy(self) -> bool:
+        """Return whether most permits are taken, or any work is waiting for a slot."""
+        slots_ahead = (self._next_slot_at - asyncio.get_running_loop().time()) * SLOTS_PER_SECOND
+        return slots_ahead > 1 or len(self._holders.running) + self._calls_waiting >= BUSY_FROM
 
     async def _hold_permit(self, calling: "asyncio.Task[Any]") -> None:
         """Give a call's permit back one second after the call has ended.
@@ -66,9 +83,17 @@ class BotApi:
         """
         try:
             await self._clock.wait(calling, LONGEST_HOLD_SECONDS)
-            await self._clock.pause(1)
+            await self._clock.pause(FORBIDDEN_HOLD_SECONDS if _was_forbidden(calling) else 1)
         finally:
             self._permits.release()
+
+
+def _was_forbidden(calling: "asyncio.Task[Any]") -> bool:
+    """Return whether Discord has answered a call with a 403."""
+    if not calling.done() or calling.cancelled():
+        return False
+    failure = calling.exception()
+    return isinstance(failure, CallFailed) and failure.status == 403
 
 
 def _ignore_exception(task: "asyncio.Task[Any]") -> None:

@@ -52,6 +52,11 @@ async def fetch(api: BotApi, channel_id: int, message_id: int) -> discord.Messag
     return await api.call(channel.fetch_message(message_id))
 
 
+async def check_visible(api: BotApi, channel_id: int) -> None:
+    """Raise CallFailed if a channel is gone, or the bot may not see it."""
+    await api.call(api.client.fetch_channel(channel_id))
+
+
 async def delete(api: BotApi, channel_id: int, message_id: int) -> None:
     """Delete a message. Raises CallFailed."""
     channel = api.client.get_partial_messageable(channel_id)

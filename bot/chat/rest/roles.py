@@ -27,19 +27,11 @@ async def check_offer(api: BotApi, guild_id: int, role_id: int, caller_id: int) 
         raise Refused(Why.ROLE_FAILED, role=mention) from None
 
 
-async def give(api: BotApi, prize: Prize) -> None:
-    """Check a role again and give it, or refuse. Raises CallFailed if Discord does not answer."""
-    try:
-        role = await _fetch_role(api, prize.guild_id, prize.role_id)
-        await _check_can_give(api, role)
-        member = await api.call(role.guild.fetch_member(prize.user_id))
-        await api.call(member.add_roles(role))
-    except CallFailed as failure:
-        if failure.code == UNKNOWN_MEMBER:
-            raise Refused(Why.WINNER_LEFT) from None
-        if failure.was_rejected:
-            raise Refused(Why.ROLE_FAILED, role=f"<@&{prize.role_id}>") from None
-        raise
+async def fetch_to_give(api: BotApi, guild_id: int, role_id: int) -> discord.Role:
+    """Check a role again and return it, or refuse. Raises CallFailed."""
+    role = await _fetch_role(api, guild_id, role_id)
+    await _check_can_give(api, role)
+    return role
 
 
 async def take_back(api: BotApi, prize: Prize) -> None:

@@ -10,7 +10,7 @@ from ...service import servers
 from ...store.database import Database
 from ..views.faces import Appearance
 from ..views.layout import Layout
-from .calls import BAD_EMOJI, CallFailed
+from .calls import BAD_EMOJI, MISSING_ACCESS, CallFailed
 from .emoji import AppEmoji
 
 T = TypeVar("T")
@@ -51,6 +51,8 @@ class ScreenSender:
                 result = await send(layout)
                 break
             except CallFailed as failure:
+                if failure.code == MISSING_ACCESS:  # no simpler screen would get there either
+                    raise
                 blames_emoji = failure.blames_emoji
                 if failure.can_still_answer and layout.draw and not blames_emoji:
                     appearance = appearance._replace(pictures=False)

@@ -3,9 +3,9 @@
 Each step is safe to repeat, so a visit that fails or is killed is simply made again.
 """
 
+import logging
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import discord
 
@@ -17,28 +17,23 @@ from ...game.post import Post
 from ...game.refusals import Refused
 from ...game.seats import is_member
 from ...game.settings import TimeLimits
-from ...service import cup_boards, matches, moderation
+from ...service import cup_boards, matches, moderation, posts
 from ...service.matches import CupState
-from ...store import cups, prizes
+from ...store import cups
 from ...store.database import Database
-from ...store.prizes import Prize
 from ..clock import new_id, time_in_id
-from ..rest import calls, roles
-from ..rest.api import BotApi
+from ..rest import calls
 from ..rest.calls import CallFailed
 from ..views.cup import cup_view, winner_text
 from ..views.phrases import board_link
 from .post_painter import PostPainter
+from .posts import Shown
+from .prizes import Award, PrizeGiver
 from .updater import BoardUpdater
 
+log = logging.getLogger(__name__)
+
 BOARDS_PER_VISIT = 5  # Discord allows about five new messages in five seconds, in one channel
-
-
-class Shown(NamedTuple):
-    """What a post shows after a visit, and when it is next due."""
-
-    digest: str | None  # None if an edit from an earlier visit may still replace it
-    due_at: int
 
 
 class CupRunner:
@@ -46,23 +41,20 @@ class CupRunner:
 
     def __init__(
         self,
-        api: BotApi,
         db: Database,
         boards: BoardUpdater,
         painter: PostPainter,
+        prizes: PrizeGiver,
         time_limits: TimeLimits,
     ) -> None:
-        self._api = api
         self._db = db
         self._boards = boards
         self._painter = painter
+        self._prizes = prizes
         self._time_limits = time_limits
 
     async def update(self, post: Post, now: int, late_edit_wait: int) -> Shown | None:
-        """Move a cup on, and show it. Return None if it has ended, and so is deleted.
-
-        `late_edit_wait` is for how much longer an edit from an earlier visit may land, or 0.
-        """
+        """Move a cup on, and show it. Return None if it has ended, and so is deleted."""
         state = await self._db.run(
             matches.advance, post.id, now, self._time_limits, partial(new_id, now)
         )
@@ -91,7 +83,15 @@ class CupRunner:
         await self._db.run(cups.delete, cup.id)
         return None
 
-    async def abandon(self, cup_id: int) -> None:
+    async def after_rejection(self, post: Post, code: int, now: int) -> None:
+        """Try again later or, if the channel is gone or has long been closed, call the cup off."""
+        if code == calls.UNKNOWN_CHANNEL or post.is_hopeless:
+            log.warning("Cup %d is called off, as its channel is gone or closed.", post.id)
+            await self._abandon(post.id)
+        else:
+            await self._db.run(posts.fail_visit, post.id, now, will_recur=True)
+
+    async def _abandon(self, cup_id: int) -> None:
         """Call off a cup that can't be shown: end its games with no result, and delete it."""
         with suppress(Refused):  # it has just been deleted
             await self._void(await self._db.run(matches.abandon, cup_id), Remark.CUP_CALLED_OFF)
@@ -120,8 +120,7 @@ class CupRunner:
         if is_member(cup.winner):
             ping.append(cup.winner)
             if cup.role_id:
-                prize = Prize(cup.post.guild_id, cup.role_id, cup.winner)
-                no_prize = await self._award(cup.id, prize)
+                no_prize = await self._award(cup, cup.role_id)
 
         def is_it(message: discord.Message) -> bool:
             return board_link(cup.post.message) in message.content
@@ -129,20 +128,14 @@ class CupRunner:
         content = winner_text(cup, no_prize)
         await self._painter.send_once(cup.post, is_it, ping, content=content, nonce=f"won {cup.id}")
 
-    async def _award(self, cup_id: int, prize: Prize) -> Refused | None:
+    async def _award(self, cup: Cup, role_id: int) -> Refused | None:
         """Move a role from its last winner to the new one, or return why it can't be given."""
+        read_winners = partial(matches.winners, cup_id=cup.id)
+        award = Award(cup.post.guild_id, role_id, read_winners, stays_if_all_left=True)
         try:
-            await roles.give(self._api, prize)
+            await self._prizes.move(award)
         except Refused as refusal:
             return refusal
-        for earlier in await self._db.run(matches.record_prize, cup_id, prize):
-            try:
-                await roles.take_back(self._api, earlier)
-            except CallFailed as failure:
-                if not failure.was_rejected:
-                    raise
-            else:
-                await self._db.run(prizes.delete, earlier)
         return None
 
 

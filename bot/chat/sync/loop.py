@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...game.clock import MINUTE
 from ...store.schedule import DueGame
 from ..tasks import Tasks
+from .daily_queue import DailyQueue
 from .erasures import Erasures
 from .gateway import Gateway
 from .poller import Poller
@@ -19,7 +20,8 @@ class Visitors(NamedTuple):
     """What deals with each kind of row that comes due."""
 
     games: Visitor
-    posts: PostVisitor
+    cups: PostVisitor
+    daily_posts: DailyQueue
 
 
 class Loop:
@@ -55,7 +57,8 @@ class Loop:
         finally:
             self._is_polling = False
 
-        self._visitors.posts.visit_soon(*poll.due_post_ids)
+        self._visitors.cups.visit_soon(*poll.due_post_ids.get("cup", []))
+        self._visitors.daily_posts.fill(poll.due_post_ids.get("daily", []))
         new_games = [game for game in poll.due_games if game.id not in already_visiting]
         for game in new_games[: limit - len(already_visiting)]:
             self._visiting.add(game.id)

@@ -59,7 +59,7 @@ class Poller:
                 traceback = None if isinstance(error, DatabaseUnavailable) else error
                 log.warning("The clocks are paused: %s", error, exc_info=traceback)
             self.mark_failing()
-            return due.Poll(due_games=[], due_post_ids=[], next_at=None)
+            return due.Poll(due_games=[], due_post_ids={}, next_at=None)
         if self.is_failing:
             log.info("The clocks are running again.")
         self.is_failing = False

@@ -15,6 +15,7 @@ A name may end in `-MODE`. commands/routes.py has the handler for each name.
                          puzzle:DAY, share:DAY
     On a leaderboard     page-MODE:MEMBER:PAGE[:PERIOD]
     On a cup             join-cup:CUP, leave-cup:CUP, start-cup:CUP
+    On a daily post      today:POST, play:POST
     Under a question     concede:GAME:MOVES, bring:GAME, challenges:MEMBER:ALLOW
                          forget:MEMBER, remove:MEMBER, reset:SERVER, keep:0, no:0
                          quit-cup:CUP, cancel-cup:CUP

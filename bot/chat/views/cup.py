@@ -46,13 +46,11 @@ def cup_view(state: CupState, cannot_post: bool = False) -> Layout:
 def winner_text(cup: Cup, no_prize: Refused | None) -> str:
     """Return the message that ends a cup. `no_prize` is why its role could not be given."""
     language = _language_of(cup)
-    _ = language.gettext
     lines = [heading(phrases.cup_title(cup.name, language)), _ending_line(cup, language)]
     if no_prize:
-        lines.append(_("I could not give the prize."))
-        lines.append(phrases.refusal(no_prize, language))
+        lines += phrases.no_prize_lines(no_prize, language)
     elif cup.role_id and cup.winner and is_member(cup.winner):
-        lines.append(_prize(cup.role_id, language))
+        lines.append(phrases.prize_line(cup.role_id, language))
     lines.append(small(phrases.bracket_link(cup.post.message, language)))
     return "\n".join(lines)
 
@@ -129,13 +127,8 @@ def _rules(cup: Cup, language: Language) -> str:
     if cup.pace and cup.pace != "normal":
         parts.append(_(PACES[cup.pace].title))
     if cup.role_id:
-        parts.append(_prize(cup.role_id, language))
+        parts.append(phrases.prize_line(cup.role_id, language))
     return SEPARATOR.join(parts)
-
-
-def _prize(role_id: int, language: Language) -> str:
-    _ = language.gettext
-    return _("Prize: {role}").format(role=f"<@&{role_id}>")
 
 
 def _ending_line(cup: Cup, language: Language) -> str:

@@ -62,7 +62,12 @@ class Grid:
         return ""
 
     def overview(self) -> Overview:
-        """Return what stands above the buttons: in a mode whose marks vanish, their order."""
+        """Return what stands above the buttons."""
+        lines = self.vanishing_order()
+        return Overview([text(*lines)] if lines else [])
+
+    def vanishing_order(self) -> list[str]:
+        """Return the order of each player's marks as a line, in a mode whose marks vanish."""
         _ = self.language.gettext
         lines = []
         for player in (1, 2):
@@ -73,7 +78,7 @@ class Grid:
             # Translators: A board line. One player's marks will leave the board in this order.
             order = _("Vanish in order: {marks}").format(marks=square_names or "-")
             lines.append(phrases.small(f"{self.faces.mark_in_text(player)} {order}"))
-        return Overview([text(*lines)] if lines else [])
+        return lines
 
     def rows(self, make_id: MakeId) -> list[Item]:
         """Return the rows of buttons."""

@@ -88,8 +88,13 @@ def allow_mentions_of(*members: int | None) -> discord.AllowedMentions:
 
 def text(*lines: str) -> Item:
     """Return a block of Markdown text. Empty lines are left out."""
+    return ui.TextDisplay(joined(*lines))
+
+
+def joined(*lines: str) -> str:
+    """Return these lines as one text, without the empty ones. No name can reverse its order."""
     content = "\n".join([line for line in lines if line])
-    return ui.TextDisplay(_MENTION_BEFORE_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", content))
+    return _MENTION_BEFORE_NUMBER.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", content)
 
 
 def text_length(block: Item) -> int:

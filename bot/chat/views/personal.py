@@ -285,7 +285,8 @@ def forget_question(member: int, language: Language) -> Layout:
         "server. Your opponents keep their totals. It can't be undone."
     )
     yes_id = buttons.make("forget", member)
-    cups = _("It also takes you out of any cup, and takes back any role that you won in one.")
+    # Translators: A role can be won in a cup, or as the champion of a month.
+    cups = _("It also takes you out of any cup, and takes back any role that you have won.")
     return question(language, yes_id, _("Erase my data"), warning, cups, _what_remains(language))
 
 

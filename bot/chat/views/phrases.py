@@ -91,6 +91,18 @@ def bracket_link(message: BoardMessage, language: Language) -> str:
     return f"[{label}]({board_link(message)})"
 
 
+def prize_line(role_id: int, language: Language) -> str:
+    """Return the line that names the role for a winner."""
+    _ = language.gettext
+    return _("Prize: {role}").format(role=f"<@&{role_id}>")
+
+
+def no_prize_lines(reason: Refused, language: Language) -> list[str]:
+    """Return the lines that say why a winner did not get their role."""
+    _ = language.gettext
+    return [_("I could not give the prize."), refusal(reason, language)]
+
+
 def seat_label(seat: int, language: Language, level: str) -> str:
     """Return who has a seat: a mention, the computer with its `level`, "?" or a former player.
 
@@ -135,13 +147,13 @@ def duration(length: int, language: Language) -> str:
     Less than an hour is given in seconds, because that is how the clocks are set.
     """
     units = _TIME_UNITS if length >= HOUR else {"second": SECOND}
-    babel_locale = language.code.replace("-", "_")
+    locale = language.babel_locale
     parts = []
     remaining = length
     for unit, unit_length in units.items():
         count, remaining = divmod(remaining, unit_length)
         if count:
-            parts.append(format_unit(count, f"duration-{unit}", format="0", locale=babel_locale))
+            parts.append(format_unit(count, f"duration-{unit}", format="0", locale=locale))
     return " ".join(parts)
 
 

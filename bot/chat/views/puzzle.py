@@ -4,7 +4,7 @@ from discord import ButtonStyle, ui
 
 from ...core.board import Board
 from ...core.modes import MODES
-from ...core.puzzle import FIRST_DAY, Verdict
+from ...core.puzzle import FIRST_DAY, Puzzle, Verdict
 from ...game.clock import DAY
 from ...locales import Language
 from ...service.puzzles import PuzzleState
@@ -50,7 +50,7 @@ class PuzzleScreen:
         return self._layout(
             grid,
             make_id=self._move_id,
-            title=self._task(grid),
+            title=task(self._state.puzzle.moves_left(self._played), grid),
             details=[self._last_move_line(grid), grid.hint()],
             controls=controls,
         )
@@ -96,18 +96,6 @@ class PuzzleScreen:
     def _try_again_id(self, action: str, index: int) -> str:
         """Return the id of a square that acts as Try again. `index` only makes the id unique."""
         return buttons.make("puzzle", self._day, index)
-
-    def _task(self, grid: Grid) -> str:
-        """Return the line that says in how many more moves the member has to win."""
-        moves_left = self._state.puzzle.moves_left(self._played)
-        ngettext = self._language.ngettext
-        # Translators: A board line, and the puzzle's task. The mark is X.
-        template = ngettext(
-            "You are {mark}. Win in {count} move",
-            "You are {mark}. Win in {count} moves",
-            moves_left,
-        )
-        return template.format(mark=grid.faces.mark_in_text(_SOLVER), count=moves_left)
 
     def _last_move_line(self, grid: Grid) -> str:
         """Return the line that names the defender's last move, and the right move it answered."""
@@ -169,14 +157,14 @@ class PuzzleScreen:
     ) -> Layout:
         """Return a whole screen. `title` and `details` go above the grid, and `controls` below."""
         _ = self._language.gettext
-        lines = [_puzzle_name(self._state, self._language), small(_(grid.board.rule)), bold(title)]
+        name = puzzle_name(self._state.puzzle, self._day, self._language)
+        lines = [name, small(_(grid.board.rule)), bold(title)]
         lines += [small(detail) for detail in details]
         overview = grid.overview()
         items = [text(*lines), *overview.items, *grid.rows(make_id)]
         if controls:
             items.append(ui.ActionRow(*controls))
-        next_day = phrases.relative_time((self._day + 1) * DAY)
-        items.append(text(small(_("Next puzzle {when}").format(when=next_day))))
+        items.append(text(next_puzzle_line(self._day, self._language)))
         return Layout(*items, colour=self._state.settings.colour, draw=overview.draw)
 
 
@@ -187,7 +175,7 @@ def share_view(state: PuzzleState, language: Language) -> Layout:
     solved = _("{member} solved it.").format(member=phrases.mention(member))
     tries = "🟥" * min(state.progress.misses, _MAX_MISSES_SHARED) + "🟩"
     content = text(
-        _puzzle_name(state, language),
+        puzzle_name(state.puzzle, state.progress.day, language),
         f"{solved} {tries}",
         small(_tries_and_streak(state, language)),
         small(_("Try it with /ttt puzzle.")),
@@ -195,12 +183,29 @@ def share_view(state: PuzzleState, language: Language) -> Layout:
     return Layout(content, colour=state.settings.colour, members=[member])
 
 
-def _puzzle_name(state: PuzzleState, language: Language) -> str:
+def puzzle_name(puzzle: Puzzle, day: int, language: Language) -> str:
     """Return the puzzle's number and mode, such as "Puzzle 12 · Classic"."""
     _ = language.gettext
-    number = state.progress.day - FIRST_DAY + 1
-    mode_title = _(MODES[state.puzzle.mode].title)
+    number = day - FIRST_DAY + 1
+    mode_title = _(MODES[puzzle.mode].title)
     return _("Puzzle {number}").format(number=number) + SEPARATOR + mode_title
+
+
+def task(moves_left: int, grid: Grid) -> str:
+    """Return the line that says in how many more moves the member has to win."""
+    # Translators: A board line, and the puzzle's task. The mark is X.
+    template = grid.language.ngettext(
+        "You are {mark}. Win in {count} move",
+        "You are {mark}. Win in {count} moves",
+        moves_left,
+    )
+    return template.format(mark=grid.faces.mark_in_text(_SOLVER), count=moves_left)
+
+
+def next_puzzle_line(day: int, language: Language) -> str:
+    """Return the small print that says when the puzzle after this day's comes."""
+    _ = language.gettext
+    return small(_("Next puzzle {when}").format(when=phrases.relative_time((day + 1) * DAY)))
 
 
 def _tries_and_streak(state: PuzzleState, language: Language) -> str:

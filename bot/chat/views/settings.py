@@ -3,16 +3,25 @@
 from typing import Any
 
 from ...game.clock import SECOND
+from ...game.refusals import Refused, Why
 from ...game.settings import SETTINGS, ServerSettings, TimeLimits
 from ...locales import LANGUAGE_NAMES, Language
 from . import buttons
 from .layout import Layout, text
 from .notices import question
-from .phrases import duration, heading, puzzles_remain, small
+from .phrases import duration, heading, puzzles_remain, refusal, small
 
 
-def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Language) -> Layout:
-    """Return the screen that lists every setting with its current value."""
+def settings_view(
+    settings: ServerSettings,
+    defaults: TimeLimits,
+    language: Language,
+    cannot_post: Refused | None = None,
+) -> Layout:
+    """Return the screen that lists every setting with its current value.
+
+    `cannot_post` is why the bot can't use the games channel, if it can't.
+    """
     _ = language.gettext
     lines = [heading(_("Settings for this server"))]
     for name, setting in SETTINGS.items():
@@ -27,8 +36,21 @@ def settings_view(settings: ServerSettings, defaults: TimeLimits, language: Lang
         if name == "o_mark":
             # Translators: Ultimate is the mode. It ignores a server's own marks.
             lines.append(small(_("Ultimate always shows X and O.")))
+        if name == "channel" and cannot_post:
+            lines += _cannot_post_lines(cannot_post, language)
+        if name == "champion_role" and settings.champion_role and not settings.channel:
+            lines.append("⚠️ " + _("This role is given only while there is a games channel."))
     lines.append(small(_("Change or reset them with the options of /ttt-settings.")))
     return Layout(text(*lines), colour=settings.colour)
+
+
+def _cannot_post_lines(reason: Refused, language: Language) -> list[str]:
+    """Return why the bot can't use the games channel, and what happens next."""
+    _ = language.gettext
+    lines = ["⚠️ " + refusal(reason, language)]
+    if reason.why is not Why.CHANNEL_DELETED:
+        lines.append(small(_("I try again each day. To try now, set the channel again.")))
+    return lines
 
 
 def _shown(name: str, value: Any, language: Language) -> str:
@@ -41,7 +63,9 @@ def _shown(name: str, value: Any, language: Language) -> str:
         return LANGUAGE_NAMES[value]
     if isinstance(value, bool):
         return on_or_off(value, language)
-    return _(setting.choices.get(value) or setting.show(value))
+    if isinstance(value, str):  # a choice, a mark, or the words for a default
+        return _(setting.choices.get(value, value))
+    return setting.show(value)
 
 
 def on_or_off(is_on: bool, language: Language) -> str:

@@ -102,7 +102,7 @@ def leaderboard_view(leaderboard: Leaderboard, language: Language) -> Layout:
     lines += _month_lines(leaderboard, language)
     members = [leaderboard.caller]
     for place, entry in leaderboard.leaders:
-        lines += _entry_lines(place, entry, language)
+        lines += entry_lines(place, entry, language)
         members.append(entry.user_id)
     if not leaderboard.leaders:
         lines.append(_("Nobody is ranked yet."))
@@ -119,22 +119,34 @@ def _month_lines(leaderboard: Leaderboard, language: Language) -> list[str]:
     _ = language.gettext
     if leaderboard.ends_at is None:
         return []
-    title = _("{period}, by rating gained").format(period=_(PERIODS[leaderboard.period]))
+    title = period_title(leaderboard.period, language)
     # Translators: This and the next are about a month.
     template = _("Ends {when}") if leaderboard.period == "month" else _("Ended {when}")
     return [title, small(template.format(when=phrases.relative_time(leaderboard.ends_at)))]
 
 
-def _entry_lines(place: int, entry: Entry, language: Language) -> list[str]:
+def period_title(period: str, language: Language) -> str:
+    """Return the line that says which month a leaderboard covers, and what it ranks by."""
+    _ = language.gettext
+    return _("{period}, by rating gained").format(period=_(PERIODS[period]))
+
+
+def entry_lines(place: int, entry: Entry, language: Language) -> list[str]:
     """Return one member's place, score and results. In a month, the score is the rating gained."""
     _ = language.gettext
     if entry.gain is None:
         score = _("rating {rating}").format(rating=f"**{entry.rating}**")
     else:
-        # Translators: How much a rating rose or fell in a month, such as +40 or -105.
-        score = _("change {gain}").format(gain=f"**{entry.gain:+}**")
+        score = gain_phrase(entry.gain, language)
     results = _results(language, wins=entry.wins, losses=entry.losses, ties=entry.ties)
     return [f"**{place}.** {mention(entry.user_id)}{SEPARATOR}{score}", f"-# {results}"]
+
+
+def gain_phrase(gain: int, language: Language) -> str:
+    """Return the words for the rating that a member has gained or lost in a month."""
+    _ = language.gettext
+    # Translators: How much a rating rose or fell in a month, such as +40 or -105.
+    return _("change {gain}").format(gain=f"**{gain:+}**")
 
 
 def _caller_lines(leaderboard: Leaderboard, language: Language) -> list[str]:

@@ -167,6 +167,13 @@ async def test_it_is_checked_again_at_the_end(world, discord, prize, change, rea
     assert prize.holders == {SAM}
 
 
+async def test_a_winner_who_already_had_the_role_keeps_it(world, prize):
+    prize.holders.add(ADA)  # by a moderator's hand
+    await win_cup(world, ADA, LIN)
+    await win_cup(world, LIN, ADA)
+    assert prize.holders == {ADA, LIN}
+
+
 async def test_a_last_winner_who_has_left_is_no_obstacle(world, discord, prize, url):
     await win_cup(world, ADA, LIN)
     winner_leaves(discord.roles)
