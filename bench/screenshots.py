@@ -23,7 +23,8 @@ from tictactoe_bot.core.geometry import grid_name
 from tictactoe_bot.core.puzzle import Puzzle, judge, puzzle_for_day
 from tictactoe_bot.demo.bot import make_bot
 from tictactoe_bot.demo.server import Server, buttons_of, simulated_server
-from tictactoe_bot.game.clock import DAY
+from tictactoe_bot.game.clock import DAY, MINUTE, end_of_day
+from tictactoe_bot.game.ratings import end_of_month, month_of
 from tictactoe_bot.service.puzzles import puzzles
 from tictactoe_bot.standalone.client import Bot
 from tictactoe_bot.store import games
@@ -493,6 +494,42 @@ async def large_cups(studio: Studio) -> None:
         await studio.screenshot(f"cup-of-{size}-6-called-off", cup)
 
 
+async def games_channel(studio: Studio) -> None:
+    """Show the settings of a games channel, its post on each day of a week, and a champion."""
+    role = studio.server.roles["Champion"]
+    await studio.slash("ttt-settings", reset="all")
+    no_channel = await studio.slash("ttt-settings", champion_role=role)
+    await studio.screenshot("channel-1-no-channel", no_channel)
+    for winner, loser in [(studio.ada, studio.lin), (studio.sam, studio.moderator)] * 2:
+        board = await studio.slash("tictactoe", by=winner, opponent=loser)
+        await studio.play(board, X_WINS, (winner, loser))
+    answer = await studio.slash("ttt-settings", channel=studio.channel)
+    await studio.screenshot("channel-2-settings", answer)
+    post = studio.newest_message()
+    await studio.screenshot("channel-3-post", post)
+    await studio.screenshot(
+        "channel-4-puzzle", await studio.press(studio.ada, post, "Today's puzzle")
+    )
+    await studio.screenshot("channel-5-stats", await studio.slash("ttt stats", private=True))
+
+    for day in range(7):
+        await _skip_to(studio, end_of_day(studio.app.clock.now()))
+        await studio.screenshot(f"channel-6-day-{day}", studio.newest_message())
+    await _skip_to(studio, end_of_month(month_of(studio.app.clock.now())))
+    await studio.screenshot("channel-7-new-month", studio.newest_message())
+    await _skip_to(studio, studio.app.clock.now() + MINUTE)
+    await studio.screenshot("channel-8-champions", studio.newest_message())
+
+
+async def _skip_to(studio: Studio, time: int) -> None:
+    """Set the clock of the bot's machine forward, and let it do what has come due."""
+    clock = studio.app.clock
+    machine = clock.machine
+    ahead = time - clock.now()
+    clock.machine = lambda: machine() + ahead
+    await studio.env.advance_time(3)
+
+
 # Each scene starts from the games and standings that the earlier ones left.
 SCENES = [
     classic,
@@ -506,6 +543,7 @@ SCENES = [
     slips_and_refusals,
     cups,
     large_cups,
+    games_channel,  # last, since it sets the bot's clock forward
 ]
 
 

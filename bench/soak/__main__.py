@@ -18,6 +18,7 @@ from bench.soak.comparison import check_boards_match_games
 from bench.soak.cup_judge import SeenCup, cup_breaches
 from bench.soak.cups import Cups
 from bench.soak.disruptions import Disruptions
+from bench.soak.games_channel import daily_post_breaches, set_games_channel
 from bench.soak.judge import Judge, is_on_the_clock
 from bench.soak.players import Players
 from tests.audit import audit
@@ -138,12 +139,14 @@ async def main(args: argparse.Namespace) -> int:
         judge = Judge(TURN_SECONDS, discord_clock=lambda: discord.clock())
         disruptions = Disruptions(bot, judge, args.postgres, args.seed)
 
+        await set_games_channel(bot)
         cups = await play_games(bot, judge, disruptions, args)
         await wait_for_endings(discord, judge)
         breaches = judge.find_breaches() + breaches_of_limits(discord)
         for cup in cups:
             found = cup_breaches(cup, judge.views)
             breaches += [f"{breach}: the cup in channel {cup.channel}" for breach in found]
+        breaches += await daily_post_breaches(bot)
         await bot.process.stop()
         print_summary(judge, disruptions, time.monotonic() - started_at)
         print_cups(cups)
