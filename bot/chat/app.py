@@ -158,7 +158,7 @@ class App:
         self.cups = PostVisitor(self.db, self.clock, cups, self.alarm, self.tasks)
         self.daily = DailyRunner(self.db, self.post_painter, self.sender, prizes, self.config.names)
         daily_visitor = PostVisitor(self.db, self.clock, self.daily, self.alarm, self.tasks)
-        self.daily_queue = DailyQueue(self.api, daily_visitor, self.tasks)
+        self.daily_queue = DailyQueue(self.api, self.clock, daily_visitor, self.tasks)
 
         # The loop
         self.poller = Poller(self.db, self.clock, self.outages, self.edit_buffer, self.alarm)

@@ -58,9 +58,9 @@ def advance(tx: Transaction, post: Post, now: int) -> DailyState | None:
         return None
     is_new_day = channel.day != now // DAY
     if is_new_day:
-        posts.lock(tx, post.id)
-        channel = _channel_of(tx, post)  # a manager may have had that lock
-        if channel is None:
+        is_stored = posts.lock(tx, post.id)
+        channel = _channel_of(tx, post)  # a manager or a purge may have had that lock
+        if not is_stored or channel is None:
             return None
         channel, post = channel.turned(post, now)
         posts.save_messages(tx, post)
@@ -91,17 +91,23 @@ def reject(tx: Transaction, post: Post, code: int, now: int) -> None:
         posts.save(tx, stored._replace(due_at=end_of_day(now)))
         games_channels.update(tx, post, rejection=code)
     else:
-        delete_post(tx, post)
+        _delete(tx, post)
 
 
 def lose_channel(tx: Transaction, post: Post, code: int) -> None:
     """End a daily post whose channel is gone. The setting stays, so that its screen can say so."""
-    delete_post(tx, post)
+    _delete(tx, post)
     games_channels.update(tx, post, rejection=code)
 
 
 def delete_post(tx: Transaction, post: Post) -> None:
-    """Delete a daily post's row."""
+    """Delete a post that is not wanted. One that a slow command has set meanwhile is kept."""
+    posts.lock(tx, post.id)
+    if _channel_of(tx, post) is None:
+        _delete(tx, post)
+
+
+def _delete(tx: Transaction, post: Post) -> None:
     posts.delete(tx, post.id)
     erasures.mark(tx, tables.posts)
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 CALLS_PER_SECOND = 45  # this leaves a few for a host's own calls, and for discord.py's retries
 SLOTS_PER_SECOND = 20  # most slots make one or two calls
-BUSY_FROM = 39  # with this many permits wanted, work that can wait leaves the rest to the boards
+BUSY_FROM = 42  # with this many permits wanted, work that can wait leaves the rest to the boards
 FORBIDDEN_HOLD_SECONDS = 3  # Discord bans an address that gets a 403 10,000 times in ten minutes
 LONGEST_HOLD_SECONDS = 10  # after this, a call that is still waiting lets another one start
 

@@ -1,10 +1,15 @@
 """Spreads out the daily posts, which all come due at midnight."""
 
+import asyncio
 from collections import deque
 
+from ..clock import DiscordClock
 from ..rest.api import BotApi
 from ..tasks import Tasks
 from .posts import PostVisitor
+
+# An even pace, since a burst would hold up presses. A visit makes up to three calls.
+VISITS_PER_SECOND = 14
 
 
 class DailyQueue:
@@ -13,8 +18,11 @@ class DailyQueue:
     It also waits for each visit's first transaction, so a slow database slows it down.
     """
 
-    def __init__(self, api: BotApi, visitor: PostVisitor, tasks: Tasks) -> None:
+    def __init__(
+        self, api: BotApi, clock: DiscordClock, visitor: PostVisitor, tasks: Tasks
+    ) -> None:
         self._api = api
+        self._clock = clock
         self._visitor = visitor
         self._tasks = tasks
         self._post_ids: deque[int] = deque()
@@ -32,6 +40,7 @@ class DailyQueue:
             while self._post_ids and not self._tasks.stopping:
                 await self._api.wait_for_spare_slot()
                 if self._post_ids:
-                    await self._visitor.begin_visit(self._post_ids.popleft())
+                    beginning = self._visitor.begin_visit(self._post_ids.popleft())
+                    await asyncio.gather(beginning, self._clock.pause(1 / VISITS_PER_SECOND))
         finally:
             self._is_running = False

@@ -63,10 +63,12 @@ class PostVisitor:
                 self._tasks.spawn(self._visit_while_wanted(post_id))
 
     async def begin_visit(self, post_id: int) -> None:
-        """Hold a post that is due, and only then return. Its visit goes on in the background."""
-        if post_id in self._visiting:
-            return
-        if post := await self._db.run(posts.begin_visit, post_id, self._clock.now()):
+        """Hold a post that is due, and only then return. Its visit goes on in the background.
+
+        If its last visit still waits for Discord, it is only held again, and so is no longer due.
+        """
+        post = await self._db.run(posts.begin_visit, post_id, self._clock.now())
+        if post and post_id not in self._visiting:
             self._visiting.add(post_id)
             visit = self._tasks.spawn(self._visit(post))
             visit.add_done_callback(lambda _: self._end_visits(post_id))

@@ -190,6 +190,24 @@ async def test_a_kill_while_it_is_being_set_leaves_no_post_behind(world, discord
     assert the_post(discord).id == rows(url, "ttt_posts")[0]["message_id"]
 
 
+async def test_a_first_post_that_takes_minutes_is_not_lost(world, discord, clock, held):
+    sending = held("post")
+    command = await discord.command(KIM, "ttt-settings", MANAGER, channel=GAMES)
+    await until(lambda: not discord.faults["post"])
+    clock.fire_timers(within=3)  # so the command is deferred
+    await command.answered.wait()
+    searching = held("history")
+    await world.skip(2 * MINUTE)
+    await world.app.loop.tick()  # which finds a post that is not the server's
+    await until(lambda: not discord.faults["history"])
+    sending.set()
+    await until(lambda: command.private)
+    searching.set()
+    await world.settle()
+    await world.wait(3 * MINUTE)
+    assert len(daily_posts(discord)) == 1
+
+
 async def test_a_clock_that_is_set_back_over_midnight_posts_nothing_twice(
     world, discord, clock, at_midnight
 ):

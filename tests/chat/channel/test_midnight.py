@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.channels import configure, daily_posts, seconds_to_midnight
+from tests.databases import rows
 from tests.standin.limits import Limits
 from tests.standin.payloads import GUILD, MANAGER
 from tests.standin.process import until
@@ -44,14 +45,14 @@ async def test_no_visit_begins_while_other_calls_need_the_room(world, discord, c
         assert "Puzzle 384 " in daily_posts(discord, channel)[0].text
 
 
-async def test_a_server_whose_call_hangs_holds_up_no_other(world, discord, channels):
+async def test_a_server_whose_call_hangs_holds_up_no_other(world, discord, clock, url, channels):
     hang = Fault(until=asyncio.Event())
     discord.faults["channel_edit"].append(hang)
     await world.app.loop.tick()
     await until(lambda: discord.calls.count("channel_edit") == SERVER_COUNT)
     await world.skip(120)  # its hold runs out, but its visit is still in flight
     await world.app.loop.tick()
-    await asyncio.sleep(0.2)
+    await until(lambda: min(post["due_at"] for post in rows(url, "ttt_posts")) > clock() * 1000)
     hang.until.set()
     await world.settle()
     assert discord.calls.count("channel_edit") == SERVER_COUNT
