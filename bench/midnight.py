@@ -84,7 +84,7 @@ class Midnight:
         return self.quiet if time.time() < self.due_at or self.is_done else self.busy
 
     def _on_edit(self, message: Message) -> None:
-        if message.place.channel >= FIRST_CHANNEL:
+        if 0 <= message.place.channel - FIRST_CHANNEL < len(self.old_posts):
             self.posted_at.setdefault(message.id, time.time())
             message.files = dict.fromkeys(message.files, b"")  # they would fill the memory
 

@@ -17,7 +17,7 @@ from .core.levels import Level
 from .core.modes import Mode, new_board
 from .errors import SetupError
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 __all__ = ["Level", "Mode", "SetupError", "TicTacToe", "choose_move", "new_board"]
 
 # The public names that need discord.py. Each is imported from its module when it is first used.
