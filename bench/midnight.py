@@ -6,6 +6,7 @@ a new message, the edit that lists its members, and the deletion of the old one.
 
 import argparse
 import asyncio
+import gc
 import itertools
 import re
 import time
@@ -164,6 +165,7 @@ async def press_one_round(midnight: Midnight) -> None:
     run = await press_at_rate(midnight.bot, PRESS_RATE, ROUND_SECONDS, opened_at_once=10)
     if midnight.phase is phase:
         phase.rounds.append(run)
+    gc.freeze()  # a long collection in this process would make the bot's clocks look late
 
 
 async def measure(bot: RunningBot, midnight: Midnight) -> None:
