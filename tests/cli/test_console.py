@@ -105,7 +105,7 @@ def test_ctrl_c_leaves_without_a_traceback():
         assert (game.wait(30), game.stderr.read()) == (0, b"")
 
 
-@pytest.mark.parametrize(("flag", "shown"), [("--help", "play"), ("--version", "tictactoe 1.")])
+@pytest.mark.parametrize(("flag", "shown"), [("--help", "play"), ("--version", "tictactoe 2.")])
 def test_help_and_version_are_printed(capsys, flag, shown):
     with pytest.raises(SystemExit, match="0"):
         main([flag])
