@@ -128,18 +128,21 @@ class DailyRunner:
         await self._db.run(games_channels.update, today.post, month=month_of(now))
 
     async def _announce(self, today: Today, champions: Champions) -> None:
-        """Move any role to the champions, and send the message that names them."""
+        """Move any role to the champions and name them, unless they have been named already."""
         post = today.post
-        role_id = today.settings.champion_role
-        outcome = await self._award(champions, role_id) if role_id else []
         month_ended_at = end_of_month(champions.leaderboard.month)
 
         def is_it(message: discord.Message) -> bool:
             return message.content.startswith(CROWN) and time_in_id(message.id) >= month_ended_at
 
+        # Not only after a failed visit: a new post or a restored backup knows of no earlier one.
+        if await self._painter.find(post, is_it):
+            return
+        role_id = today.settings.champion_role
+        outcome = await self._award(champions, role_id) if role_id else []
         content = champions_text(champions, role_id, outcome, self._language_of(today))
         ping = champions.members[:MAX_CHAMPIONS_NAMED]
-        await self._painter.send_once(post, is_it, ping, content=content, nonce=f"month {post.id}")
+        await self._painter.send_new(post, ping, content=content, nonce=f"month {post.id}")
 
     async def _award(self, champions: Champions, role_id: int) -> Refused | list[int]:
         """Move a role to the champions. Return why it can't be given, or else who has left."""

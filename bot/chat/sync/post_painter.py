@@ -83,11 +83,17 @@ class PostPainter:
         `is_it` recognises that earlier message. `message` is passed on to discord.py's `send`.
         """
         await self._wait_for_slot(post)
-        if post.is_retry:
-            earlier_id = await channels.find_own(self._api, post.channel_id, is_it)
-            if earlier_id:
-                return earlier_id
+        if post.is_retry and (earlier_id := await self.find(post, is_it)):
+            return earlier_id
+        return await self.send_new(post, ping, **message)
+
+    async def send_new(self, post: Post, ping: Sequence[int], **message: Any) -> int:
+        """Send a message to a post's channel, and return its id. It pings only these members."""
         return await channels.send(self._api, post.channel_id, ping, **message)
+
+    async def find(self, post: Post, is_it: Callable[[discord.Message], bool]) -> int | None:
+        """Return the id of a message of the bot's own, among the latest in a post's channel."""
+        return await channels.find_own(self._api, post.channel_id, is_it)
 
     async def edit(self, post: Post, layout: Layout) -> None:
         """Edit a post's message. All that changes in the pause after that goes into one edit."""
@@ -107,7 +113,7 @@ class PostPainter:
             await self._delete(post, post.message_id)
         if post.is_retry:
             is_it = partial(has_buttons_of, subject=post.id)
-            if unrecorded_id := await channels.find_own(self._api, post.channel_id, is_it):
+            if unrecorded_id := await self.find(post, is_it):
                 await self._delete(post, unrecorded_id)
 
     async def _delete(self, post: Post, message_id: int) -> None:

@@ -48,8 +48,8 @@ class Layout(ui.LayoutView):
     ) -> None:
         super().__init__(timeout=None)
         # Black has to be a Colour: discord.py would drop a plain 0.
-        accent = discord.Colour(BLURPLE if colour is None else colour)
-        self.add_item(ui.Container(*items, accent_colour=accent))
+        self._accent = discord.Colour(BLURPLE if colour is None else colour)
+        self.add_item(ui.Container(*items, accent_colour=self._accent))
         # discord.py keeps every view that is not stopped. One listener of ours routes all presses.
         self.stop()
         self.draw = draw
@@ -71,8 +71,9 @@ class Layout(ui.LayoutView):
         }
 
     def digest(self) -> str:
-        """Return a hash of this layout's text and buttons."""
-        return blake2b(repr(_text_and_buttons(self)).encode(), digest_size=16).hexdigest()
+        """Return a hash of this layout's colour, text and buttons."""
+        shown = repr((self._accent, _text_and_buttons(self)))
+        return blake2b(shown.encode(), digest_size=16).hexdigest()
 
     def is_shown_by(self, message: discord.Message) -> bool:
         """Return whether `message` already has this layout's text and buttons."""

@@ -195,7 +195,7 @@ async def test_a_bot_that_was_stopped_catches_up_with_one_of_each(world, discord
     (message,) = champion_messages(discord)
     assert "January 2027" in message.text
     assert the_post(discord) is not first
-    assert discord.calls == ["post"]
+    assert discord.calls.count("post") == 1
 
 
 async def test_a_lost_channel_s_champion_is_named_in_the_next_one(world, discord):
@@ -205,6 +205,18 @@ async def test_a_lost_channel_s_champion_is_named_in_the_next_one(world, discord
     await pass_month_end(world)
     await set_channel(world, GAMES + 1)
     assert len(champion_messages(discord, GAMES + 1)) == 1
+
+
+async def test_setting_the_channel_again_does_not_repeat_an_unconfirmed_message(world, discord):
+    await set_channel(world)
+    await world.win(ADA, LIN)
+    await skip_to_month_end(world)
+    await world.tick()
+    discord.faults["post"].append(Fault(503, applied=True))
+    await pass_minutes(world, 1)
+    await set_channel(world)
+    await pass_minutes(world, 2)
+    assert len(champion_messages(discord)) == 1
 
 
 def fail_from(world, transaction_number):

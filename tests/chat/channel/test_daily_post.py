@@ -51,10 +51,13 @@ async def test_it_lists_the_month_s_first_five_in_the_server_s_mode(world):
     assert post.text.count("**1.**") == 4
     assert "**5.**" in post.text
 
-    await configure(world, mode="five", language="de", colour="123456")
+    await configure(world, mode="five", language="de")
     await world.wait(MINUTE)
     assert post.listed == set()
     assert "Noch steht niemand in der Rangliste." in post.text
+
+    await configure(world, colour="123456")
+    await world.wait(MINUTE)
     assert post.components[0]["accent_color"] == 0x123456
 
 
