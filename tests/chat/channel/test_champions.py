@@ -214,9 +214,10 @@ async def test_setting_the_channel_again_does_not_repeat_an_unconfirmed_message(
     await world.tick()
     discord.faults["post"].append(Fault(503, applied=True))
     await pass_minutes(world, 1)
-    await set_channel(world)
+    await configure(world, channel=GAMES)
     await pass_minutes(world, 2)
     assert len(champion_messages(discord)) == 1
+    assert len(messages_in(discord)) == 2
 
 
 def fail_from(world, transaction_number):
