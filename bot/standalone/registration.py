@@ -83,6 +83,7 @@ async def register_with_retries(bot: Bot) -> None:
 
 async def register(bot: Bot) -> None:
     """Write each command that differs from Discord's copy, and delete those the bot has dropped."""
+    await bot.app.api.make_room()
     # Discord's copies. Each is removed once it is matched with a command in the bot's tree.
     unmatched = {_key(payload): payload for payload in await list_commands(bot)}
     stored_ids = await bot.app.db.run(commands.registered_ids)
@@ -107,6 +108,7 @@ async def register(bot: Bot) -> None:
 
     for payload in unmatched.values():
         if int(payload["id"]) in stored_ids:
+            await bot.app.api.make_room()
             await delete_command(bot, payload["id"])
         else:
             bot.warn_about_foreign_commands()
@@ -125,6 +127,7 @@ class _CommandWriter:
         """Create or replace a command, unless Discord's copy is up to date. Return its id."""
         if existing and _is_up_to_date(existing, wanted):
             return int(existing["id"])
+        await self._bot.app.api.make_room()
         return await write_command(self._bot, wanted)
 
     async def write_with_user_install(self, existing: Payload | None, wanted: Payload) -> int:

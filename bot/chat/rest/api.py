@@ -52,6 +52,10 @@ class BotApi:
         self._holders.spawn(self._hold_permit(calling))
         return await asyncio.shield(calling)
 
+    async def make_room(self) -> None:
+        """Take a permit for one call that is about to be made directly, for discord.py's errors."""
+        await self.call(asyncio.sleep(0))
+
     async def wait_for_slot(self) -> None:
         """Wait before a piece of work in the background, so that a backlog can't fill the limit."""
         now = asyncio.get_running_loop().time()

@@ -10,6 +10,7 @@ from tests.standin.payloads import HERE
 from tests.standin.process import until
 from tests.standin.server import Fault
 from tictactoe_bot.chat.rest.api import CALLS_PER_SECOND, LONGEST_HOLD_SECONDS
+from tictactoe_bot.standalone import registration
 
 GAME_COUNT = 70
 LOST_ANSWER = Fault(404, 10062)
@@ -58,6 +59,14 @@ async def test_edits_whose_tokens_died_early(world, discord, boards, meets_the_l
     await world.settle()
     assert [board.grid[-1] for board in boards] == ["X"] * GAME_COUNT
     assert discord.limits.too_fast == 0
+
+
+async def test_registering_the_commands_takes_a_permit_for_each_call(world, discord, clock):
+    """At a first start, that happens in the same second as the upload of 34 emoji."""
+    clock.pause_ends = asyncio.Event()  # so every call keeps its permit
+    discord.calls.clear()
+    await registration.register(world.bot)
+    assert len(world.app.api._holders.running) == len(discord.calls) > 1
 
 
 async def test_calls_that_hang_do_not_hold_up_the_rest_for_long(world, discord, boards):
